@@ -1,0 +1,358 @@
+/*
+ * libworldscan: cuts game maps into cells, and audits their reachability, occlusion and kit reuse.
+ *
+ *     ws_world_open -> ws_import -> ws_scan -> ws_snapshot_open -> ws_snapshot_findings
+ *
+ * Conventions:
+ * - Coordinates are tiles: x right, y down, z up in whole height units. Boxes are inclusive.
+ * - Strings are UTF-8. The library never prints, exits or touches signals.
+ * - A call that can fail returns a ws_status and, unless `error` is NULL, says there what went wrong.
+ * - A struct that you fill starts with its size: initialise it with its WS_..._INIT macro.
+ * - A struct that the library fills and hands out by pointer may gain fields at its end, and an enum may
+ *   gain values. Do not copy such structs into arrays that the library is meant to read.
+ * - A world and its snapshot belong to one thread at a time. Callbacks run on the calling thread.
+ */
+#ifndef WORLDSCAN_H
+#define WORLDSCAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define WS_API __attribute__((visibility("default")))
+#else
+#define WS_API
+#endif
+
+/* The library's version, such as "0.1.0". */
+WS_API const char *ws_version(void);
+
+/* ---- Errors, warnings and progress ---- */
+
+typedef enum ws_status {
+    WS_OK = 0,
+    WS_BAD_INPUT = 1,   /* an argument, source, rules file or world file that cannot be used */
+    WS_DAMAGED = 2,     /* the world file fails a checksum or is cut short */
+    WS_BUSY = 3,        /* another process is writing the world */
+    WS_IO_FAILED = 4,   /* the disk is full, or a read or write failed */
+    WS_NO_MEMORY = 5,   /* an allocation failed */
+    WS_INTERRUPTED = 6, /* the observer's progress callback asked to stop */
+    WS_NOT_SCANNED = 7  /* results were asked of a world that has none */
+} ws_status;
+
+typedef struct ws_error {
+    ws_status status;
+    char message[1020]; /* the file, the place, the cause and the remedy */
+} ws_error;
+
+typedef struct ws_progress {
+    const char *stage; /* "import", "scan" or "verdicts" */
+    const char *unit;  /* what `done` counts: "tiles" */
+    uint64_t done;
+    uint64_t total; /* 0 while unknown */
+} ws_progress;
+
+typedef struct ws_observer {
+    size_t size;
+    void *context;
+    void (*warn)(void *context, const char *message);             /* may be NULL */
+    bool (*progress)(void *context, const ws_progress *progress); /* may be NULL; false stops the work */
+} ws_observer;
+#define WS_OBSERVER_INIT ((ws_observer){.size = sizeof(ws_observer)})
+
+/* ---- The grid ---- */
+
+typedef struct ws_point {
+    int32_t x, y, z;
+} ws_point;
+
+typedef struct ws_box {
+    int32_t x0, y0, x1, y1;
+} ws_box;
+
+/* The isometric projection of tile (x, y), in pixels, for tiles of tile_w by tile_h pixels. */
+WS_API void ws_project(int32_t x, int32_t y, int32_t tile_w, int32_t tile_h, int64_t screen[2]);
+
+/* ---- Worlds ---- */
+
+typedef struct ws_world ws_world;
+
+typedef enum ws_open_mode {
+    WS_OPEN_READ = 0,  /* needs no write access, to the file or its folder */
+    WS_OPEN_WRITE = 1, /* the file must exist */
+    WS_OPEN_CREATE = 2 /* makes the file if it is missing, and removes it again if nothing is imported */
+} ws_open_mode;
+
+/* A NULL path with WS_OPEN_CREATE gives a temporary world that ws_world_close deletes.
+   `observer` may be NULL; it is copied. */
+WS_API ws_status ws_world_open(const char *path, ws_open_mode mode, const ws_observer *observer,
+                               ws_world **world, ws_error *error);
+
+/* Close the world's snapshot first. NULL is ignored. */
+WS_API void ws_world_close(ws_world *world);
+
+/* What a call did. ws_import, ws_generate and ws_scan each set only their own fields, so one struct can
+   follow an import and then a scan. */
+typedef struct ws_work {
+    size_t size;
+    uint64_t cells_total;    /* all: cells in the world afterwards */
+    uint64_t maps_imported;  /* import */
+    uint64_t cells_written;  /* import: new or changed */
+    uint64_t cells_deleted;  /* import */
+    uint64_t cells_decoded;  /* scan: distinct cells whose tiles were read, halos too */
+    uint64_t cells_labelled; /* scan: cells whose regions were worked out again */
+    uint32_t threads;        /* scan */
+    const char *simd;        /* scan: "avx2" or "off" */
+} ws_work;
+#define WS_WORK_INIT ((ws_work){.size = sizeof(ws_work)})
+
+typedef struct ws_import_options {
+    size_t size;
+    const char *const *sources; /* paths of files or folders */
+    size_t source_count;
+    const char *rules_path; /* NULL keeps the world's rules */
+    const char *format;     /* "kit", "movingai", "pgm", "png" or "csv"; NULL tells it from the file */
+    uint32_t cell_side;     /* a power of two from 4 to 256; 0 keeps the world's, or is 256 in a new one */
+} ws_import_options;
+#define WS_IMPORT_OPTIONS_INIT ((ws_import_options){.size = sizeof(ws_import_options)})
+
+/* Replaces the maps that came from the same sources, and leaves other maps alone. All or nothing.
+   `work` may be NULL. */
+WS_API ws_status ws_import(ws_world *world, const ws_import_options *options, ws_work *work, ws_error *error);
+
+typedef struct ws_generate_options {
+    size_t size;
+    const char *kind;       /* "terrain", "noise", "maze" or "checkerboard"; also the name of the map */
+    uint32_t side;          /* tiles, 1 to 16,777,216 */
+    uint32_t cell_side;     /* as for ws_import */
+    uint64_t seed;          /* the same seed gives the same map on every machine */
+    const char *rules_path; /* NULL keeps the world's rules */
+} ws_generate_options;
+#define WS_GENERATE_OPTIONS_INIT \
+    ((ws_generate_options){.size = sizeof(ws_generate_options), .kind = "terrain", .side = 1024, .seed = 1})
+
+/* Imports a made-up square map to try things on. */
+WS_API ws_status ws_generate(ws_world *world, const ws_generate_options *options, ws_work *work,
+                             ws_error *error);
+
+typedef struct ws_scan_options {
+    size_t size;
+    bool full;              /* ignore stored results */
+    const char *rules_path; /* replaces the stored rules; NULL keeps them */
+    uint32_t threads;       /* 1 to 256, the calling thread included; 0 is one for each processor */
+} ws_scan_options;
+#define WS_SCAN_OPTIONS_INIT ((ws_scan_options){.size = sizeof(ws_scan_options)})
+
+/* Brings the stored results up to date. A scan that stops early keeps its work and the former results.
+   WORLDSCAN_SIMD=off in the environment selects the portable code. `options` and `work` may be NULL. */
+WS_API ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_work *work, ws_error *error);
+
+/* ---- Reading a world ---- */
+
+/* In the order in which a map's violations are listed. */
+typedef enum ws_kind {
+    WS_KIND_OCCLUSION = 0,
+    WS_KIND_UNREACHABLE = 1,
+    WS_KIND_REUSE = 2,
+    WS_KIND_TRAP = 3,
+    WS_KIND_MARKER = 4,
+    WS_KIND_LINK = 5
+} ws_kind;
+
+/* Room for the kinds of later versions: the length of arrays that a ws_kind indexes. */
+#define WS_KIND_LIMIT 32
+
+/* "occlusion", "unreachable" and so on; NULL past the last kind. */
+WS_API const char *ws_kind_name(ws_kind kind);
+
+/* The kind's word among a map's violations: its name, but "reachability" for WS_KIND_UNREACHABLE. */
+WS_API const char *ws_kind_violation(ws_kind kind);
+
+/* One consistent state of a world, whatever other processes write meanwhile. Everything that it hands out
+   lives until it is closed, except what a visitor is given, which lives for that call. */
+typedef struct ws_snapshot ws_snapshot;
+
+/* A world has one snapshot at a time, and cannot be changed through `world` while it is open. */
+WS_API ws_status ws_snapshot_open(ws_world *world, ws_snapshot **snapshot, ws_error *error);
+WS_API void ws_snapshot_close(ws_snapshot *snapshot);
+
+typedef struct ws_world_info {
+    uint32_t format_version;
+    uint32_t cell_side;
+    uint64_t map_count;
+    uint64_t cell_count;
+    uint64_t marker_count;
+    uint64_t link_count;
+    uint64_t file_bytes;
+    bool scanned;             /* a scan has finished at least once */
+    bool stale;               /* content or rules have changed since then */
+    bool starts_from_largest; /* that scan found no entrance, so each map's largest region was the start */
+    uint64_t finding_counts[WS_KIND_LIMIT];
+} ws_world_info;
+
+WS_API const ws_world_info *ws_snapshot_info(const ws_snapshot *snapshot);
+
+typedef enum ws_answer {
+    WS_NO = 0,
+    WS_YES = 1,
+    WS_UNKNOWN = 2
+} ws_answer;
+
+typedef struct ws_map {
+    const char *id;
+    const char *label;  /* a scene's "cn", or NULL */
+    const char *source; /* the path of its file, relative to the world file */
+    const char *format;
+    ws_box bounds; /* of its tiles */
+    uint64_t cell_count;
+
+    bool scanned; /* false for a map imported since the last scan: the figures below are then 0 */
+    uint64_t placements;
+    uint64_t distinct_modules;
+    uint32_t reuse_permille;
+    uint64_t max_occlusion;
+    uint64_t occluded_tiles;
+    uint64_t walkable_tiles;
+    uint64_t reachable_tiles;
+    uint64_t unreachable_tiles;
+    uint64_t trapped_tiles;
+    uint64_t regions;
+    uint64_t pockets;
+    ws_answer exit_reached; /* WS_UNKNOWN if it has no exit marker */
+    uint64_t finding_counts[WS_KIND_LIMIT];
+} ws_map;
+
+/* Maps are in the order of their sources' paths, then of their place in the source. NULL past the last. */
+WS_API const ws_map *ws_snapshot_map(const ws_snapshot *snapshot, uint64_t index);
+
+/* The map with this id. A NULL id means the world's only map. The error lists the maps that there are. */
+WS_API ws_status ws_snapshot_find_map(const ws_snapshot *snapshot, const char *id, const ws_map **map,
+                                      ws_error *error);
+
+/* The rules in force for one map, after defaults and overrides. */
+typedef struct ws_map_rules {
+    uint32_t max_occlusion_cap;
+    uint32_t min_reuse_permille;
+    uint32_t reuse_window;
+    uint64_t min_pocket_tiles;
+    int32_t tile_w, tile_h;  /* pixels */
+    const char *camera_rule; /* "column", "sightline" or "off" */
+    int32_t camera_toward[2];
+    int32_t camera_rise;
+    uint32_t camera_range; /* tiles; 0 is to the end of the map */
+    uint32_t neighbours;
+    int32_t grid_w, grid_h;        /* 0 if the rules give no grid */
+    const char *project_json;      /* the rules' "project" as JSON text, or NULL */
+    const char *spec_version_json; /* the rules' "specVersion" as JSON text, or NULL */
+} ws_map_rules;
+
+WS_API ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_map_rules **rules,
+                                   ws_error *error);
+
+/* Turns a place in the units of the map's source into the tile that holds it. */
+WS_API ws_status ws_snapshot_tile_at(ws_snapshot *snapshot, const ws_map *map, double x, double y,
+                                     int32_t tile[2], ws_error *error);
+
+typedef enum ws_place {
+    WS_ANYWHERE = 0,
+    WS_IN_BOX = 1,   /* `box`; a point is a box of one tile */
+    WS_IN_RADIUS = 2 /* tiles within `radius` of `centre`, by straight-line distance */
+} ws_place;
+
+typedef struct ws_query {
+    size_t size;
+    const char *map; /* NULL is every map */
+    ws_place place;
+    ws_box box;
+    int32_t centre[2];
+    uint32_t radius;
+    uint32_t kinds; /* bits 1 << ws_kind; 0 is every kind. Cells and tiles: those with such a problem. */
+    uint64_t limit; /* 0 lists all, still in bounded memory */
+} ws_query;
+#define WS_QUERY_INIT ((ws_query){.size = sizeof(ws_query)})
+
+typedef struct ws_finding {
+    const char *id; /* made of the kind, the map and the place or name: the same at every cell size */
+    ws_kind kind;
+    const char *map;
+    ws_point at;
+    double source[3]; /* `at` in the source's units */
+    ws_box bounds;
+    uint64_t tiles;
+    const char *message;
+    const char *file;        /* the file to open: the map's, or the one that holds the marker or link */
+    uint64_t line;           /* in that file, from 1; 0 if unknown */
+    const char *name;        /* a marker's or link's id, else NULL */
+    const char *reason;      /* links: "missingMap", "outOfBounds", "blockedLanding" or "blockedTrigger" */
+    uint64_t depth;          /* occlusion: the depth at `at` */
+    uint32_t reuse_permille; /* reuse */
+} ws_finding;
+
+typedef struct ws_problem_cell {
+    const char *map;
+    int32_t cell[2];
+    ws_box bounds; /* the cell's square, in tiles */
+    uint64_t walkable_tiles;
+    uint64_t unreachable_tiles;
+    uint64_t trapped_tiles;
+    uint64_t occluded_tiles;
+    uint64_t max_occlusion;
+    uint32_t reuse_permille;
+} ws_problem_cell;
+
+typedef struct ws_surface {
+    const char *map;
+    ws_point at; /* z is the floor */
+    int32_t cell[2];
+    const char *module;
+    bool walkable;
+    ws_answer reachable; /* WS_UNKNOWN where the cell has changed since the last scan */
+    ws_answer trapped;
+    bool occluded;
+    uint64_t occlusion_depth; /* 0 unless walkable */
+} ws_surface;
+
+typedef struct ws_module_use {
+    const char *module;
+    uint64_t placements;
+} ws_module_use;
+
+/* A visitor returns false to end the listing early, which is no error. */
+typedef bool (*ws_finding_visitor)(void *context, const ws_finding *finding);
+typedef bool (*ws_cell_visitor)(void *context, const ws_problem_cell *cell);
+typedef bool (*ws_surface_visitor)(void *context, const ws_surface *surface);
+typedef bool (*ws_module_visitor)(void *context, const ws_module_use *use);
+
+/* Findings whose bounds meet the place, worst first. A NULL query lists all. */
+WS_API ws_status ws_snapshot_findings(ws_snapshot *snapshot, const ws_query *query, ws_finding_visitor visit,
+                                      void *context, ws_error *error);
+
+/* Cells that meet the place and hold a problem tile, those with the most first. */
+WS_API ws_status ws_snapshot_cells(ws_snapshot *snapshot, const ws_query *query, ws_cell_visitor visit,
+                                   void *context, ws_error *error);
+
+/* Walkable surfaces in the place that are unreachable, trapped or occluded, by map id, y, x and z. */
+WS_API ws_status ws_snapshot_tiles(ws_snapshot *snapshot, const ws_query *query, ws_surface_visitor visit,
+                                   void *context, ws_error *error);
+
+/* Every surface of one tile, lowest first; none if the tile is absent. */
+WS_API ws_status ws_snapshot_surfaces(ws_snapshot *snapshot, const ws_map *map, int32_t x, int32_t y,
+                                      ws_surface_visitor visit, void *context, ws_error *error);
+
+/* The modules that the last scan found in the map, by name. */
+WS_API ws_status ws_snapshot_modules(ws_snapshot *snapshot, const ws_map *map, ws_module_visitor visit,
+                                     void *context, ws_error *error);
+
+/* The cell, on either axis, that holds tile coordinate `tile`. */
+WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

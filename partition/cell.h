@@ -1,0 +1,105 @@
+/* A cell: a square of tile columns, held as bit planes of indices into its own palette of pieces. */
+#ifndef WS_CELL_H
+#define WS_CELL_H
+
+#include "partition/base/arena.h"
+#include "partition/bits.h"
+
+enum {
+    WS_MIN_CELL_SIDE = 4,
+    WS_MAX_CELL_SIDE = 256,
+    WS_MAX_PIECES = 65536
+};
+
+/* A world numbers its module and key names from 1. */
+typedef uint32_t ws_name;
+
+enum ws_side {
+    WS_NORTH = 1,
+    WS_EAST = 2,
+    WS_SOUTH = 4,
+    WS_WEST = 8,
+    WS_ALL_SIDES = 15
+};
+
+/* What the audit needs to know of a span. */
+typedef struct ws_traits {
+    bool walkable;
+    bool fenced;        /* it has an enterFrom or exitTo list, so it takes no part in diagonal moves */
+    uint8_t enter_from; /* ws_side bits */
+    uint8_t exit_to;
+    int32_t block_height; /* height units, 0 or more */
+    ws_name key;          /* what it requires, or 0 */
+} ws_traits;
+
+enum ws_override {
+    WS_OVERRIDE_WALKABLE = 1,
+    WS_OVERRIDE_BLOCK_HEIGHT = 2,
+    WS_OVERRIDE_SIDES = 4, /* fenced, enter_from and exit_to */
+    WS_OVERRIDE_KEY = 8
+};
+
+/* A module, with the traits that the source gives this span in place of the module's own. */
+typedef struct ws_piece {
+    ws_name module;    /* 0: no span here */
+    uint8_t overrides; /* ws_override bits; the other traits are 0 */
+    ws_traits traits;
+} ws_piece;
+
+/* Layer n holds the nth span of each column, counted from below. */
+typedef struct ws_layer {
+    ws_row *planes;   /* bit b of the palette index of tile (x, y) is bit x of planes[b * side + y] */
+    int32_t *tops;    /* side * side; NULL if all are 0 */
+    int32_t *bottoms; /* side * side; NULL if all are minus infinity */
+} ws_layer;
+
+typedef struct ws_cell {
+    int32_t x, y; /* in cells */
+    uint32_t side;
+    uint32_t piece_count;
+    ws_piece *pieces; /* the most used first */
+    uint32_t *uses;   /* spans of each piece */
+    uint32_t plane_count;
+    uint32_t layer_count;
+    ws_layer *layers;
+} ws_cell;
+
+/* A cell with one span a tile, spelled out: what readers and edits work on. */
+typedef struct ws_tiles {
+    int32_t x, y; /* in cells */
+    uint32_t side;
+    const ws_piece *pieces; /* may hold unused and repeated pieces */
+    uint32_t piece_count;
+    const uint16_t *indices; /* side * side, row by row, into `pieces` */
+    const int32_t *floors;   /* the same shape; NULL if all are 0 */
+} ws_tiles;
+
+/* Equal tiles give equal cells, however their pieces were numbered. False if memory runs out. */
+bool ws__cell_pack(const ws_tiles *tiles, ws_arena *arena, ws_cell *cell);
+
+/* The index into cell->pieces of the lowest span of tile (x, y), counted from the cell's corner. */
+static inline uint32_t ws__cell_index(const ws_cell *cell, uint32_t x, uint32_t y)
+{
+    uint32_t index = 0;
+    for (uint32_t plane = 0; plane < cell->plane_count; plane++)
+        index |= (uint32_t)ws__row_bit(&cell->layers[0].planes[plane * cell->side + y], x) << plane;
+    return index;
+}
+
+static inline int32_t ws__cell_floor(const ws_cell *cell, uint32_t x, uint32_t y)
+{
+    return cell->layers[0].tops ? cell->layers[0].tops[y * cell->side + x] : 0;
+}
+
+/* ws__cell_index of every tile, row by row. */
+void ws__cell_indices(const ws_cell *cell, uint16_t *indices);
+
+/* How many spans the cell holds. */
+uint64_t ws__cell_spans(const ws_cell *cell);
+
+/* The box around the tiles that are present, in map coordinates. The cell must have some. */
+ws_box ws__cell_bounds(const ws_cell *cell);
+
+int ws__piece_compare(const ws_piece *a, const ws_piece *b);
+
+#endif

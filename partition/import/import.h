@@ -1,0 +1,60 @@
+/*
+ * Readers cut sources into cells and hand them to a sink. The order of calls is
+ *
+ *     begin_source  (begin_map  put_cell...  end_map)...
+ *
+ * with name, put_marker, put_link and progress anywhere after begin_source. Arguments live for the call only.
+ */
+#ifndef WS_IMPORT_H
+#define WS_IMPORT_H
+
+#include "partition/cell.h"
+#include "partition/places.h"
+
+typedef struct ws_source_header {
+    const char *path; /* as it opens from the working directory; "generated:KIND" for a made-up map */
+    bool generated;
+    const char *format;
+    const char *defaults_json; /* the rules that the reader brings (a kit file's own), or NULL */
+} ws_source_header;
+
+/* source = origin + x * x_axis + y * y_axis + z * z_axis */
+typedef struct ws_transform {
+    double origin[3], x_axis[3], y_axis[3], z_axis[3];
+} ws_transform;
+#define WS_IDENTITY ((ws_transform){.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}})
+
+typedef struct ws_map_header {
+    const char *id;
+    const char *label; /* or NULL */
+    ws_transform transform;
+} ws_map_header;
+
+typedef struct ws_sink {
+    void *context;
+    ws_status (*begin_source)(void *context, const ws_source_header *source, ws_error *error);
+    ws_status (*begin_map)(void *context, const ws_map_header *map, ws_error *error);
+    ws_status (*name)(void *context, const char *text, ws_name *name, ws_error *error);
+    /* Each cell at most once, in any order, and never one without tiles. */
+    ws_status (*put_cell)(void *context, const ws_cell *cell, ws_error *error);
+    ws_status (*end_map)(void *context, ws_error *error);
+    ws_status (*put_marker)(void *context, const ws_marker *marker, ws_error *error);
+    ws_status (*put_link)(void *context, const ws_link *link, ws_error *error);
+} ws_sink;
+
+typedef struct ws_reading {
+    const ws_sink *sink;
+    const ws_observer *observer; /* gets warnings, and progress of the stage "import" */
+    uint32_t cell_side;
+    const char *rules_json; /* the world's rules, or NULL */
+    const char *format;     /* NULL: told from the content, then the extension */
+} ws_reading;
+
+/* Reads a file, or every map file in a folder and its subfolders, in the order of their paths. */
+ws_status ws__read_source(const ws_reading *reading, const char *path, ws_error *error);
+
+/* Makes up a square map; `kind` is as in ws_generate_options. */
+ws_status ws__generate_source(const ws_reading *reading, const char *kind, uint32_t side, uint64_t seed,
+                              ws_error *error);
+
+#endif

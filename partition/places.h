@@ -1,0 +1,46 @@
+/* Markers and links: the named places of a world. */
+#ifndef WS_PLACES_H
+#define WS_PLACES_H
+
+#include "partition/base/list.h"
+
+/* A tile of a map, and which of its surfaces is meant. */
+typedef struct ws_spot {
+    const char *map; /* NULL: the world's only map */
+    ws_point at;
+    bool has_z; /* the highest surface with floor <= at.z; otherwise the highest of all */
+} ws_spot;
+
+/* Where a marker or link was written. */
+typedef struct ws_origin {
+    const char *file; /* a path that opens from the working directory */
+    uint64_t line;    /* from 1; 0 if the format has no lines */
+} ws_origin;
+
+typedef struct ws_marker {
+    const char *id;
+    const char *kind;
+    ws_spot spot;
+    int32_t width, height; /* tiles, 1 or more; only keepOut uses them */
+    int32_t reach;         /* tiles, 0 or more */
+    const char *grants;    /* or NULL */
+    ws_origin origin;
+    bool replaceable; /* from a kit file's own list: a marker of the same id in the rules takes its place */
+} ws_marker;
+
+typedef struct ws_link {
+    const char *id;
+    ws_spot from, to;
+    int32_t width, height; /* of the trigger, in tiles, 1 or more */
+    bool two_way;
+    const char *key; /* what it requires, or NULL */
+    ws_origin origin;
+    bool replaceable; /* as for markers */
+} ws_link;
+
+typedef struct ws_places {
+    WS_LIST(ws_marker) markers;
+    WS_LIST(ws_link) links;
+} ws_places;
+
+#endif

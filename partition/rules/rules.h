@@ -1,0 +1,79 @@
+/* The rules: reading a rules file, and resolving what holds for one map. */
+#ifndef WS_RULES_H
+#define WS_RULES_H
+
+#include "partition/cell.h"
+#include "partition/places.h"
+
+enum {
+    WS_MAX_CAMERA_RANGE = 1024
+};
+
+typedef struct ws_module {
+    const char *id;
+    ws_traits traits; /* traits.key is 0: only a world can number `key` */
+    const char *key;  /* what it requires, or NULL */
+    uint8_t color[3];
+} ws_module;
+
+typedef enum ws_camera_rule {
+    WS_CAMERA_OFF,
+    WS_CAMERA_COLUMN,
+    WS_CAMERA_SIGHTLINE
+} ws_camera_rule;
+
+typedef struct ws_camera {
+    ws_camera_rule rule;
+    int32_t dx, dy; /* -1 to 1, not both 0 */
+    int32_t rise;   /* height units a tile, 0 or more */
+    uint32_t range; /* tiles; 0, under the column rule only, is to the end of the map */
+} ws_camera;
+
+typedef struct ws_agent {
+    uint32_t neighbours;               /* 4 or 8 */
+    int32_t step_up, max_drop, height; /* height units, 0 or more */
+} ws_agent;
+
+typedef struct ws_legend_entry {
+    const char *symbol;
+    const char *module; /* NULL: an absent tile */
+} ws_legend_entry;
+
+/* Everything that holds for one map, with all defaults filled in. */
+typedef struct ws_rules {
+    WS_LIST(ws_module) modules;      /* sorted by id, as strcmp does */
+    WS_LIST(ws_legend_entry) legend; /* sorted by symbol */
+    uint32_t max_occlusion_cap;
+    uint32_t min_reuse_permille;
+    uint32_t reuse_window;
+    uint64_t min_pocket_tiles; /* 1 or more */
+    int32_t tile_w, tile_h;
+    ws_camera camera;
+    ws_agent agent;
+    int32_t grid_w, grid_h;        /* 0 if not given */
+    const char *project_json;      /* JSON text, or NULL */
+    const char *spec_version_json; /* JSON text, or NULL */
+    const char *reader_settings;   /* canonical JSON of what readers go by: a change needs a new import */
+} ws_rules;
+
+typedef struct ws_rules_file {
+    const char *json; /* checked and compact, without scenes, markers and links: what a world stores */
+    ws_places places; /* with the rows of the CSV files that it names */
+} ws_rules_file;
+
+/* Reads and checks a rules file; unknown keys get warnings. All of `file` lives in `arena`. */
+ws_status ws__rules_read(const char *path, const ws_observer *observer, ws_arena *arena, ws_rules_file *file,
+                         ws_error *error);
+
+/* Lays `rules_json` over a reader's `defaults_json`, each with its overrides for maps that match `map`.
+   Either may be NULL. Modules of one id merge key by key. All of `rules` lives in `arena`. */
+ws_status ws__rules_resolve(const char *defaults_json, const char *rules_json, const char *map,
+                            ws_arena *arena, ws_rules *rules, ws_error *error);
+
+/* NULL if the rules define no such module. */
+const ws_module *ws__rules_module(const ws_rules *rules, const char *id);
+
+/* "off", "column" or "sightline". */
+const char *ws__camera_rule_name(ws_camera_rule rule);
+
+#endif
