@@ -70,8 +70,11 @@ ws_status ws__rules_read(const char *path, const ws_observer *observer, ws_arena
 ws_status ws__rules_resolve(const char *defaults_json, const char *rules_json, const char *map,
                             ws_arena *arena, ws_rules *rules, ws_error *error);
 
-/* NULL if the rules define no such module. */
+/* NULL if the rules define no such module. One that never says whether it is walkable is not defined. */
 const ws_module *ws__rules_module(const ws_rules *rules, const char *id);
+
+/* NULL if the legend lacks the symbol. Colours are in lower case. */
+const ws_legend_entry *ws__rules_legend(const ws_rules *rules, const char *symbol);
 
 /* "off", "column" or "sightline". */
 const char *ws__camera_rule_name(ws_camera_rule rule);

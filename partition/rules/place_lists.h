@@ -1,0 +1,28 @@
+/* Reading markers and links, from the lists of a rules file and the CSV files that they name. */
+#ifndef WS_RULES_PLACE_LISTS_H
+#define WS_RULES_PLACE_LISTS_H
+
+#include "partition/places.h"
+#include "partition/text/json.h"
+
+typedef struct ws_place_reader {
+    ws_arena *arena;
+    ws_places *places;
+    const ws_observer *observer;
+    ws_error *error;
+} ws_place_reader;
+
+ws_status ws__places_read(ws_json *json, ws_arena *arena, ws_places *places);
+
+/* `at` is [x, y] or [x, y, z]. */
+ws_status ws__spot_read(const ws_json *json, const cJSON *at, ws_spot *spot);
+
+/* Each row starts as a copy of `defaults`, whose origin names the file. */
+ws_status ws__markers_read_csv(const ws_place_reader *reader, const ws_marker *defaults);
+ws_status ws__links_read_csv(const ws_place_reader *reader, const ws_link *defaults);
+
+/* These check what both spellings share, and name a place that has no id. */
+ws_status ws__places_add_marker(const ws_place_reader *reader, ws_marker marker);
+ws_status ws__places_add_link(const ws_place_reader *reader, ws_link link);
+
+#endif
