@@ -1,0 +1,181 @@
+/* Surfaces, occlusion and the figures of maps. */
+#include "tests/reference/steps.h"
+
+#include <stdlib.h>
+
+ws_box ref_box_of(ws_point at)
+{
+    return (ws_box){at.x, at.y, at.x, at.y};
+}
+
+ws_box ref_box_union(ws_box a, ws_box b)
+{
+    return (ws_box){a.x0 < b.x0 ? a.x0 : b.x0, a.y0 < b.y0 ? a.y0 : b.y0, a.x1 > b.x1 ? a.x1 : b.x1,
+                    a.y1 > b.y1 ? a.y1 : b.y1};
+}
+
+int32_t ref_floor_divide(int32_t value, uint32_t divisor)
+{
+    return value / (int32_t)divisor - (value % (int32_t)divisor < 0);
+}
+
+static int32_t squares_along(int32_t first, int32_t length, uint32_t side)
+{
+    return ref_floor_divide(first + (length - 1), side) - ref_floor_divide(first, side) + 1;
+}
+
+size_t ref_square_count(const ref_map *map, uint32_t side)
+{
+    return (size_t)squares_along(map->x0, map->width, side) *
+           (size_t)squares_along(map->y0, map->height, side);
+}
+
+ws_box ref_square(const ref_map *map, uint32_t side, size_t index)
+{
+    int32_t across = squares_along(map->x0, map->width, side), step = (int32_t)side;
+    int32_t x = (ref_floor_divide(map->x0, side) + (int32_t)index % across) * step;
+    int32_t y = (ref_floor_divide(map->y0, side) + (int32_t)index / across) * step;
+    return (ws_box){x, y, x + (step - 1), y + (step - 1)};
+}
+
+ref_surface *ref_surface_at(const ref_map_audit *map, int64_t x, int64_t y)
+{
+    const ref_tile *tile = ref_tile_at(map->map, x, y);
+    return tile && tile->module != REF_ABSENT ? &map->surfaces[tile - map->map->tiles] : NULL;
+}
+
+static void lay_surfaces(ref_audit *audit, int index)
+{
+    const ref_map *model = &audit->world->maps[index];
+    ref_map_audit *map = &audit->maps[index];
+    *map = (ref_map_audit){.map = model, .rules = ref_map_rules(audit->world, model)};
+    map->surface_count = (size_t)model->width * (size_t)model->height;
+    map->surfaces = ref_allocate(map->surface_count, sizeof *map->surfaces);
+    map->regions = ref_allocate(map->surface_count, sizeof *map->regions);
+    for (int i = 0; i < model->width * model->height; i++) {
+        ref_tile tile = model->tiles[i];
+        map->surfaces[i] =
+            (ref_surface){.map = index,
+                          .at = {model->x0 + i % model->width, model->y0 + i / model->width, tile.floor},
+                          .module = tile.module == REF_ABSENT ? NULL : &map->rules->modules[tile.module]};
+    }
+}
+
+static uint64_t occlusion_depth(const ref_map_audit *map, ws_point from)
+{
+    const ref_camera *camera = &map->rules->camera;
+    bool by_column = ref_same(camera->rule, "column");
+    uint64_t depth = 0;
+    for (int64_t k = 1; camera->range == 0 || k <= camera->range; k++) {
+        const ref_tile *tile = ref_tile_at(map->map, from.x + k * camera->dx, from.y + k * camera->dy);
+        if (!tile)
+            break;
+        if (tile->module == REF_ABSENT)
+            continue;
+        int64_t block_height = map->rules->modules[tile->module].block_height;
+        depth += by_column ? block_height >= 1 : from.z + (k - 1) * camera->rise < tile->floor + block_height;
+    }
+    return depth;
+}
+
+static void measure_occlusion(ref_map_audit *map)
+{
+    if (ref_same(map->rules->camera.rule, "off"))
+        return;
+    for (size_t i = 0; i < map->surface_count; i++) {
+        ref_surface *surface = &map->surfaces[i];
+        surface->depth = surface->region ? occlusion_depth(map, surface->at) : 0;
+        surface->occluded = surface->depth > (uint64_t)map->rules->max_occlusion_cap;
+    }
+}
+
+static void tally_surface(ref_tally *tally, const ref_rules *rules, const ref_surface *surface)
+{
+    ws_box tile = ref_box_of(surface->at);
+    tally->bounds = tally->placements++ ? ref_box_union(tally->bounds, tile) : tile;
+    tally->distinct += tally->uses[surface->module - rules->modules]++ == 0;
+    if (!surface->region)
+        return;
+    tally->walkable++;
+    tally->unreachable += !surface->reachable;
+    tally->trapped += surface->trapped;
+    if (surface->occluded)
+        tally->occluded_bounds = tally->occluded++ ? ref_box_union(tally->occluded_bounds, tile) : tile;
+    if (!tally->deepest || surface->depth > tally->deepest->depth)
+        tally->deepest = surface;
+}
+
+ref_tally ref_tally_box(const ref_map_audit *map, ws_box box)
+{
+    ref_tally tally = {0};
+    for (int64_t y = box.y0; y <= box.y1; y++) {
+        for (int64_t x = box.x0; x <= box.x1; x++) {
+            const ref_surface *surface = ref_surface_at(map, x, y);
+            if (surface)
+                tally_surface(&tally, map->rules, surface);
+        }
+    }
+    if (tally.placements)
+        tally.reuse_permille = (uint32_t)((tally.placements - tally.distinct) * 1000 / tally.placements);
+    return tally;
+}
+
+static ws_answer exit_reached(const ref_audit *audit, const char *map)
+{
+    ws_answer answer = WS_UNKNOWN;
+    for (int i = 0; i < audit->world->marker_count && answer != WS_YES; i++) {
+        const ref_marker *marker = &audit->world->markers[i];
+        if (ref_same(marker->kind, "exit") && ref_same(marker->area.spot.map, map))
+            answer = audit->marker_reached[i] ? WS_YES : WS_NO;
+    }
+    return answer;
+}
+
+static void sum_up(const ref_audit *audit, ref_map_audit *map)
+{
+    ws_point first = map->surfaces[0].at, last = map->surfaces[map->surface_count - 1].at;
+    ref_tally tally = ref_tally_box(map, (ws_box){first.x, first.y, last.x, last.y});
+    map->figures = (ws_map){.id = map->map->id,
+                            .bounds = tally.bounds,
+                            .scanned = true,
+                            .placements = tally.placements,
+                            .distinct_modules = tally.distinct,
+                            .reuse_permille = tally.reuse_permille,
+                            .max_occlusion = tally.deepest ? tally.deepest->depth : 0,
+                            .occluded_tiles = tally.occluded,
+                            .walkable_tiles = tally.walkable,
+                            .reachable_tiles = tally.walkable - tally.unreachable,
+                            .unreachable_tiles = tally.unreachable,
+                            .trapped_tiles = tally.trapped,
+                            .regions = map->region_count,
+                            .exit_reached = exit_reached(audit, map->map->id)};
+    for (size_t i = 0; i < map->region_count; i++)
+        map->figures.pockets += !map->regions[i].anchor->reachable;
+    for (int i = 0; i < map->rules->module_count; i++)
+        map->uses[i] = tally.uses[i];
+}
+
+ref_audit *ref_audit_new(const ref_world *world)
+{
+    ref_audit *audit = ref_allocate(1, sizeof *audit);
+    audit->world = world;
+    for (int i = 0; i < world->map_count; i++)
+        lay_surfaces(audit, i);
+    ref_solve_reach(audit);
+    for (int i = 0; i < world->map_count; i++) {
+        measure_occlusion(&audit->maps[i]);
+        sum_up(audit, &audit->maps[i]);
+    }
+    ref_collect_findings(audit);
+    return audit;
+}
+
+void ref_audit_free(ref_audit *audit)
+{
+    for (int i = 0; i < REF_MAX_MAPS; i++) {
+        free(audit->maps[i].surfaces);
+        free(audit->maps[i].regions);
+    }
+    free(audit->findings);
+    free(audit);
+}

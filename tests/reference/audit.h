@@ -1,0 +1,65 @@
+/* The naive audit: docs/rules.md done tile by tile, with no cells, no summaries and no regard for speed. */
+#ifndef REF_AUDIT_H
+#define REF_AUDIT_H
+
+#include "tests/reference/model.h"
+
+typedef struct ref_region ref_region;
+
+typedef struct ref_surface {
+    int map;
+    ws_point at;
+    const ref_module *module; /* NULL for an absent tile */
+    ref_region *region;       /* NULL unless walkable */
+    bool start, reachable, trapped, occluded;
+    uint64_t depth;
+} ref_surface;
+
+struct ref_region {
+    const ref_surface *anchor;
+    ws_box bounds;
+    uint64_t tiles;
+    bool holds_place; /* a marker, or an end of a link */
+};
+
+typedef struct ref_map_audit {
+    const ref_map *map;
+    const ref_rules *rules;
+    ref_surface *surfaces; /* by rows, like the map's tiles */
+    ref_region *regions;   /* by anchor */
+    size_t surface_count, region_count;
+    ws_map figures;
+    uint64_t uses[REF_MAX_MODULES];
+} ref_map_audit;
+
+typedef struct ref_finding {
+    int urgency; /* findings are listed from the lowest */
+    ws_finding finding;
+} ref_finding;
+
+/* Points into its world, which must not change while the audit is in use. */
+typedef struct ref_audit {
+    const ref_world *world;
+    ref_map_audit maps[REF_MAX_MAPS];
+    bool starts_from_largest;
+    bool marker_reached[REF_MAX_PLACES];
+    ref_finding *findings; /* worst first */
+    size_t finding_count, finding_capacity;
+} ref_audit;
+
+ref_audit *ref_audit_new(const ref_world *world);
+void ref_audit_free(ref_audit *audit);
+
+/* The counterparts of the ws_snapshot_... listings. */
+void ref_list_findings(const ref_audit *audit, const ws_query *query, ws_finding_visitor visit,
+                       void *context);
+void ref_list_tiles(const ref_audit *audit, const ws_query *query, uint32_t cell_side,
+                    ws_surface_visitor visit, void *context);
+void ref_list_cells(const ref_audit *audit, const ws_query *query, uint32_t cell_side, ws_cell_visitor visit,
+                    void *context);
+void ref_list_surfaces(const ref_map_audit *map, int32_t x, int32_t y, uint32_t cell_side,
+                       ws_surface_visitor visit, void *context);
+void ref_list_modules(const ref_map_audit *map, ws_module_visitor visit, void *context);
+uint64_t ref_count_cells(const ref_map_audit *map, uint32_t cell_side);
+
+#endif
