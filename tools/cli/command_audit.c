@@ -1,0 +1,29 @@
+#include "tools/cli/session.h"
+
+static ws_status run_audit(session *current)
+{
+    ws_status status = session_open_world(current, current->args.db, WS_OPEN_CREATE);
+    if (status == WS_OK)
+        status = import_sources(current);
+    /* The import has stored --rules. */
+    return status == WS_OK ? scan_and_report(current, NULL) : status;
+}
+
+const command audit_command = {
+    .name = "audit",
+    .summary = "Import maps, scan them and report: the usual way in",
+    .usage = "SOURCE... [--db WORLD]",
+    .description =
+        "Imports map files, or all the maps in a folder, then scans them and reports. With --db it "
+        "keeps the world, to query later, and a second run redoes only what changed. The text "
+        "report keeps to the worst few findings unless --limit is given. Exits 1 if there are "
+        "findings.",
+    .examples = {"audit town.map", "audit maps/ --rules rules.json --db world.wsdb",
+                 "audit maps/ --report json=report.json --report csv=findings.csv --limit 0",
+                 "audit kit.json --format kit --out summary.json"},
+    .operand = "a map file or a folder of maps",
+    .most_operands = SIZE_MAX,
+    .groups = GROUP_STORING | GROUP_READING | GROUP_SCANNING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
+    .subject = SUBJECT_AUDIT,
+    .run = run_audit,
+};

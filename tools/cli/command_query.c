@@ -1,0 +1,168 @@
+#include "tools/cli/outputs.h"
+#include "tools/report/failure.h"
+
+#include <math.h>
+
+static bool are_whole(const double *values, size_t count, double least, double most)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i] != floor(values[i]) || values[i] < least || values[i] > most)
+            return false;
+    return true;
+}
+
+/* The one of --at, --box and --near that was given, or NULL. */
+static const coordinates_value *given_place(const arguments *args)
+{
+    return args->at.text ? &args->at : args->box.text ? &args->box : args->near.text ? &args->near : NULL;
+}
+
+static const char *find_conflict(const arguments *args)
+{
+    const uint32_t kinds_of_tiles = 1U << WS_KIND_OCCLUSION | 1U << WS_KIND_UNREACHABLE | 1U << WS_KIND_TRAP;
+    if (!!args->at.text + !!args->box.text + !!args->near.text > 1)
+        return "a query has one place; keep only one of --at, --box and --near";
+    if (args->near.text && !args->radius.text)
+        return "--near needs a radius; add --radius R";
+    if (args->radius.text && !args->near.text)
+        return "--radius needs a centre; give it with --near X,Y";
+    if (args->cells && args->tiles)
+        return "a query lists one thing; keep only one of --cells and --tiles";
+    if (args->source_units && !given_place(args))
+        return "--source-units needs a place; add --at, --box or --near";
+    if ((args->cells || args->tiles) && (args->kinds & ~kinds_of_tiles))
+        return "--cells and --tiles go with --kind occlusion, unreachable or trap; leave them out for others";
+    return NULL;
+}
+
+static ws_status check_options(const arguments *args, ws_error *error)
+{
+    const char *conflict = find_conflict(args);
+    if (conflict)
+        return fail(error, WS_BAD_INPUT, "%s", conflict);
+    const coordinates_value *place = given_place(args);
+    if (place && !args->source_units &&
+        !are_whole(place->values, COUNT_OF(place->values), INT32_MIN, INT32_MAX))
+        return fail(error, WS_BAD_INPUT,
+                    "tiles have whole coordinates that fit 32 bits, unlike '%s'; for a place in the source's "
+                    "units, add --source-units",
+                    place->text);
+    const double *radius = args->radius.values;
+    if (args->source_units ? *radius < 0 : !are_whole(radius, 1, 0, UINT32_MAX))
+        return fail(error, WS_BAD_INPUT, "--radius needs %s, 0 or more, not '%s'",
+                    args->source_units ? "a distance" : "a whole number of tiles", args->radius.text);
+    return WS_OK;
+}
+
+/* `map` stays NULL for a query of every map. */
+static ws_status choose_map(session *current, const ws_map **map)
+{
+    const arguments *args = &current->args;
+    if (!args->map && !args->at.text && !args->source_units)
+        return WS_OK;
+    ws_status status = ws_snapshot_find_map(current->report.snapshot, args->map, map, &current->error);
+    if (status == WS_BAD_INPUT && !args->map)
+        return fail_more(&current->error, "; choose one with --map");
+    return status;
+}
+
+static ws_status require_results(session *current, const ws_map *map)
+{
+    const char *world = current->report.world_path;
+    if (!ws_snapshot_info(current->report.snapshot)->scanned)
+        return fail(&current->error, WS_NOT_SCANNED, "%s has not been scanned; run: worldscan scan %s", world,
+                    world);
+    if (map && !map->scanned)
+        return fail(&current->error, WS_NOT_SCANNED,
+                    "the map %s has not been scanned; run: worldscan scan %s", map->id, world);
+    return WS_OK;
+}
+
+static ws_status find_tile(session *current, const ws_map *map, const double place[2], int32_t tile[2])
+{
+    if (current->args.source_units)
+        return ws_snapshot_tile_at(current->report.snapshot, map, place[0], place[1], tile, &current->error);
+    tile[0] = (int32_t)place[0];
+    tile[1] = (int32_t)place[1];
+    return WS_OK;
+}
+
+static ws_status choose_box(session *current, const ws_map *map, const double *corner, const double *opposite)
+{
+    int32_t a[2], b[2];
+    ws_status status = find_tile(current, map, corner, a);
+    if (status == WS_OK)
+        status = find_tile(current, map, opposite, b);
+    if (status != WS_OK)
+        return status;
+    current->report.query.place = WS_IN_BOX;
+    current->report.query.box = (ws_box){a[0] < b[0] ? a[0] : b[0], a[1] < b[1] ? a[1] : b[1],
+                                         a[0] < b[0] ? b[0] : a[0], a[1] < b[1] ? b[1] : a[1]};
+    return WS_OK;
+}
+
+static ws_status choose_circle(session *current, const ws_map *map)
+{
+    ws_query *query = &current->report.query;
+    const double *centre = current->args.near.values;
+    double radius = current->args.radius.values[0];
+    ws_status status = find_tile(current, map, centre, query->centre);
+    if (status == WS_OK && current->args.source_units) {
+        int32_t rim[2] = {0};
+        status = find_tile(current, map, (double[]){centre[0] + radius, centre[1]}, rim);
+        radius = round(hypot((double)rim[0] - query->centre[0], (double)rim[1] - query->centre[1]));
+    }
+    query->place = WS_IN_RADIUS;
+    query->radius = (uint32_t)fmin(radius, UINT32_MAX);
+    return status;
+}
+
+static ws_status build_query(session *current, const ws_map *map)
+{
+    const arguments *args = &current->args;
+    report *run = &current->report;
+    run->items = args->cells ? ITEMS_CELLS : args->tiles ? ITEMS_TILES : ITEMS_FINDINGS;
+    run->query.map = map ? map->id : NULL;
+    run->query.kinds = args->kinds;
+    if (args->at.text) {
+        run->point_map = map;
+        return choose_box(current, map, args->at.values, args->at.values);
+    }
+    if (args->box.text)
+        return choose_box(current, map, args->box.values, args->box.values + 2);
+    return args->near.text ? choose_circle(current, map) : WS_OK;
+}
+
+static ws_status run_query(session *current)
+{
+    const ws_map *map = NULL;
+    ws_status status = check_options(&current->args, &current->error);
+    if (status == WS_OK)
+        status = session_open_world(current, current->args.operands[0], WS_OPEN_READ);
+    if (status == WS_OK)
+        status = session_open_snapshot(current);
+    if (status == WS_OK)
+        status = choose_map(current, &map);
+    if (status == WS_OK)
+        status = require_results(current, map);
+    if (status == WS_OK)
+        status = build_query(current, map);
+    return status == WS_OK ? outputs_write(current) : status;
+}
+
+const command query_command = {
+    .name = "query",
+    .summary = "List the findings, problem cells or problem tiles in a place",
+    .usage = "WORLD",
+    .description = "Reads the results of the last scan: findings whose box meets the place, worst first, or "
+                   "the cells or tiles there that are unreachable, trapped or occluded. Without a place or "
+                   "--map it looks everywhere.",
+    .examples = {"query world.wsdb --map cellar --at -3,-7", "query world.wsdb --near 120,40 --radius 50",
+                 "query world.wsdb --box 0,0,1023,1023 --cells",
+                 "query world.wsdb --kind unreachable,trap --tiles --limit 0 --out tiles.csv"},
+    .operand = "a world file",
+    .most_operands = 1,
+    .groups = GROUP_QUERYING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
+    .subject = SUBJECT_QUERY,
+    .run = run_query,
+};

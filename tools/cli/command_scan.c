@@ -1,0 +1,59 @@
+#include "tools/cli/outputs.h"
+#include "tools/report/failure.h"
+#include "tools/report/prose.h"
+
+static ws_status scan(session *current, const char *new_rules)
+{
+    ws_scan_options options = WS_SCAN_OPTIONS_INIT;
+    options.full = current->args.full;
+    options.threads = (uint32_t)current->args.threads.value;
+    options.rules_path = new_rules;
+    double started = seconds_now();
+    ws_status status = ws_scan(current->world, &options, &current->report.work, &current->error);
+    if (status == WS_OK && current->args.verbose)
+        session_tell(
+            current, STYLE_PLAIN, "scan",
+            phrase_of("%s in %.3f s", prose_scan_work(&current->report.work).text, seconds_now() - started)
+                .text);
+    return status;
+}
+
+ws_status scan_and_report(session *current, const char *new_rules)
+{
+    ws_status status = outputs_spare_sources(current);
+    session_close_snapshot(current);
+    if (status == WS_OK)
+        status = scan(current, new_rules);
+    if (status == WS_OK)
+        status = outputs_write(current);
+    if (status != WS_OK)
+        return status;
+    const ws_world_info *info = ws_snapshot_info(current->report.snapshot);
+    if (info->stale)
+        return fail(&current->error, WS_BUSY,
+                    "another process changed the world after the scan; scan it again");
+    current->gate_failed = finding_total(info->finding_counts) > 0;
+    return WS_OK;
+}
+
+static ws_status run_scan(session *current)
+{
+    ws_status status = session_open_world(current, current->args.operands[0], WS_OPEN_WRITE);
+    return status == WS_OK ? scan_and_report(current, current->args.rules) : status;
+}
+
+const command scan_command = {
+    .name = "scan",
+    .summary = "Bring a world's results up to date and report",
+    .usage = "WORLD",
+    .description = "Works out reachability, occlusion and reuse for what has changed since the last scan, "
+                   "stores the results and reports. The text report keeps to the worst few findings unless "
+                   "--limit is given. Exits 1 if there are findings.",
+    .examples = {"scan world.wsdb", "scan world.wsdb --rules stricter.json",
+                 "scan world.wsdb --full --threads 4 --format json --out report.json"},
+    .operand = "a world file",
+    .most_operands = 1,
+    .groups = GROUP_NEW_RULES | GROUP_SCANNING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
+    .subject = SUBJECT_AUDIT,
+    .run = run_scan,
+};

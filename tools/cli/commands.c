@@ -1,0 +1,33 @@
+#include "tools/cli/commands.h"
+
+#include "tools/cli/choices.h"
+#include "tools/report/failure.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const command *const commands[] = {
+    &audit_command, &import_command,   &scan_command, &query_command,
+    &info_command,  &generate_command, &help_command,
+};
+
+const command *command_at(size_t index)
+{
+    return index < COUNT_OF(commands) ? commands[index] : NULL;
+}
+
+ws_status command_find(const char *name, const command **found, ws_error *error)
+{
+    choices known = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i]->name) == 0) {
+            *found = commands[i];
+            return WS_OK;
+        }
+        choices_add(&known, commands[i]->name);
+    }
+    if (!choices_nearest(&known, name) && access(name, F_OK) == 0)
+        return fail(error, WS_BAD_INPUT, "'%s' is no command; put one before it: %s", name,
+                    choices_list(&known).text);
+    return choices_refuse(&known, "command", name, error);
+}

@@ -1,0 +1,35 @@
+/* The table of commands. A command is a file, command_NAME.c, and a row in commands.c. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "tools/cli/options.h"
+
+typedef struct session session;
+
+typedef struct command {
+    const char *name;
+    const char *summary;     /* one line */
+    const char *usage;       /* what follows the name */
+    const char *description; /* a paragraph */
+    const char *examples[5]; /* each without the program's name */
+    const char *operand;     /* what it needs after its name, or NULL */
+    size_t most_operands;
+    bool needs_db;
+    unsigned groups; /* of options */
+    report_subject subject;
+    ws_status (*run)(session *current);
+} command;
+
+extern const command audit_command, import_command, scan_command, query_command, info_command,
+    generate_command, help_command;
+
+/* NULL past the last. */
+const command *command_at(size_t index);
+
+ws_status command_find(const char *name, const command **found, ws_error *error);
+
+/* The steps of import and scan, on the session's open world; audit is one after the other. */
+ws_status import_sources(session *current);
+ws_status scan_and_report(session *current, const char *new_rules);
+
+#endif

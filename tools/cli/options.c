@@ -1,0 +1,63 @@
+#include "tools/cli/options.h"
+
+#include "tools/cli/values.h"
+
+#define INTO(member) .field = offsetof(arguments, member)
+
+/* Help lists options in this order. A name may have several rows, for commands that mean it differently. */
+static const option options[] = {
+    {"--db", "WORLD", GROUP_STORING, "the world file; made if it is missing", read_text, INTO(db)},
+    {"--rules", "FILE", GROUP_STORING, "modules, limits, camera and entrances, as JSON", read_text,
+     INTO(rules)},
+    {"--cell", "N", GROUP_STORING, "cell side: a power of two from 4 to 256 (default 256)", read_cell_side,
+     INTO(cell), .least = 4, .most = 256},
+    {"--as", "FORMAT", GROUP_READING, "read sources as kit, movingai, pgm, png or csv", read_text,
+     INTO(source_format)},
+
+    {"--kind", "KIND", GROUP_GENERATING, "terrain (default), noise, maze or checkerboard", read_text,
+     INTO(generator)},
+    {"--size", "N", GROUP_GENERATING, "the side of the map, in tiles (default 1024)", read_number, INTO(size),
+     .least = 1, .most = 1 << 24},
+    {"--seed", "N", GROUP_GENERATING, "the same seed gives the same map (default 1)", read_number, INTO(seed),
+     .most = UINT64_MAX},
+
+    {"--rules", "FILE", GROUP_NEW_RULES, "replace the world's rules", read_text, INTO(rules)},
+    {"--full", NULL, GROUP_SCANNING, "ignore stored results", read_flag, INTO(full)},
+    {"--threads", "N", GROUP_SCANNING, "1 to 256 (default: one for each processor)", read_number,
+     INTO(threads), .least = 1, .most = 256},
+    {"--verbose", NULL, GROUP_SCANNING, "print time, threads and vector code on standard error", read_flag,
+     INTO(verbose)},
+    {"--report", "FORMAT=FILE", GROUP_SCANNING, "also write this report; may be repeated", read_report,
+     .repeats = true},
+
+    {"--map", "MAP", GROUP_QUERYING, "only this map; --at needs it if there are several", read_text,
+     INTO(map)},
+    {"--at", "X,Y", GROUP_QUERYING, "one tile, with its surfaces and surroundings", read_coordinates,
+     INTO(at), .most = 2},
+    {"--box", "X0,Y0,X1,Y1", GROUP_QUERYING, "a box, by two opposite corners, both included",
+     read_coordinates, INTO(box), .most = 4},
+    {"--near", "X,Y", GROUP_QUERYING, "a circle around this tile", read_coordinates, INTO(near), .most = 2},
+    {"--radius", "R", GROUP_QUERYING, "the radius of that circle", read_coordinates, INTO(radius), .most = 1},
+    {"--source-units", NULL, GROUP_QUERYING, "the place is in the source's units, not in tiles", read_flag,
+     INTO(source_units)},
+    {"--kind", "KIND[,KIND]", GROUP_QUERYING, "occlusion, unreachable, reuse, trap, marker or link",
+     read_kinds, .repeats = true},
+    {"--cells", NULL, GROUP_QUERYING, "list problem cells, not findings", read_flag, INTO(cells)},
+    {"--tiles", NULL, GROUP_QUERYING, "list problem tiles, not findings", read_flag, INTO(tiles)},
+
+    {"--limit", "N", GROUP_LISTING, "list at most N; 0 lists all (default 100)", read_number, INTO(limit),
+     .most = INT64_MAX},
+
+    {"--format", "FORMAT", GROUP_OUTPUT, NULL, read_format, .repeats = false},
+    {"--out", "FILE", GROUP_OUTPUT, "write there, not to standard output", read_text, INTO(out)},
+    {"--color", "WHEN", GROUP_GENERAL, "auto (default), always or never", read_colour, .repeats = true},
+    {"--help", NULL, GROUP_GENERAL, "show this help", read_flag, INTO(help)},
+    {"--version", NULL, GROUP_GENERAL, "show the version", read_flag, INTO(version)},
+};
+
+_Static_assert(COUNT_OF(options) <= MOST_OPTIONS, "the parser keeps a value for each row");
+
+const option *option_at(size_t index)
+{
+    return index < COUNT_OF(options) ? &options[index] : NULL;
+}

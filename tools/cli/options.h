@@ -1,0 +1,88 @@
+/* The table of options, which drives both parsing and help, and the values that it fills. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "tools/report/report.h"
+
+enum {
+    MOST_OPTIONS = 96,
+    MOST_REPORTS = 16
+};
+
+/* A command takes the options of the groups that it names. */
+typedef enum option_group {
+    GROUP_STORING = 1 << 0,
+    GROUP_READING = 1 << 1,
+    GROUP_GENERATING = 1 << 2,
+    GROUP_NEW_RULES = 1 << 3,
+    GROUP_SCANNING = 1 << 4,
+    GROUP_QUERYING = 1 << 5,
+    GROUP_LISTING = 1 << 6,
+    GROUP_OUTPUT = 1 << 7,
+    GROUP_GENERAL = 1 << 8
+} option_group;
+
+typedef struct number_value {
+    bool given;
+    uint64_t value;
+} number_value;
+
+/* Real numbers, since --source-units may follow. */
+typedef struct coordinates_value {
+    const char *text; /* NULL if not given */
+    double values[4];
+} coordinates_value;
+
+typedef struct report_request {
+    const report_format *format;
+    const char *path;
+} report_request;
+
+typedef struct arguments {
+    const struct command *command;
+    const char **operands;
+    size_t operand_count;
+
+    const char *db, *rules, *source_format;
+    number_value cell;
+
+    const char *generator;
+    number_value size, seed;
+
+    bool full, verbose;
+    number_value threads;
+
+    const char *map;
+    coordinates_value at, box, near, radius;
+    uint32_t kinds;
+    bool cells, tiles, source_units;
+    number_value limit;
+
+    const report_format *format;
+    const char *out;
+    report_request reports[MOST_REPORTS];
+    size_t report_count;
+    colour_mode colour;
+    bool help, version;
+} arguments;
+
+typedef struct option option;
+
+/* `text` is NULL for an option that takes no value. */
+typedef ws_status option_reader(const option *row, const char *text, arguments *args, ws_error *error);
+
+struct option {
+    const char *name;
+    const char *value_name; /* NULL if it takes no value */
+    unsigned group;
+    const char *help; /* NULL lists the command's formats */
+    option_reader *read;
+    size_t field;         /* where in `arguments` a general reader puts the value */
+    uint64_t least, most; /* a number's range; `most` is also how many coordinates there are */
+    bool repeats;
+};
+
+/* NULL past the last. */
+const option *option_at(size_t index);
+
+#endif

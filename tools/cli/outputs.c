@@ -1,0 +1,147 @@
+#include "tools/cli/outputs.h"
+
+#include "tools/report/failure.h"
+
+#include <string.h>
+
+typedef struct output_list {
+    report_request requests[MOST_REPORTS + 1];
+    size_t count;
+} output_list;
+
+static const report_format *main_format(const arguments *args)
+{
+    if (args->format)
+        return args->format;
+    const char *extension = args->out ? strrchr(args->out, '.') : NULL;
+    const report_format *format;
+    for (size_t i = 0; extension && (format = report_format_at(i)); i++)
+        if (format->extension && strcmp(extension, format->extension) == 0 &&
+            format->writers[args->command->subject])
+            return format;
+    return report_format_at(0);
+}
+
+/* The main report comes last, so that the files are whole even if a pager holds it up. It gives way to a
+   --report on standard output, unless it was asked for too. */
+static output_list list_outputs(const arguments *args)
+{
+    output_list list = {.count = 0};
+    bool standard_taken = false;
+    for (; list.count < args->report_count; list.count++) {
+        list.requests[list.count] = args->reports[list.count];
+        standard_taken |= strcmp(args->reports[list.count].path, "-") == 0;
+    }
+    if (!standard_taken || args->format || args->out)
+        list.requests[list.count++] = (report_request){main_format(args), args->out};
+    return list;
+}
+
+static ws_status spare(const char *report_path, const char *role, const char *path, ws_error *error)
+{
+    if (!path || !paths_meet(report_path, path))
+        return WS_OK;
+    return fail(error, WS_BAD_INPUT, "the report would overwrite %s %s; choose another file", role, path);
+}
+
+static ws_status spare_named_files(session *current, const char *path)
+{
+    static const char *const world_suffixes[] = {"", "-wal", "-shm", "-journal"};
+    const arguments *args = &current->args;
+    const char *world = current->report.world_path;
+    ws_status status = spare(path, "the rules file", args->rules, &current->error);
+    for (size_t i = 0; status == WS_OK && world && i < COUNT_OF(world_suffixes); i++)
+        status = spare(path, "the world", path_with_suffix(world, world_suffixes[i]).text, &current->error);
+    for (size_t i = 0; status == WS_OK && i < args->operand_count; i++)
+        status = spare(path, "the source", args->operands[i], &current->error);
+    return status;
+}
+
+static bool is_unnamed(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+static ws_status check_apart(const char *first, const char *second, ws_error *error)
+{
+    if (is_unnamed(first) && is_unnamed(second))
+        return fail(error, WS_BAD_INPUT, "two reports would go to standard output; give one of them a file");
+    if (destination_is_file(first) && destination_is_file(second) && paths_meet(first, second))
+        return fail(error, WS_BAD_INPUT, "two reports would go to %s; give each its own file", second);
+    return WS_OK;
+}
+
+ws_status outputs_check(session *current)
+{
+    output_list list = list_outputs(&current->args);
+    ws_status status = WS_OK;
+    for (size_t i = 0; status == WS_OK && i < list.count; i++) {
+        const char *path = list.requests[i].path;
+        if (destination_is_file(path))
+            status = spare_named_files(current, path);
+        for (size_t earlier = 0; status == WS_OK && earlier < i; earlier++)
+            status = check_apart(list.requests[earlier].path, path, &current->error);
+        if (status == WS_OK)
+            status = destination_check(path, &current->error);
+    }
+    return status;
+}
+
+static ws_status spare_map_sources(session *current, const char *path)
+{
+    const char *world = current->report.world_path ? current->report.world_path : "";
+    ws_status status = session_open_snapshot(current);
+    const ws_map *map;
+    for (uint64_t i = 0; status == WS_OK && (map = ws_snapshot_map(current->report.snapshot, i)); i++)
+        status = spare(path, "the source", path_beside(world, map->source).text, &current->error);
+    return status;
+}
+
+ws_status outputs_spare_sources(session *current)
+{
+    output_list list = list_outputs(&current->args);
+    ws_status status = WS_OK;
+    for (size_t i = 0; status == WS_OK && i < list.count; i++)
+        if (destination_is_file(list.requests[i].path))
+            status = spare_map_sources(current, list.requests[i].path);
+    return status;
+}
+
+static ws_status write_output(session *current, report_request request)
+{
+    destination place;
+    ws_status status = destination_open(&place, request.path, current->args.colour, &current->error);
+    if (status != WS_OK)
+        return status;
+    report run = current->report;
+    run.out = &place.out;
+    status = request.format->writers[current->args.command->subject](&run);
+    if (*run.interrupted)
+        status = fail(&current->error, WS_INTERRUPTED, "interrupted");
+    status = destination_close(&place, status, &current->error);
+    if (status == WS_OK && run.cut && request.format->silent_about_cuts)
+        session_tell(current, STYLE_WARNING, "warning",
+                     phrase_of("the %s list stops after %s; --limit 0 lists all", request.format->name,
+                               counted(run.listed, "row").text)
+                         .text);
+    return status;
+}
+
+ws_status outputs_write(session *current)
+{
+    current->report.seconds = seconds_now() - current->started;
+    progress_clear(&current->progress);
+    ws_status status = session_open_snapshot(current);
+    if (status == WS_OK)
+        status = outputs_spare_sources(current);
+    if (status != WS_OK)
+        return status;
+    const ws_world_info *info = ws_snapshot_info(current->report.snapshot);
+    if (info->scanned && info->stale && current->args.command->subject != SUBJECT_IMPORT)
+        session_tell(current, STYLE_WARNING, "warning",
+                     "these results are stale: the world has changed since its last scan; scan it again");
+    output_list list = list_outputs(&current->args);
+    for (size_t i = 0; status == WS_OK && i < list.count; i++)
+        status = write_output(current, list.requests[i]);
+    return status;
+}

@@ -1,0 +1,17 @@
+/* All the reports of one run: that of --format and --out, and those of --report. */
+#ifndef CLI_OUTPUTS_H
+#define CLI_OUTPUTS_H
+
+#include "tools/cli/session.h"
+
+/* Refuses a report that cannot be written, or that would replace another, the world or a file named on the
+   command line. Call it before the world is open: it reads files, and closing one drops SQLite's locks. */
+ws_status outputs_check(session *current);
+
+/* Refuses a report that would replace a file from which the open world got a map. */
+ws_status outputs_spare_sources(session *current);
+
+/* Writes them all from one snapshot, which stays open. */
+ws_status outputs_write(session *current);
+
+#endif

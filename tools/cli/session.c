@@ -1,0 +1,102 @@
+#include "tools/cli/session.h"
+
+#include "tools/cli/outputs.h"
+
+#include <unistd.h>
+
+enum {
+    DEFAULT_LIMIT = 100
+};
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interruption(int signal_number)
+{
+    interrupted = signal_number;
+}
+
+static void take_signals(void)
+{
+    /* Without SA_RESTART, so that a read or write that waits on a pipe ends too. */
+    struct sigaction stop = {.sa_handler = note_interruption};
+    sigemptyset(&stop.sa_mask);
+    sigaction(SIGINT, &stop, NULL);
+    sigaction(SIGTERM, &stop, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as nohup leaves it */
+        sigaction(SIGHUP, &stop, NULL);
+    /* These become failed writes. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void session_begin(session *current, const char *const *command_line)
+{
+    const number_value *limit = &current->args.limit;
+    current->report = (report){.work = WS_WORK_INIT,
+                               .query = WS_QUERY_INIT,
+                               .limit_chosen = limit->given,
+                               .command_line = command_line,
+                               .interrupted = &interrupted,
+                               .error = &current->error};
+    current->report.query.limit = limit->given ? limit->value : DEFAULT_LIMIT;
+    current->started = seconds_now();
+    sink_init(&current->messages, STDERR_FILENO, current->args.colour);
+    current->progress = (progress_bar){.out = &current->messages};
+    take_signals();
+}
+
+void session_end(session *current)
+{
+    session_close_snapshot(current);
+    ws_world_close(current->world);
+    current->world = NULL;
+    progress_clear(&current->progress);
+}
+
+void session_tell(session *current, text_style style, const char *label, const char *message)
+{
+    progress_clear(&current->progress);
+    text_put(&current->messages, STYLE_PLAIN, "worldscan: ");
+    text_print(&current->messages, style, "%s: ", label);
+    text_put(&current->messages, STYLE_PLAIN, message);
+    text_end_line(&current->messages);
+    sink_flush(&current->messages);
+}
+
+static void observe_warning(void *context, const char *message)
+{
+    session_tell(context, STYLE_WARNING, "warning", message);
+}
+
+static bool observe_progress(void *context, const ws_progress *progress)
+{
+    progress_update(&((session *)context)->progress, progress);
+    return !interrupted;
+}
+
+ws_status session_open_world(session *current, const char *path, ws_open_mode mode)
+{
+    current->report.world_path = path;
+    ws_status status = outputs_check(current);
+    if (status != WS_OK)
+        return status;
+    ws_observer observer = WS_OBSERVER_INIT;
+    observer.context = current;
+    observer.warn = observe_warning;
+    observer.progress = observe_progress;
+    return ws_world_open(path, mode, &observer, &current->world, &current->error);
+}
+
+ws_status session_open_snapshot(session *current)
+{
+    if (current->report.snapshot)
+        return WS_OK;
+    return ws_snapshot_open(current->world, &current->report.snapshot, &current->error);
+}
+
+void session_close_snapshot(session *current)
+{
+    if (current->report.snapshot)
+        ws_snapshot_close(current->report.snapshot);
+    current->report.snapshot = NULL;
+}

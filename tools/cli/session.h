@@ -1,0 +1,34 @@
+/* One run of a command: its arguments, its world and what it tells the user on the way. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "tools/cli/commands.h"
+#include "tools/cli/destination.h"
+#include "tools/cli/progress.h"
+
+struct session {
+    arguments args;
+    ws_world *world;
+    report report; /* commands fill it as they go; it holds the snapshot */
+    bool gate_failed;
+    double started; /* seconds */
+    ws_error error;
+    sink messages; /* standard error */
+    progress_bar progress;
+};
+
+/* `args` is filled already. From here on SIGINT, SIGTERM and SIGHUP stop the work, not the process. */
+void session_begin(session *current, const char *const *command_line);
+void session_end(session *current);
+
+/* Checks first that the reports can be written. A NULL path is a temporary world. */
+ws_status session_open_world(session *current, const char *path, ws_open_mode mode);
+
+/* Each does nothing if the snapshot is already as it asks. */
+ws_status session_open_snapshot(session *current);
+void session_close_snapshot(session *current);
+
+/* A line on standard error, such as "worldscan: warning: ...". */
+void session_tell(session *current, text_style style, const char *label, const char *message);
+
+#endif

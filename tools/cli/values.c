@@ -1,0 +1,169 @@
+#include "tools/cli/values.h"
+
+#include "tools/cli/commands.h"
+#include "tools/report/failure.h"
+#include "tools/report/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *field_of(const option *row, arguments *args)
+{
+    return (char *)args + row->field;
+}
+
+/* The start of `text`, up to the first of `stops`. No known word is long enough to be cut. */
+static phrase word_before(const char *text, const char *stops)
+{
+    return phrase_of("%.*s", (int)strcspn(text, stops), text);
+}
+
+ws_status read_flag(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    if (text)
+        return fail(error, WS_BAD_INPUT, "%s takes no value; leave out '=%s'", row->name, text);
+    *(bool *)field_of(row, args) = true;
+    return WS_OK;
+}
+
+ws_status read_text(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    if (!*text)
+        return fail(error, WS_BAD_INPUT, "%s is empty; write %s %s", row->name, row->name, row->value_name);
+    *(const char **)field_of(row, args) = text;
+    return WS_OK;
+}
+
+static bool parse_number(const option *row, const char *text, number_value *number)
+{
+    if (!*text || text[strspn(text, "0123456789")])
+        return false;
+    errno = 0;
+    *number = (number_value){.given = true, .value = strtoull(text, NULL, 10)};
+    return errno == 0 && number->value >= row->least && number->value <= row->most;
+}
+
+ws_status read_number(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    if (parse_number(row, text, field_of(row, args)))
+        return WS_OK;
+    return fail(error, WS_BAD_INPUT, "%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                row->name, row->least, row->most, text);
+}
+
+ws_status read_cell_side(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    number_value *side = field_of(row, args);
+    if (parse_number(row, text, side) && (side->value & (side->value - 1)) == 0)
+        return WS_OK;
+    return fail(error, WS_BAD_INPUT, "%s needs a power of two from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                row->name, row->least, row->most, text);
+}
+
+static bool parse_coordinates(const char *text, size_t count, double *values)
+{
+    if (text[strspn(text, "0123456789+-.eE, ")]) /* strtod would also take "nan" and "0x10" */
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        values[i] = strtod(text, &end);
+        if (end == text || !isfinite(values[i]))
+            return false;
+        text = end + strspn(end, " ");
+        if (*text++ != (i + 1 < count ? ',' : '\0'))
+            return false;
+    }
+    return true;
+}
+
+ws_status read_coordinates(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    coordinates_value *place = field_of(row, args);
+    place->text = text;
+    if (parse_coordinates(text, (size_t)row->most, place->values))
+        return WS_OK;
+    return fail(error, WS_BAD_INPUT, "%s needs %s (%s%s), not '%s'", row->name, row->value_name,
+                counted(row->most, "number").text, row->most > 1 ? " with commas between them" : "", text);
+}
+
+/* A kind also goes by its word in a map's violations. */
+static ws_status add_kind(const option *row, const char *name, arguments *args, ws_error *error)
+{
+    choices known = {0};
+    for (ws_kind kind = 0; ws_kind_name(kind); kind++) {
+        if (strcmp(name, ws_kind_name(kind)) == 0 || strcmp(name, ws_kind_violation(kind)) == 0) {
+            args->kinds |= 1U << kind;
+            return WS_OK;
+        }
+        choices_add(&known, ws_kind_name(kind));
+    }
+    return choices_refuse(&known, row->name, name, error);
+}
+
+ws_status read_kinds(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    for (;; text++) {
+        ws_status status = add_kind(row, word_before(text, ",").text, args, error);
+        text += strcspn(text, ",");
+        if (status != WS_OK || !*text)
+            return status;
+    }
+}
+
+choices format_choices(report_subject subject)
+{
+    choices known = {0};
+    const report_format *format;
+    for (size_t i = 0; (format = report_format_at(i)); i++)
+        if (format->writers[subject])
+            choices_add(&known, format->name);
+    return known;
+}
+
+static ws_status find_format(const option *row, const char *name, const command *chosen,
+                             const report_format **format, ws_error *error)
+{
+    choices known = format_choices(chosen->subject);
+    for (size_t i = 0; (*format = report_format_at(i)); i++) {
+        if (strcmp(name, (*format)->name) != 0)
+            continue;
+        if ((*format)->writers[chosen->subject])
+            return WS_OK;
+        return fail(error, WS_BAD_INPUT, "%s cannot write %s %s; choose %s", chosen->name, row->name, name,
+                    choices_list(&known).text);
+    }
+    return choices_refuse(&known, "format", name, error);
+}
+
+ws_status read_format(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    return find_format(row, text, args->command, &args->format, error);
+}
+
+ws_status read_report(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || !equals[1])
+        return fail(error, WS_BAD_INPUT, "%s needs %s, such as json=report.json, not '%s'", row->name,
+                    row->value_name, text);
+    if (args->report_count == MOST_REPORTS)
+        return fail(error, WS_BAD_INPUT, "one run writes at most %d reports", MOST_REPORTS);
+    report_request *request = &args->reports[args->report_count++];
+    request->path = equals + 1;
+    return find_format(row, word_before(text, "=").text, args->command, &request->format, error);
+}
+
+ws_status read_colour(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    const choices known = {{[COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"}, 3};
+    for (size_t mode = 0; mode < known.count; mode++) {
+        if (strcmp(text, known.words[mode]) == 0) {
+            args->colour = (colour_mode)mode;
+            return WS_OK;
+        }
+    }
+    return choices_refuse(&known, row->name, text, error);
+}

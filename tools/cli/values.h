@@ -1,0 +1,23 @@
+/* Readers for the values of options. */
+#ifndef CLI_VALUES_H
+#define CLI_VALUES_H
+
+#include "tools/cli/choices.h"
+#include "tools/cli/options.h"
+
+/* These fill the row's `field`. */
+option_reader read_flag;        /* bool */
+option_reader read_text;        /* const char * */
+option_reader read_number;      /* number_value */
+option_reader read_cell_side;   /* number_value */
+option_reader read_coordinates; /* coordinates_value */
+
+option_reader read_kinds;
+option_reader read_format;
+option_reader read_report;
+option_reader read_colour;
+
+/* The formats that can write `subject`. */
+choices format_choices(report_subject subject);
+
+#endif

@@ -1,0 +1,14 @@
+/* The program's own errors travel as the library's do. */
+#ifndef REPORT_FAILURE_H
+#define REPORT_FAILURE_H
+
+#include "tools/report/sink.h"
+#include "worldscan.h"
+
+/* Fills `error` and returns `status`. */
+ws_status fail(ws_error *error, ws_status status, const char *format, ...) PRINTF_LIKE(3);
+
+/* Adds to the message of `error` and returns its status. */
+ws_status fail_more(ws_error *error, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

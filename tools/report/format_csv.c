@@ -1,0 +1,155 @@
+/* One table with a header. Its last column says on every row whether the results are stale. */
+#include "tools/report/csv.h"
+#include "tools/report/formats.h"
+
+typedef struct sheet {
+    csv_writer csv;
+    bool stale;
+} sheet;
+
+static sheet begin_sheet(const report *run, const char *titles)
+{
+    sink_put(run->out, titles);
+    sink_put(run->out, ",stale\n");
+    return (sheet){.csv = {.out = run->out}, .stale = ws_snapshot_info(run->snapshot)->stale};
+}
+
+static void end_row(sheet *rows)
+{
+    csv_bool(&rows->csv, rows->stale);
+    csv_end_row(&rows->csv);
+}
+
+static void add_point(csv_writer *csv, ws_point at)
+{
+    csv_integer(csv, at.x);
+    csv_integer(csv, at.y);
+    csv_integer(csv, at.z);
+}
+
+static void add_box(csv_writer *csv, ws_box box)
+{
+    csv_integer(csv, box.x0);
+    csv_integer(csv, box.y0);
+    csv_integer(csv, box.x1);
+    csv_integer(csv, box.y1);
+}
+
+static void add_answer(csv_writer *csv, ws_answer answer)
+{
+    if (answer == WS_UNKNOWN)
+        csv_text(csv, NULL);
+    else
+        csv_bool(csv, answer == WS_YES);
+}
+
+static void add_count_if(csv_writer *csv, bool known, uint64_t count)
+{
+    if (known)
+        csv_count(csv, count);
+    else
+        csv_text(csv, NULL);
+}
+
+static const char finding_titles[] =
+    "id,kind,map,x,y,z,sourceX,sourceY,sourceZ,x0,y0,x1,y1,tiles,message,file,line,name,reason,depth,"
+    "reusePermille";
+
+static void add_finding(void *context, const ws_finding *finding)
+{
+    sheet *rows = context;
+    csv_writer *csv = &rows->csv;
+    csv_text(csv, finding->id);
+    csv_text(csv, ws_kind_name(finding->kind));
+    csv_text(csv, finding->map);
+    add_point(csv, finding->at);
+    for (size_t axis = 0; axis < COUNT_OF(finding->source); axis++)
+        csv_real(csv, finding->source[axis]);
+    add_box(csv, finding->bounds);
+    csv_count(csv, finding->tiles);
+    csv_text(csv, finding->message);
+    csv_text(csv, finding->file);
+    add_count_if(csv, finding->line > 0, finding->line);
+    csv_text(csv, finding->name);
+    csv_text(csv, finding->reason);
+    add_count_if(csv, finding->kind == WS_KIND_OCCLUSION, finding->depth);
+    add_count_if(csv, finding->kind == WS_KIND_REUSE, finding->reuse_permille);
+    end_row(rows);
+}
+
+static const char cell_titles[] = "map,cellX,cellY,x0,y0,x1,y1,walkableTiles,unreachableTiles,trappedTiles,"
+                                  "occludedTiles,maxOcclusion,reusePermille";
+
+static void add_cell(void *context, const ws_problem_cell *cell)
+{
+    sheet *rows = context;
+    csv_writer *csv = &rows->csv;
+    csv_text(csv, cell->map);
+    csv_integer(csv, cell->cell[0]);
+    csv_integer(csv, cell->cell[1]);
+    add_box(csv, cell->bounds);
+    csv_count(csv, cell->walkable_tiles);
+    csv_count(csv, cell->unreachable_tiles);
+    csv_count(csv, cell->trapped_tiles);
+    csv_count(csv, cell->occluded_tiles);
+    csv_count(csv, cell->max_occlusion);
+    csv_count(csv, cell->reuse_permille);
+    end_row(rows);
+}
+
+static const char tile_titles[] = "map,x,y,z,module,reachable,trapped,occluded,occlusionDepth";
+
+static void add_tile(void *context, const ws_surface *tile)
+{
+    sheet *rows = context;
+    csv_writer *csv = &rows->csv;
+    csv_text(csv, tile->map);
+    add_point(csv, tile->at);
+    csv_text(csv, tile->module);
+    add_answer(csv, tile->reachable);
+    add_answer(csv, tile->trapped);
+    csv_bool(csv, tile->occluded);
+    csv_count(csv, tile->occlusion_depth);
+    end_row(rows);
+}
+
+ws_status write_csv_items(report *run)
+{
+    static const char *const titles[] = {
+        [ITEMS_FINDINGS] = finding_titles, [ITEMS_CELLS] = cell_titles, [ITEMS_TILES] = tile_titles};
+    sheet rows = begin_sheet(run, titles[run->items]);
+    return report_list(run, &(report_lister){&rows, add_finding, add_cell, add_tile});
+}
+
+static const char map_titles[] =
+    "id,label,file,format,x0,y0,x1,y1,cellCount,placements,distinctModules,reusePermille,maxOcclusion,"
+    "occludedTiles,walkableTiles,reachableTiles,unreachableTiles,trappedTiles,regions,pockets,findings,"
+    "exitReached";
+
+static void add_map(sheet *rows, const ws_map *map)
+{
+    csv_writer *csv = &rows->csv;
+    csv_text(csv, map->id);
+    csv_text(csv, map->label);
+    csv_text(csv, map->source);
+    csv_text(csv, map->format);
+    add_box(csv, map->bounds);
+    csv_count(csv, map->cell_count);
+    uint64_t figures[] = {map->placements,      map->distinct_modules,  map->reuse_permille,
+                          map->max_occlusion,   map->occluded_tiles,    map->walkable_tiles,
+                          map->reachable_tiles, map->unreachable_tiles, map->trapped_tiles,
+                          map->regions,         map->pockets,           finding_total(map->finding_counts)};
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        add_count_if(csv, map->scanned, figures[i]);
+    add_answer(csv, map->scanned ? map->exit_reached : WS_UNKNOWN);
+    end_row(rows);
+}
+
+ws_status write_csv_maps(report *run)
+{
+    sheet rows = begin_sheet(run, map_titles);
+    const ws_map *map;
+    for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++)
+        add_map(&rows, map);
+    return WS_OK;
+}

@@ -1,0 +1,62 @@
+/* A record on each line, and last a summary. A failure leaves the summary out. */
+#include "tools/report/formats.h"
+#include "tools/report/records.h"
+
+static records begin_lines(report *run)
+{
+    return (records){.run = run, .json = {.out = run->out}, .typed = true};
+}
+
+ws_status write_jsonl_audit(report *run)
+{
+    records writer = begin_lines(run);
+    ws_status status = record_maps(&writer);
+    if (status == WS_OK)
+        status = record_items(&writer);
+    if (status != WS_OK)
+        return status;
+    record_begin(&writer, "summary", JSON_FLAT);
+    member_violating_maps(&writer, "violatingMaps", JSON_FLAT);
+    member_finding_counts(&writer);
+    members_of_list_end(&writer);
+    members_of_scan(&writer);
+    json_end_object(&writer.json);
+    return WS_OK;
+}
+
+ws_status write_jsonl_import(report *run)
+{
+    records writer = begin_lines(run);
+    record_begin(&writer, "summary", JSON_FLAT);
+    members_of_import(&writer);
+    json_end_object(&writer.json);
+    return WS_OK;
+}
+
+ws_status write_jsonl_query(report *run)
+{
+    records writer = begin_lines(run);
+    ws_status status = run->point_map ? record_surfaces(&writer) : WS_OK;
+    if (status == WS_OK)
+        status = record_items(&writer);
+    if (status != WS_OK)
+        return status;
+    record_begin(&writer, "summary", JSON_FLAT);
+    if (run->point_map)
+        member_point_cell(&writer);
+    members_of_list_end(&writer);
+    json_end_object(&writer.json);
+    return WS_OK;
+}
+
+ws_status write_jsonl_info(report *run)
+{
+    records writer = begin_lines(run);
+    ws_status status = record_stored_maps(&writer);
+    if (status != WS_OK)
+        return status;
+    record_begin(&writer, "summary", JSON_FLAT);
+    members_of_world(&writer);
+    json_end_object(&writer.json);
+    return WS_OK;
+}

@@ -1,0 +1,124 @@
+#include "tools/report/prose.h"
+
+#include <inttypes.h>
+
+enum {
+    MESSAGE_INDENT = 6,
+    MOST_WORDS_TO_REPEAT = 12
+};
+
+void prose_finding_counts(const report *run)
+{
+    const uint64_t *counts = ws_snapshot_info(run->snapshot)->finding_counts;
+    uint64_t total = finding_total(counts);
+    if (total == 0) {
+        text_put(run->out, STYLE_GOOD, "no findings");
+        return;
+    }
+    text_put(run->out, STYLE_BAD, counted(total, "finding").text);
+    const char *separator = " (";
+    for (ws_kind kind = 0; ws_kind_name(kind); kind++) {
+        if (counts[kind] == 0)
+            continue;
+        text_print(run->out, STYLE_PLAIN, "%s%s %s", separator, grouped(counts[kind]).text,
+                   ws_kind_name(kind));
+        separator = ", ";
+    }
+    text_put(run->out, STYLE_PLAIN, ")");
+}
+
+void prose_caveats(const report *run)
+{
+    const ws_world_info *info = ws_snapshot_info(run->snapshot);
+    if (info->scanned && info->stale)
+        text_wrap(run->out, STYLE_WARNING, 0,
+                  "These results are stale: the world has changed since its last scan.");
+    if (info->starts_from_largest)
+        text_wrap(run->out, STYLE_WARNING, 0,
+                  "There is no entrance, so the start is each map's largest region.");
+}
+
+phrase prose_tile(int32_t x, int32_t y)
+{
+    return phrase_of("%" PRId32 ",%" PRId32, x, y);
+}
+
+phrase prose_box(ws_box box)
+{
+    return phrase_of("%s,%s", prose_tile(box.x0, box.y0).text, prose_tile(box.x1, box.y1).text);
+}
+
+void prose_finding(const report *run, const ws_finding *finding)
+{
+    sink *out = run->out;
+    ws_box box = finding->bounds;
+    text_print(out, STYLE_BAD, "  %s", ws_kind_name(finding->kind));
+    text_print(out, STYLE_BOLD, " at %s", prose_tile(finding->at.x, finding->at.y).text);
+    if (finding->at.z != 0)
+        text_print(out, STYLE_PLAIN, " (height %" PRId32 ")", finding->at.z);
+    if (ws_snapshot_info(run->snapshot)->map_count > 1)
+        text_print(out, STYLE_PLAIN, " in %s", finding->map);
+    if (box.x0 != box.x1 || box.y0 != box.y1)
+        text_print(out, STYLE_DIM, "  box %s", prose_box(box).text);
+    if (finding->file && finding->line > 0)
+        text_print(out, STYLE_DIM, "  %s:%" PRIu64, finding->file, finding->line);
+    text_end_line(out);
+    sink_repeat(out, ' ', MESSAGE_INDENT);
+    text_wrap(out, STYLE_PLAIN, MESSAGE_INDENT, finding->message);
+}
+
+phrase prose_scan_work(const ws_work *work)
+{
+    return phrase_of("Decoded %s of %s (%s, vector code %s)", grouped(work->cells_decoded).text,
+                     counted(work->cells_total, "cell").text, counted(work->threads, "thread").text,
+                     work->simd);
+}
+
+phrase prose_duration(const report *run)
+{
+    return run->out->terminal ? phrase_of(" in %.2f s", run->seconds) : (phrase){""};
+}
+
+static void put_words(sink *out, const char *const *words)
+{
+    for (; *words; words++)
+        text_shell_word(out, STYLE_COMMAND, *words);
+}
+
+static void begin_suggestion(const report *run, const char *purpose)
+{
+    text_line(run->out, STYLE_DIM, "  # %s", purpose);
+    sink_put(run->out, " ");
+    text_shell_word(run->out, STYLE_COMMAND, run->command_line[0]);
+}
+
+void prose_suggest(const report *run, const char *purpose, const char *const *words)
+{
+    begin_suggestion(run, purpose);
+    put_words(run->out, words);
+    text_end_line(run->out);
+}
+
+void prose_suggest_again(const report *run, const char *purpose, const char *const *words)
+{
+    size_t typed = 0;
+    while (run->command_line[typed])
+        typed++;
+    if (typed <= MOST_WORDS_TO_REPEAT) {
+        begin_suggestion(run, purpose);
+        put_words(run->out, run->command_line + 1);
+    } else { /* a wildcard may have become hundreds of files */
+        text_print(run->out, STYLE_DIM, "  # %s: add to the same command", purpose);
+    }
+    put_words(run->out, words);
+    text_end_line(run->out);
+}
+
+bool prose_has_labels(const report *run)
+{
+    const ws_map *map;
+    for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++)
+        if (map->label)
+            return true;
+    return false;
+}

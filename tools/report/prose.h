@@ -1,0 +1,40 @@
+/* What the text reports share. */
+#ifndef REPORT_PROSE_H
+#define REPORT_PROSE_H
+
+#include "tools/report/report.h"
+#include "tools/report/text.h"
+
+/* "3 findings (1 occlusion, 2 unreachable)" or "no findings", without a line end. */
+void prose_finding_counts(const report *run);
+
+/* Says so if the results are stale, or if the start was each map's largest region. */
+void prose_caveats(const report *run);
+
+void prose_finding(const report *run, const ws_finding *finding);
+
+/* Whether any map has a second name to show. */
+bool prose_has_labels(const report *run);
+
+/* "12,-7", as --at takes it. */
+phrase prose_tile(int32_t x, int32_t y);
+
+/* "0,0,15,15", as --box takes it. */
+phrase prose_box(ws_box box);
+
+/* "Decoded 16 of 16 cells (2 threads, vector code avx2)" */
+phrase prose_scan_work(const ws_work *work);
+
+/* " in 0.25 s" on a terminal. Elsewhere it is empty, so that saved reports can be compared. */
+phrase prose_duration(const report *run);
+
+/* A command to paste, with a comment above it. `words` follow the program's name, and end in NULL. */
+void prose_suggest(const report *run, const char *purpose, const char *const *words);
+
+/* The same for the command that was typed, with `words` added. */
+void prose_suggest_again(const report *run, const char *purpose, const char *const *words);
+
+/* The tiles around the one that a query is at, as characters. */
+ws_status prose_picture(const report *run);
+
+#endif

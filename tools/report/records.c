@@ -1,0 +1,194 @@
+/* Records of findings, cells and tiles, and the members that sum up a run. */
+#include "tools/report/records.h"
+
+void record_begin(records *writer, const char *type, json_layout layout)
+{
+    json_begin_object(&writer->json, NULL, writer->typed ? JSON_FLAT : layout);
+    if (writer->typed)
+        json_string(&writer->json, "type", type);
+}
+
+void member_answer(records *writer, const char *key, ws_answer answer)
+{
+    if (answer == WS_UNKNOWN)
+        json_null(&writer->json, key);
+    else
+        json_bool(&writer->json, key, answer == WS_YES);
+}
+
+void member_bounds(records *writer, ws_box box)
+{
+    json_integers(&writer->json, "bounds", (int64_t[]){box.x0, box.y0, box.x1, box.y1}, 4);
+}
+
+static void member_at(json_writer *json, ws_point at)
+{
+    json_integers(json, "at", (int64_t[]){at.x, at.y, at.z}, 3);
+}
+
+static void members_of_finding_detail(json_writer *json, const ws_finding *finding)
+{
+    if (finding->file)
+        json_string(json, "file", finding->file);
+    if (finding->line > 0)
+        json_count(json, "line", finding->line);
+    if (finding->name)
+        json_string(json, "name", finding->name);
+    if (finding->reason)
+        json_string(json, "reason", finding->reason);
+    if (finding->kind == WS_KIND_OCCLUSION)
+        json_count(json, "depth", finding->depth);
+    if (finding->kind == WS_KIND_REUSE)
+        json_count(json, "reusePermille", finding->reuse_permille);
+}
+
+static void record_finding(void *context, const ws_finding *finding)
+{
+    records *writer = context;
+    json_writer *json = &writer->json;
+    record_begin(writer, "finding", JSON_FLAT);
+    json_string(json, "id", finding->id);
+    json_string(json, "kind", ws_kind_name(finding->kind));
+    json_string(json, "map", finding->map);
+    member_at(json, finding->at);
+    json_begin_array(json, "source", JSON_FLAT);
+    for (size_t axis = 0; axis < COUNT_OF(finding->source); axis++)
+        json_real(json, NULL, finding->source[axis]);
+    json_end_array(json);
+    member_bounds(writer, finding->bounds);
+    json_count(json, "tiles", finding->tiles);
+    json_string(json, "message", finding->message);
+    members_of_finding_detail(json, finding);
+    json_end_object(json);
+}
+
+static void record_cell(void *context, const ws_problem_cell *cell)
+{
+    records *writer = context;
+    json_writer *json = &writer->json;
+    record_begin(writer, "cell", JSON_FLAT);
+    json_string(json, "map", cell->map);
+    json_integers(json, "cell", (int64_t[]){cell->cell[0], cell->cell[1]}, 2);
+    json_count(json, "walkableTiles", cell->walkable_tiles);
+    json_count(json, "unreachableTiles", cell->unreachable_tiles);
+    json_count(json, "trappedTiles", cell->trapped_tiles);
+    json_count(json, "occludedTiles", cell->occluded_tiles);
+    json_count(json, "maxOcclusion", cell->max_occlusion);
+    json_count(json, "reusePermille", cell->reuse_permille);
+    json_end_object(json);
+}
+
+static void members_of_verdicts(records *writer, const ws_surface *surface)
+{
+    member_answer(writer, "reachable", surface->reachable);
+    member_answer(writer, "trapped", surface->trapped);
+    json_count(&writer->json, "occlusionDepth", surface->occlusion_depth);
+}
+
+static void record_tile(void *context, const ws_surface *tile)
+{
+    records *writer = context;
+    record_begin(writer, "tile", JSON_FLAT);
+    json_string(&writer->json, "map", tile->map);
+    member_at(&writer->json, tile->at);
+    members_of_verdicts(writer, tile);
+    json_end_object(&writer->json);
+}
+
+ws_status record_items(records *writer)
+{
+    return report_list(writer->run, &(report_lister){writer, record_finding, record_cell, record_tile});
+}
+
+static bool record_surface(void *context, const ws_surface *surface)
+{
+    records *writer = context;
+    record_begin(writer, "surface", JSON_FLAT);
+    json_string(&writer->json, "module", surface->module);
+    json_integer(&writer->json, "floor", surface->at.z);
+    json_bool(&writer->json, "walkable", surface->walkable);
+    members_of_verdicts(writer, surface);
+    json_end_object(&writer->json);
+    return true;
+}
+
+ws_status record_surfaces(records *writer)
+{
+    const report *run = writer->run;
+    return ws_snapshot_surfaces(run->snapshot, run->point_map, run->query.box.x0, run->query.box.y0,
+                                record_surface, writer, run->error);
+}
+
+void member_point_cell(records *writer)
+{
+    uint32_t side = ws_snapshot_info(writer->run->snapshot)->cell_side;
+    ws_box point = writer->run->query.box;
+    int64_t cell[] = {ws_cell_of(point.x0, side), ws_cell_of(point.y0, side)};
+    json_integers(&writer->json, "cell", cell, COUNT_OF(cell));
+}
+
+void member_finding_counts(records *writer)
+{
+    const uint64_t *counts = ws_snapshot_info(writer->run->snapshot)->finding_counts;
+    json_begin_object(&writer->json, "findingCounts", JSON_FLAT);
+    for (ws_kind kind = 0; ws_kind_name(kind); kind++)
+        if (counts[kind] > 0)
+            json_count(&writer->json, ws_kind_name(kind), counts[kind]);
+    json_end_object(&writer->json);
+}
+
+static void members_of_result_state(records *writer)
+{
+    const ws_world_info *info = ws_snapshot_info(writer->run->snapshot);
+    json_bool(&writer->json, "stale", info->stale);
+    json_bool(&writer->json, "startsFromLargest", info->starts_from_largest);
+}
+
+void members_of_list_end(records *writer)
+{
+    json_bool(&writer->json, "truncated", writer->run->cut);
+    members_of_result_state(writer);
+}
+
+/* Threads and vector code stay out, so that every machine writes the same bytes. */
+void members_of_scan(records *writer)
+{
+    const ws_work *work = &writer->run->work;
+    json_begin_object(&writer->json, "work", JSON_FLAT);
+    json_count(&writer->json, "cellsTotal", work->cells_total);
+    json_count(&writer->json, "cellsDecoded", work->cells_decoded);
+    json_count(&writer->json, "cellsLabelled", work->cells_labelled);
+    if (writer->run->imported)
+        json_count(&writer->json, "cellsWritten", work->cells_written);
+    json_end_object(&writer->json);
+}
+
+void members_of_import(records *writer)
+{
+    const ws_work *work = &writer->run->work;
+    json_count(&writer->json, "mapsImported", work->maps_imported);
+    json_begin_object(&writer->json, "work", JSON_FLAT);
+    json_count(&writer->json, "cellsTotal", work->cells_total);
+    json_count(&writer->json, "cellsWritten", work->cells_written);
+    json_count(&writer->json, "cellsDeleted", work->cells_deleted);
+    json_end_object(&writer->json);
+}
+
+void members_of_world(records *writer)
+{
+    const ws_world_info *info = ws_snapshot_info(writer->run->snapshot);
+    json_writer *json = &writer->json;
+    json_count(json, "formatVersion", info->format_version);
+    json_count(json, "fileBytes", info->file_bytes);
+    json_count(json, "cellSide", info->cell_side);
+    json_count(json, "mapCount", info->map_count);
+    json_count(json, "cellCount", info->cell_count);
+    json_count(json, "markerCount", info->marker_count);
+    json_count(json, "linkCount", info->link_count);
+    json_bool(json, "scanned", info->scanned);
+    members_of_result_state(writer);
+    if (info->scanned)
+        member_finding_counts(writer);
+    else
+        json_null(json, "findingCounts");
+}

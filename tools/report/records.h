@@ -1,0 +1,35 @@
+/* The JSON objects that the json, jsonl and kit formats share. schemas/report.schema.json describes them. */
+#ifndef REPORT_RECORDS_H
+#define REPORT_RECORDS_H
+
+#include "tools/report/json.h"
+#include "tools/report/report.h"
+
+typedef struct records {
+    report *run;
+    json_writer json;
+    bool typed; /* each record says its "type", as it must where it stands alone on a line */
+} records;
+
+void record_begin(records *writer, const char *type, json_layout layout);
+
+/* These write records. */
+ws_status record_maps(records *writer);
+ws_status record_stored_maps(records *writer);
+ws_status record_items(records *writer);
+ws_status record_surfaces(records *writer);
+
+/* These write members of the open object. */
+void member_answer(records *writer, const char *key, ws_answer answer);
+void member_bounds(records *writer, ws_box box);
+ws_status member_modules_used(records *writer, const ws_map *map, json_layout layout);
+void member_violations(records *writer, const ws_map *map, json_layout layout);
+void member_violating_maps(records *writer, const char *key, json_layout layout);
+void member_finding_counts(records *writer);
+void member_point_cell(records *writer);
+void members_of_list_end(records *writer);
+void members_of_scan(records *writer);
+void members_of_import(records *writer);
+void members_of_world(records *writer);
+
+#endif

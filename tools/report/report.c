@@ -1,0 +1,93 @@
+#include "tools/report/report.h"
+
+#include "tools/report/formats.h"
+
+/* Writers are in the order of report_subject. */
+static const report_format formats[] = {
+    {"text", NULL, {write_text_audit, write_text_import, write_text_query, write_text_info}, false},
+    {"json", ".json", {write_json_audit, write_json_import, write_json_query, write_json_info}, false},
+    {"jsonl", ".jsonl", {write_jsonl_audit, write_jsonl_import, write_jsonl_query, write_jsonl_info}, false},
+    {"csv", ".csv", {write_csv_items, NULL, write_csv_items, write_csv_maps}, true},
+    {"kit", NULL, {write_kit}, false},
+};
+
+const report_format *report_format_at(size_t index)
+{
+    return index < COUNT_OF(formats) ? &formats[index] : NULL;
+}
+
+bool report_goes_on(const report *run)
+{
+    return !run->out->failure && !*run->interrupted;
+}
+
+typedef struct listing {
+    report *run;
+    const report_lister *lister;
+} listing;
+
+static bool admit_item(report *run)
+{
+    run->cut = run->query.limit > 0 && run->listed == run->query.limit;
+    if (run->cut || !report_goes_on(run))
+        return false;
+    run->listed++;
+    return true;
+}
+
+static bool visit_finding(void *context, const ws_finding *finding)
+{
+    const listing *list = context;
+    if (!admit_item(list->run))
+        return false;
+    list->lister->finding(list->lister->context, finding);
+    return true;
+}
+
+static bool visit_cell(void *context, const ws_problem_cell *cell)
+{
+    const listing *list = context;
+    if (!admit_item(list->run))
+        return false;
+    list->lister->cell(list->lister->context, cell);
+    return true;
+}
+
+static bool visit_tile(void *context, const ws_surface *tile)
+{
+    const listing *list = context;
+    if (!admit_item(list->run))
+        return false;
+    list->lister->tile(list->lister->context, tile);
+    return true;
+}
+
+ws_status report_list(report *run, const report_lister *lister)
+{
+    listing list = {run, lister};
+    ws_query query = run->query;
+    if (query.limit > 0)
+        query.limit++; /* one more tells whether the list is cut */
+    run->listed = 0;
+    run->cut = false;
+    if (run->items == ITEMS_CELLS)
+        return ws_snapshot_cells(run->snapshot, &query, visit_cell, &list, run->error);
+    if (run->items == ITEMS_TILES)
+        return ws_snapshot_tiles(run->snapshot, &query, visit_tile, &list, run->error);
+    return ws_snapshot_findings(run->snapshot, &query, visit_finding, &list, run->error);
+}
+
+const char *report_items_name(report_items items)
+{
+    static const char *const names[] = {
+        [ITEMS_FINDINGS] = "findings", [ITEMS_CELLS] = "cells", [ITEMS_TILES] = "tiles"};
+    return names[items];
+}
+
+uint64_t finding_total(const uint64_t counts[WS_KIND_LIMIT])
+{
+    uint64_t total = 0;
+    for (size_t kind = 0; kind < WS_KIND_LIMIT; kind++)
+        total += counts[kind];
+    return total;
+}

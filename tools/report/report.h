@@ -1,0 +1,80 @@
+/* What a command has to say, and the formats that can say it. A format is a file, format_NAME.c, and a row
+   of the table in report.c. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "tools/report/sink.h"
+#include "worldscan.h"
+
+#include <signal.h>
+
+typedef enum report_subject {
+    SUBJECT_AUDIT,  /* audit and scan */
+    SUBJECT_IMPORT, /* import and generate */
+    SUBJECT_QUERY,
+    SUBJECT_INFO,
+    SUBJECT_COUNT
+} report_subject;
+
+typedef enum report_items {
+    ITEMS_FINDINGS,
+    ITEMS_CELLS,
+    ITEMS_TILES
+} report_items;
+
+typedef struct report {
+    ws_snapshot *snapshot;
+    ws_work work;
+    bool imported; /* `work` has the figures of an import */
+    double seconds;
+
+    report_items items;
+    ws_query query;
+    bool limit_chosen;       /* query.limit is the user's, not the default */
+    const ws_map *point_map; /* with a query at one tile, which is query.box; else NULL */
+
+    /* For the commands that text suggests. */
+    const char *const *command_line; /* as typed, ending in NULL */
+    const char *world_path;          /* NULL for a temporary world */
+
+    const volatile sig_atomic_t *interrupted; /* ends long lists once it is set */
+
+    /* Set while a format writes. */
+    sink *out;
+    ws_error *error;
+    uint64_t listed; /* by the last report_list */
+    bool cut;        /* that list stopped at its limit */
+} report;
+
+typedef ws_status (*report_writer)(report *run);
+
+typedef struct report_format {
+    const char *name;
+    const char *extension;                /* of files that get this format unasked, or NULL */
+    report_writer writers[SUBJECT_COUNT]; /* NULL where it makes no sense */
+    bool silent_about_cuts;               /* it has no place to say that a list was cut */
+} report_format;
+
+/* The default comes first. NULL past the last. */
+const report_format *report_format_at(size_t index);
+
+typedef struct report_lister {
+    void *context;
+    void (*finding)(void *context, const ws_finding *finding);
+    void (*cell)(void *context, const ws_problem_cell *cell);
+    void (*tile)(void *context, const ws_surface *tile);
+} report_lister;
+
+/* Hands the items that the report's query selects to the lister's function for them. */
+ws_status report_list(report *run, const report_lister *lister);
+
+/* "findings", "cells" or "tiles". */
+const char *report_items_name(report_items items);
+
+/* False once there is no point in writing more: the output has failed, or the user has interrupted. */
+bool report_goes_on(const report *run);
+
+/* The sum of an array that a ws_kind indexes. */
+uint64_t finding_total(const uint64_t counts[WS_KIND_LIMIT]);
+
+#endif

@@ -1,0 +1,100 @@
+#include "tools/report/sink.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    USUAL_COLUMNS = 80
+};
+
+static size_t terminal_columns(int descriptor)
+{
+    struct winsize size;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : USUAL_COLUMNS;
+}
+
+void sink_init(sink *out, int descriptor, colour_mode colour)
+{
+    const char *term = getenv("TERM");
+    const char *no_color = getenv("NO_COLOR");
+    out->descriptor = descriptor;
+    out->failure = 0;
+    out->used = 0;
+    out->terminal = isatty(descriptor);
+    out->controls = out->terminal && !(term && strcmp(term, "dumb") == 0);
+    out->columns = out->terminal ? terminal_columns(descriptor) : 0;
+    out->colour = colour == COLOUR_AUTO ? out->controls && !(no_color && *no_color) : colour == COLOUR_ALWAYS;
+}
+
+/* The parent process may have left a pipe non-blocking. */
+static bool wait_for_room(int descriptor)
+{
+    struct pollfd request = {.fd = descriptor, .events = POLLOUT};
+    return poll(&request, 1, -1) >= 0;
+}
+
+int sink_flush(sink *out)
+{
+    /* EINTR is a failure too: the only signals that the program catches ask it to stop. */
+    for (size_t sent = 0; sent < out->used && !out->failure;) {
+        ssize_t written = write(out->descriptor, out->buffer + sent, out->used - sent);
+        if (written >= 0)
+            sent += (size_t)written;
+        else if (errno != EAGAIN || !wait_for_room(out->descriptor))
+            out->failure = errno;
+    }
+    out->used = 0;
+    return out->failure;
+}
+
+void sink_write(sink *out, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        if (out->used == sizeof out->buffer)
+            sink_flush(out);
+        size_t room = sizeof out->buffer - out->used;
+        size_t part = size < room ? size : room;
+        memcpy(out->buffer + out->used, bytes, part);
+        out->used += part;
+        bytes += part;
+        size -= part;
+    }
+}
+
+void sink_put(sink *out, const char *text)
+{
+    sink_write(out, text, strlen(text));
+}
+
+void sink_repeat(sink *out, char character, size_t count)
+{
+    while (count-- > 0)
+        sink_write(out, &character, 1);
+}
+
+void sink_format(sink *out, const char *format, ...)
+{
+    char text[128];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    sink_put(out, text);
+}
+
+void sink_real(sink *out, double value)
+{
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value + 0.0); /* the sum turns -0 into 0 */
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    sink_put(out, text);
+}

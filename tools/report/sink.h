@@ -1,0 +1,44 @@
+/* A buffered file descriptor that remembers its first failure, so that writers need not check each write. */
+#ifndef REPORT_SINK_H
+#define REPORT_SINK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef enum colour_mode {
+    COLOUR_AUTO,
+    COLOUR_ALWAYS,
+    COLOUR_NEVER
+} colour_mode;
+
+typedef struct sink {
+    int descriptor;
+    int failure; /* the errno of the first write that failed; what follows it is dropped */
+    bool terminal;
+    bool controls; /* a terminal that understands escape sequences */
+    bool colour;
+    size_t columns; /* 0 unless it is a terminal */
+    size_t used;
+    char buffer[16384];
+} sink;
+
+void sink_init(sink *out, int descriptor, colour_mode colour);
+
+/* These write bytes as they are. Names from users go through text.h, json.h or csv.h instead. */
+void sink_write(sink *out, const char *bytes, size_t size);
+void sink_put(sink *out, const char *text);
+void sink_repeat(sink *out, char character, size_t count);
+
+/* For numbers and other pieces of less than 128 bytes. */
+void sink_format(sink *out, const char *format, ...) PRINTF_LIKE(2);
+
+/* The shortest decimal form that reads back as the same finite value. */
+void sink_real(sink *out, double value);
+
+/* Returns `failure`. */
+int sink_flush(sink *out);
+
+#endif
