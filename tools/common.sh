@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What demo.sh and test.sh share: installing packages, and building. Source it from the top of the checkout.
+
+# shellcheck disable=SC2034 # The scripts that source this one use it.
+build_root=${WORLDSCAN_BUILD:-build}
+jobs=$(getconf _NPROCESSORS_ONLN)
+build_packages=(gcc libc6-dev cmake ninja-build pkg-config
+    libsqlite3-dev libcjson-dev libzstd-dev libuv1-dev libpng-dev libxxhash-dev)
+
+announce() {
+    printf '\n== %s\n' "$*" >&2
+}
+
+as_root() {
+    if [[ $EUID -eq 0 ]]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "There is no sudo here. Run this as root, then try again: $*" >&2
+        return 1
+    fi
+}
+
+# Installs what is missing of the packages that the build needs, and of those named.
+install_packages() {
+    local package missing=()
+    if ! command -v apt-get >/dev/null; then
+        echo "Without apt-get, nothing is installed. Needed, by their Debian names: ${build_packages[*]} $*" >&2
+        return
+    fi
+    for package in "${build_packages[@]}" "$@"; do
+        if [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+            missing+=("$package")
+        fi
+    done
+    if [[ ${#missing[@]} -gt 0 ]]; then
+        announce "Installing ${missing[*]}"
+        as_root apt-get update -qq
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    fi
+}
+
+# configure FOLDER [CMAKE OPTION...]. A folder that is configured already keeps its generator.
+configure() {
+    CMAKE_GENERATOR=Ninja cmake -S . -B "$@" --log-level=WARNING
+}
+
+# build FOLDER [CMAKE OPTION...]
+build() {
+    configure "$@"
+    cmake --build "$1" --parallel "$jobs"
+}

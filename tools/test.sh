@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# Installs missing packages, then runs the named stages, or all but `bench`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source tools/common.sh
+
+stages=(format scripts release tidy address thread)
+test_packages=(check clang-format clang-tidy shellcheck flake8 mypy sqlite3
+    python3 python3-jsonschema python3-numpy)
+source_folders=(.ci examples include metrics partition store stream tests tools)
+
+# The modules that apt installs belong to the system's Python, whatever else is on the PATH.
+python=/usr/bin/python3
+
+# for_files PATTERN COMMAND...: runs the command on the source files whose names match.
+for_files() {
+    find "${source_folders[@]}" -type f -name "$1" -print0 | sort -z | xargs -0 "${@:2}"
+}
+
+stage_format() {
+    for_files '*.[ch]' clang-format --dry-run --Werror
+}
+
+stage_scripts() {
+    for_files '*.sh' shellcheck --external-sources .ci/run
+    for_files '*.py' "$python" -m flake8
+    find tools -name '*.py' -print0 | xargs -0 "$python" -m mypy --strict --cache-dir "$build_root/mypy"
+}
+
+stage_tidy() {
+    configure "$build_root/tidy" -DWORLDSCAN_TESTS=ON
+    # The filter drops clang's counts of the warnings that it hid in system headers.
+    for_files '*.c' -n 4 -P "$jobs" clang-tidy --quiet -p "$build_root/tidy" 2>&1 |
+        sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+run_tests() {
+    (cd "$1" && "${@:2}" --output-on-failure --no-tests=error --parallel "$jobs")
+}
+
+stage_release() {
+    build "$build_root/release" -DWORLDSCAN_TESTS=ON -DWORLDSCAN_WERROR=ON -DCMAKE_BUILD_TYPE=Release
+    run_tests "$build_root/release" ctest
+}
+
+# sanitized NAME SANITIZERS: the Check suites again, with assertions on and fewer random worlds.
+sanitized() {
+    local launcher=()
+    build "$build_root/$1" -DWORLDSCAN_TESTS=ON -DWORLDSCAN_WERROR=ON -DWORLDSCAN_SANITIZE="$2" \
+        -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
+    # Older sanitizer runtimes cannot cope with how widely newer kernels scatter the address space.
+    if setarch "$(uname -m)" -R true 2>/dev/null; then
+        launcher=(setarch "$(uname -m)" -R)
+    fi
+    WORLDSCAN_TEST_SEEDS=${WORLDSCAN_TEST_SEEDS:-30} \
+        run_tests "$build_root/$1" "${launcher[@]}" ctest --tests-regex '^test_'
+}
+
+stage_address() {
+    sanitized address address,undefined
+}
+
+stage_thread() {
+    TSAN_OPTIONS=halt_on_error=1 sanitized thread thread
+}
+
+# Only on request, since OpenCV is a large install.
+stage_bench() {
+    install_packages python3-opencv
+    build "$build_root"
+    "$python" tools/bench/bench.py --quick --program "$build_root/worldscan" --work "$build_root/bench"
+}
+
+for stage in "$@"; do
+    if ! declare -F "stage_$stage" >/dev/null; then
+        echo "usage: tools/test.sh [STAGE...], where a stage is one of: ${stages[*]} bench" >&2
+        exit 2
+    fi
+done
+[[ $# -gt 0 ]] || set -- "${stages[@]}"
+
+install_packages "${test_packages[@]}"
+for stage in "$@"; do
+    announce "$stage"
+    "stage_$stage"
+done
+announce "Passed in $SECONDS s: $*"
