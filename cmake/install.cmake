@@ -1,0 +1,20 @@
+# What `cmake --install` gives, apart from the program. The installed tree can be moved as a whole.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/worldscan)
+
+install(TARGETS worldscan EXPORT worldscan INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES ${PROJECT_SOURCE_DIR}/include/worldscan.h TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/worldscan)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+
+# The shared library keeps its dependencies private, so the exported target is the whole package.
+install(EXPORT worldscan NAMESPACE worldscan:: FILE worldscan-config.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/worldscan-config-version.cmake
+                                 COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/worldscan-config-version.cmake DESTINATION ${package_folder})
+
+file(RELATIVE_PATH include_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(${CMAKE_CURRENT_LIST_DIR}/worldscan.pc.in ${PROJECT_BINARY_DIR}/worldscan.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/worldscan.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
