@@ -6,7 +6,7 @@
 
 const char *ref_random_key(test_random *random)
 {
-    static const char *const keys[] = {"red", "blue", "gold"};
+    static const char *const keys[] = {"red", "red", "red", "blue", "gold"};
     return REF_PICK(random, keys);
 }
 
@@ -133,7 +133,7 @@ static ref_features random_features(test_random *random)
         return features;
     features.floors = random_chance(random, 55);
     features.fences = random_chance(random, 45);
-    features.locks = random_chance(random, 45);
+    features.locks = random_chance(random, 65);
     features.places = features.locks || random_chance(random, 70);
     return features;
 }
