@@ -1,0 +1,109 @@
+#include "partition/import/formats.h"
+
+#include "partition/text/input.h"
+#include "partition/text/words.h"
+
+#include <string.h>
+
+static bool starts_kit(const char *text)
+{
+    return text[0] == '{' && text[1 + strspn(text + 1, " \t\n")] == '"';
+}
+
+static bool starts_movingai(const char *text)
+{
+    return !strncmp(text, "type octile", 11);
+}
+
+static bool starts_pgm(const char *text)
+{
+    return text[0] == 'P' && (text[1] == '5' || text[1] == '2') && (ws__is_space(text[2]) || text[2] == '#');
+}
+
+static bool starts_png(const char *text)
+{
+    return !strncmp(text, "\x89PNG", 4);
+}
+
+/* Only a first line of numbers is a sure sign. */
+static bool starts_csv(const char *text)
+{
+    size_t length = strspn(text, "0123456789-,;\t ");
+    return strcspn(text, ",;\t") < length && (text[length] == '\n' || !text[length]);
+}
+
+static const ws_format formats[] = {
+    {"kit", {".json"}, starts_kit, ws__read_kit, ws__screen_kit},
+    {"movingai", {".map"}, starts_movingai, ws__read_movingai, NULL},
+    {"pgm", {".pgm"}, starts_pgm, ws__read_pgm, NULL},
+    {"png", {".png"}, starts_png, ws__read_png, ws__screen_png},
+    {"csv", {".csv", ".tsv"}, starts_csv, ws__read_csv_grid, ws__screen_csv_grid},
+};
+
+typedef struct format_names {
+    char text[128];
+} format_names;
+
+static format_names list_formats(void)
+{
+    format_names names = {""};
+    for (size_t i = 0; i < WS_COUNT_OF(formats); i++) {
+        size_t used = strlen(names.text);
+        snprintf(names.text + used, sizeof names.text - used, "%s%s", i ? ", " : "", formats[i].name);
+    }
+    return names;
+}
+
+ws_status ws__format_named(const char *name, const ws_format **format, ws_error *error)
+{
+    for (*format = formats; *format < formats + WS_COUNT_OF(formats); ++*format)
+        if (ws__same_word(name, (*format)->name))
+            return WS_OK;
+    return WS_FAIL(error, WS_BAD_INPUT, "there is no format %s; use one of %s", WS_QUOTE(name),
+                   list_formats().text);
+}
+
+const char *ws__file_name(const char *path, size_t *stem_length)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    *stem_length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
+    return name;
+}
+
+const ws_format *ws__format_by_extension(const char *path)
+{
+    size_t stem_length;
+    const char *name = ws__file_name(path, &stem_length);
+    for (const ws_format *format = formats; format < formats + WS_COUNT_OF(formats); format++)
+        for (size_t i = 0; i < WS_COUNT_OF(format->extensions) && format->extensions[i]; i++)
+            if (ws__same_word(name + stem_length, format->extensions[i]))
+                return format;
+    return NULL;
+}
+
+static ws_status tell_format(const ws_input *input, const ws_format **format, ws_error *error)
+{
+    const char *text = input->next + strspn(input->next, " \t\n");
+    if (text == input->end && input->bytes_read == input->size)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: the file is empty; export it again", input->path);
+    if (!strcmp(text, "SQLite format 3"))
+        return WS_FAIL(error, WS_BAD_INPUT,
+                       "%s: this is a database, not a map; if it is a world file, use \"scan\" on it",
+                       input->path);
+    for (*format = formats; *format < formats + WS_COUNT_OF(formats); ++*format)
+        if ((*format)->starts(text))
+            return WS_OK;
+    *format = ws__format_by_extension(input->path);
+    if (*format)
+        return WS_OK;
+    return WS_FAIL(error, WS_BAD_INPUT,
+                   "%s: this is no map in a known format (%s); if it is one, name the format with --as",
+                   input->path, list_formats().text);
+}
+
+ws_status ws__format_of_file(const char *path, const ws_format **format, ws_error *error)
+{
+    ws_input input;
+    ws_status status = ws__input_open_text(&input, path, error);
+    return ws__input_close(&input, status == WS_OK ? tell_format(&input, format, error) : status, error);
+}

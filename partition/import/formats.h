@@ -1,0 +1,26 @@
+/* The formats that can be read, and how to tell them apart. A new one is a row of the table in formats.c. */
+#ifndef WS_IMPORT_FORMATS_H
+#define WS_IMPORT_FORMATS_H
+
+#include "partition/import/source.h"
+
+typedef struct ws_format {
+    const char *name;
+    const char *extensions[2];
+    bool (*starts)(const char *text); /* given the start of the file as text, after any space */
+    ws_status (*read)(ws_source *source);
+    ws_status (*screen)(ws_source *source, const char **reason); /* NULL: every such file is a map */
+} ws_format;
+
+ws_status ws__format_named(const char *name, const ws_format **format, ws_error *error);
+
+/* NULL if no format has the file's extension. */
+const ws_format *ws__format_by_extension(const char *path);
+
+/* By content, then by extension. */
+ws_status ws__format_of_file(const char *path, const ws_format **format, ws_error *error);
+
+/* The last part of a path, and the length of that without its extension. */
+const char *ws__file_name(const char *path, size_t *stem_length);
+
+#endif

@@ -1,0 +1,134 @@
+/* From a path to its reader: one file, or the map files of a folder. */
+#include "partition/import/formats.h"
+#include "partition/text/words.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <uv.h>
+
+typedef struct folder_walk {
+    ws_source *source;
+    const ws_format *forced; /* or NULL */
+    ws_arena arena;
+    WS_LIST(const char *) paths;
+} folder_walk;
+
+static ws_status prepare(ws_source *source, const char *path, const ws_format **format)
+{
+    size_t stem_length;
+    const char *name = ws__file_name(path, &stem_length);
+    if (!*format)
+        WS_TRY(ws__format_of_file(path, format, source->error));
+    ws__arena_reset(&source->arena);
+    source->header = (ws_source_header){.path = path, .format = (*format)->name};
+    source->name = ws__arena_format(&source->arena, "%.*s", (int)stem_length, name);
+    if (!source->name)
+        return WS_OUT_OF_MEMORY(source->error);
+    if (ws__utf8_flaw(source->name))
+        return WS_FAIL(source->error, WS_BAD_INPUT, "the file name %s is not UTF-8; rename it",
+                       WS_QUOTE(name));
+    return WS_OK;
+}
+
+static ws_status list_folder(folder_walk *walk, const char *folder);
+
+/* Links to folders are not followed, since they may lead in a circle. */
+static ws_status list_entry(folder_walk *walk, const char *path)
+{
+    struct stat own, target;
+    bool opens = lstat(path, &own) == 0 && stat(path, &target) == 0;
+    if (opens && S_ISDIR(own.st_mode))
+        return list_folder(walk, path);
+    if (opens && S_ISDIR(target.st_mode))
+        ws__warn(walk->source->reading->observer, "%s: passed over, since it is a link to a folder", path);
+    const ws_format *format = ws__format_by_extension(path);
+    if (!format || (walk->forced && format != walk->forced) || (opens && !S_ISREG(target.st_mode)))
+        return WS_OK;
+    return WS_PUSH(&walk->arena, &walk->paths, path) ? WS_OK : WS_OUT_OF_MEMORY(walk->source->error);
+}
+
+static ws_status list_folder(folder_walk *walk, const char *folder)
+{
+    uv_fs_t listing;
+    ws_error *error = walk->source->error;
+    int result = uv_fs_scandir(NULL, &listing, folder, 0, NULL);
+    ws_status status =
+        result >= 0 ? WS_OK
+                    : WS_FAIL(error, WS_BAD_INPUT, "%s: cannot list it: %s", folder, uv_strerror(result));
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    for (uv_dirent_t entry; status == WS_OK && uv_fs_scandir_next(&listing, &entry) == 0;) {
+        if (entry.name[0] == '.')
+            continue;
+        const char *path = ws__arena_format(&walk->arena, "%s%s%s", folder, slash, entry.name);
+        status = path ? list_entry(walk, path) : WS_OUT_OF_MEMORY(error);
+    }
+    uv_fs_req_cleanup(&listing);
+    return status;
+}
+
+static int by_path(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static ws_status read_if_map(const folder_walk *walk, const char *path, size_t *maps)
+{
+    ws_source *source = walk->source;
+    const ws_format *format = walk->forced;
+    const char *reason = NULL;
+    WS_TRY(prepare(source, path, &format));
+    if (format->screen)
+        WS_TRY(format->screen(source, &reason));
+    if (reason) {
+        ws__warn(source->reading->observer, "%s: passed over as no map, since %s", path, reason);
+        return WS_OK;
+    }
+    ++*maps;
+    return format->read(source);
+}
+
+static ws_status read_folder(folder_walk *walk, const char *folder)
+{
+    size_t maps = 0;
+    walk->source->in_folder = true;
+    WS_TRY(list_folder(walk, folder));
+    WS_SORT(&walk->paths, by_path);
+    for (size_t i = 0; i < walk->paths.count; i++)
+        WS_TRY(read_if_map(walk, walk->paths.items[i], &maps));
+    if (!maps)
+        return WS_FAIL(walk->source->error, WS_BAD_INPUT,
+                       "%s: the folder holds no maps; they are found by the extension %s, so name other "
+                       "files one by one",
+                       folder,
+                       walk->forced ? walk->forced->extensions[0] : ".json, .map, .pgm, .png, .csv or .tsv");
+    return WS_OK;
+}
+
+static ws_status read_path(folder_walk *walk, const char *path)
+{
+    ws_source *source = walk->source;
+    struct stat facts;
+    if (source->reading->format)
+        WS_TRY(ws__format_named(source->reading->format, &walk->forced, source->error));
+    if (stat(path, &facts) != 0)
+        return WS_FAIL(source->error, WS_BAD_INPUT, "%s: cannot open it: %s", path, strerror(errno));
+    if (S_ISDIR(facts.st_mode))
+        return read_folder(walk, path);
+    if (!S_ISREG(facts.st_mode))
+        return WS_FAIL(source->error, WS_BAD_INPUT, "%s: this is a pipe or device; save the map to a file",
+                       path);
+    const ws_format *format = walk->forced;
+    WS_TRY(prepare(source, path, &format));
+    return format->read(source);
+}
+
+ws_status ws__read_source(const ws_reading *reading, const char *path, ws_error *error)
+{
+    ws_source source = {.reading = reading, .error = error};
+    folder_walk walk = {.source = &source};
+    ws_status status = read_path(&walk, path);
+    ws__arena_free(&walk.arena);
+    ws__arena_free(&source.arena);
+    return status;
+}

@@ -1,0 +1,43 @@
+/* What the readers share: the file that is being read, and the calls to the sink that start and pace it. */
+#ifndef WS_IMPORT_SOURCE_H
+#define WS_IMPORT_SOURCE_H
+
+#include "partition/import/import.h"
+
+enum {
+    WS_MAX_MAP_SIDE = 1 << 24 /* tiles; maps that are read by rows may be taller */
+};
+
+typedef struct ws_source {
+    const ws_reading *reading;
+    ws_error *error;
+    bool in_folder; /* the tiles of its files are counted together, and their total is unknown */
+    uint64_t tiles_done, tiles_reported, tiles_total;
+
+    ws_source_header header; /* the reader sets its defaults_json */
+    const char *name;        /* of the file, less its extension */
+    ws_arena arena;          /* lives until the file has been read */
+} ws_source;
+
+ws_status ws__source_begin(const ws_source *source);
+
+/* Counts tiles as read, and tells the observer now and then. */
+ws_status ws__source_advance(ws_source *source, uint64_t tiles);
+ws_status ws__source_report(ws_source *source);
+
+/* Refuses a size that a header claims, if it is empty or past the limits. */
+ws_status ws__source_check_size(const ws_source *source, uint64_t width, uint64_t height);
+
+/* One reader for each format. */
+ws_status ws__read_kit(ws_source *source);
+ws_status ws__read_movingai(ws_source *source);
+ws_status ws__read_pgm(ws_source *source);
+ws_status ws__read_png(ws_source *source);
+ws_status ws__read_csv_grid(ws_source *source);
+
+/* For files in a folder: these set *reason if the file looks like something other than a map. */
+ws_status ws__screen_kit(ws_source *source, const char **reason);
+ws_status ws__screen_png(ws_source *source, const char **reason);
+ws_status ws__screen_csv_grid(ws_source *source, const char **reason);
+
+#endif
