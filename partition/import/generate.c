@@ -48,10 +48,11 @@ static void paint_maze(ws_patch *patch)
     for (uint32_t y = 1; y < WS_PATCH_SIDE; y += 2) {
         for (uint32_t x = 1; x < WS_PATCH_SIDE; x += 2) {
             bool can_north = patch->y + y > 1, can_west = patch->x + x > 1;
-            bool north = can_north & (!can_west | (ws__bits_at(patch, 0, patch->x + x, patch->y + y) & 1));
+            bool prefers_north = ws__bits_at(patch, 0, patch->x + x, patch->y + y) & 1;
+            bool north = can_west && can_north ? prefers_north : can_north;
             patch->tiles[y - 1][x - 1] = WS_WALL;
             patch->tiles[y - 1][x] = north ? WS_FLOOR : WS_WALL;
-            patch->tiles[y][x - 1] = can_west & !north ? WS_FLOOR : WS_WALL;
+            patch->tiles[y][x - 1] = can_west && !north ? WS_FLOOR : WS_WALL;
             patch->tiles[y][x] = WS_FLOOR;
         }
     }

@@ -48,21 +48,28 @@ static ws_status list_entry(folder_walk *walk, const char *path)
     return WS_PUSH(&walk->arena, &walk->paths, path) ? WS_OK : WS_OUT_OF_MEMORY(walk->source->error);
 }
 
-static ws_status list_folder(folder_walk *walk, const char *folder)
+static ws_status list_entries(folder_walk *walk, const char *folder, uv_fs_t *listing)
 {
-    uv_fs_t listing;
     ws_error *error = walk->source->error;
-    int result = uv_fs_scandir(NULL, &listing, folder, 0, NULL);
-    ws_status status =
-        result >= 0 ? WS_OK
-                    : WS_FAIL(error, WS_BAD_INPUT, "%s: cannot list it: %s", folder, uv_strerror(result));
+    int result = uv_fs_scandir(NULL, listing, folder, 0, NULL);
+    if (result < 0)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: cannot list it: %s", folder, uv_strerror(result));
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    for (uv_dirent_t entry; status == WS_OK && uv_fs_scandir_next(&listing, &entry) == 0;) {
+    for (uv_dirent_t entry; uv_fs_scandir_next(listing, &entry) == 0;) {
         if (entry.name[0] == '.')
             continue;
         const char *path = ws__arena_format(&walk->arena, "%s%s%s", folder, slash, entry.name);
-        status = path ? list_entry(walk, path) : WS_OUT_OF_MEMORY(error);
+        if (!path)
+            return WS_OUT_OF_MEMORY(error);
+        WS_TRY(list_entry(walk, path));
     }
+    return WS_OK;
+}
+
+static ws_status list_folder(folder_walk *walk, const char *folder)
+{
+    uv_fs_t listing;
+    ws_status status = list_entries(walk, folder, &listing);
     uv_fs_req_cleanup(&listing);
     return status;
 }
