@@ -15,7 +15,7 @@ typedef struct command {
     const char *operand;     /* what it needs after its name, or NULL */
     size_t most_operands;
     bool needs_db;
-    unsigned groups; /* of options */
+    uint64_t groups; /* of options */
     report_subject subject;
     ws_status (*run)(session *current);
 } command;

@@ -74,7 +74,7 @@ typedef ws_status option_reader(const option *row, const char *text, arguments *
 struct option {
     const char *name;
     const char *value_name; /* NULL if it takes no value */
-    unsigned group;
+    uint64_t group;
     const char *help; /* NULL lists the command's formats */
     option_reader *read;
     size_t field;         /* where in `arguments` a general reader puts the value */

@@ -7,7 +7,6 @@
 #include "tools/report/failure.h"
 #include "tools/report/text.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +27,7 @@ static phrase option_name(const char *word)
     return strcmp(word, "-h") == 0 ? (phrase){"--help"} : phrase_of("%.*s", (int)strcspn(word, "="), word);
 }
 
-static const option *find_option(const char *word, unsigned groups)
+static const option *find_option(const char *word, uint64_t groups)
 {
     phrase name = option_name(word);
     const option *row;
@@ -48,7 +47,7 @@ static bool value_follows(const option *row, const char *const *word)
 static const char *const *find_command_word(const char *const *word)
 {
     while (*word && is_option(*word))
-        word += value_follows(find_option(*word, UINT_MAX), word) ? 2 : 1;
+        word += value_follows(find_option(*word, UINT64_MAX), word) ? 2 : 1;
     return word;
 }
 
@@ -68,7 +67,7 @@ static ws_status refuse_foreign_option(const parser *state, const char *name)
 static ws_status refuse_option(const parser *state, const char *word)
 {
     phrase name = option_name(word);
-    if (find_option(word, UINT_MAX))
+    if (find_option(word, UINT64_MAX))
         return refuse_foreign_option(state, name.text);
     choices known = {0};
     const option *row;

@@ -4,7 +4,7 @@
 #include "tools/report/table.h"
 
 enum {
-    SCREEN_MAPS = 15,
+    SCREEN_MAPS = 10,
     SCREEN_FINDINGS = 5
 };
 
@@ -83,7 +83,7 @@ static void print_worst_maps(const report *run, table *rows)
         rank_map(worst, map);
         violating += finding_total(map->finding_counts) > 0;
     }
-    for (size_t i = 0; i < SCREEN_MAPS; i++)
+    for (size_t i = 0; i < SCREEN_MAPS && worst[i]; i++)
         add_map_row(rows, worst[i]);
     table_end(rows);
     text_line(run->out, STYLE_DIM, "  ... and %s, %s with findings; --limit 0 lists all.",

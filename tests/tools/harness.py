@@ -1,0 +1,102 @@
+"""Runs the program that the environment variable WORLDSCAN names, in a new folder for each test."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = os.path.abspath(os.environ["WORLDSCAN"])
+ROOT = Path(__file__).resolve().parents[2]
+CASES = ROOT / "tests" / "cases"
+KIT = CASES / "kit.json"
+HANG_SECONDS = 120
+
+CLEAN, FINDINGS, BAD_INPUT, INCOMPLETE = range(4)
+
+FLOOR_AND_WALL = [{"id": "floor", "walkable": True}, {"id": "wall", "walkable": False, "blockHeight": 2}]
+
+
+def read_json(path):
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def case_files():
+    return sorted(path for path in CASES.glob("*.json") if ".expected" not in path.name)
+
+
+def kit_of(*scenes, **rules):
+    """A kit in which only reachability gives findings, unless `rules` say otherwise."""
+    return {"modules": FLOOR_AND_WALL, "legend": {".": "floor", "#": "wall"}, "minReusePermille": 0,
+            "camera": {"rule": "off"}, "scenes": list(scenes), **rules}
+
+
+def pocket_scene(name, pockets=1):
+    return {"id": name, "entrance": [0, 0], "rows": [".." + "#." * pockets]}
+
+
+def parse_lines(text):
+    return [json.loads(line) for line in text.split("\n")[:-1]]
+
+
+def parse_csv(text):
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+class ProgramTest(unittest.TestCase):
+    maxDiff = 4000
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="worldscan-test-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name) / "work"
+        self.temporary = Path(scratch.name) / "tmp"
+        self.folder.mkdir()
+        self.temporary.mkdir()
+        self.environment = {**os.environ, "TMPDIR": str(self.temporary), "TERM": "xterm", "NO_COLOR": ""}
+
+    def start(self, *arguments, **options):
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder, env=self.environment,
+                                   **{**streams, **options})
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def run_program(self, *arguments, status=CLEAN, **options):
+        """Checks the exit status, and that all output is UTF-8."""
+        process = self.start(*arguments, **options)
+        out, err = ((stream or b"").decode() for stream in process.communicate(timeout=HANG_SECONDS))
+        self.assertEqual(process.returncode, status, f"{arguments}: {err}")
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    def run_json(self, *arguments, status=CLEAN):
+        return json.loads(self.run_program(*arguments, "--format", "json", status=status).stdout)
+
+    def assert_refused(self, arguments, *message_parts, status=BAD_INPUT):
+        result = self.run_program(*arguments, status=status)
+        self.assertEqual(result.stdout, "")
+        for part in message_parts:
+            self.assertIn(part, result.stderr)
+        return result.stderr
+
+    def write(self, name, content):
+        """`content` is bytes, text, or something to write as JSON. Returns `name`."""
+        if not isinstance(content, (bytes, str)):
+            content = json.dumps(content)
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def files(self):
+        return sorted(os.listdir(self.folder))
+
+    def audit_into_world(self, source, *options, status=FINDINGS):
+        return self.run_json("audit", source, "--db", "w.wsdb", *options, status=status)

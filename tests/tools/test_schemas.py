@@ -1,0 +1,99 @@
+"""Real output, and the case files, against the JSON Schemas."""
+
+import copy
+import json
+
+from jsonschema import Draft202012Validator
+
+from harness import (CASES, CLEAN, FINDINGS, KIT, ROOT, ProgramTest, case_files, kit_of, parse_lines,
+                     pocket_scene, read_json)
+
+SCHEMAS = ROOT / "schemas"
+REPORT = read_json(SCHEMAS / "report.schema.json")
+
+
+def validator_of(name):
+    return Draft202012Validator(read_json(SCHEMAS / f"{name}.schema.json"))
+
+
+def report_validator(definition):
+    return Draft202012Validator({"$defs": REPORT["$defs"], "$ref": f"#/$defs/{definition}"})
+
+
+def objects_in(value):
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, (dict, list)):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from objects_in(child)
+
+
+class Schemas(ProgramTest):
+    def check_output(self, definition, *arguments, status=CLEAN):
+        document = self.run_json(*arguments, status=status)
+        report_validator(definition).validate(document)
+        lines = parse_lines(self.run_program(*arguments, "--format", "jsonl", status=status).stdout)
+        self.assertEqual(lines[-1]["type"], "summary")
+        for line in lines:
+            report_validator(definition + "Line").validate(line)
+        for value in (document, lines[0], lines[-1]):
+            validator_of("report").validate(value)
+        return document
+
+    def check_queries(self, *place):
+        for listing in ([], ["--cells"], ["--tiles"]):
+            self.check_output("query", "query", "w.wsdb", *listing)
+            self.check_output("query", "query", "w.wsdb", *listing, *place)
+
+    def test_schemas_are_schemas(self):
+        for path in SCHEMAS.glob("*.schema.json"):
+            Draft202012Validator.check_schema(read_json(path))
+
+    def test_case_files_are_valid_rules(self):
+        for case in case_files():
+            with self.subTest(case=case.name):
+                validator_of("rules").validate(read_json(case))
+
+    def test_findings_of_every_kind(self):
+        kinds = set()
+        for name in ("kit", "keys", "flat1", "linked1"):
+            report = self.check_output("audit", "audit", CASES / f"{name}.json", status=FINDINGS)
+            kinds |= {finding["kind"] for finding in report["findings"]}
+        self.assertEqual(kinds, set(REPORT["$defs"]["kind"]["enum"]))
+
+    def test_every_command(self):
+        self.check_output("import", "generate", "--size", 64, "--db", "g.wsdb")
+        self.check_output("import", "import", KIT, "--db", "w.wsdb")
+        self.check_output("info", "info", "w.wsdb")
+        self.check_output("audit", "scan", "w.wsdb", status=FINDINGS)
+        self.check_output("info", "info", "w.wsdb")
+        self.check_queries("--map", "storeroom", "--at", "6,6")
+
+    def test_stale_results(self):
+        self.audit_into_world(self.write("k.json", kit_of(pocket_scene("a"))))
+        self.write("k.json", kit_of(pocket_scene("a", 2), pocket_scene("b")))
+        self.run_program("import", "k.json", "--db", "w.wsdb")
+        self.check_output("info", "info", "w.wsdb")
+        self.check_queries("--map", "a", "--at", "3,0")
+
+    def test_kit_summaries(self):
+        for source in (KIT, CASES / "flat1.json"):
+            summary = self.run_program("audit", source, "--format", "kit", status=FINDINGS).stdout
+            validator_of("kit").validate(json.loads(summary))
+
+    def test_a_misspelt_key_is_caught_in_every_object(self):
+        documents = [
+            (report_validator("audit"), self.audit_into_world(KIT)),
+            (report_validator("info"), self.run_json("info", "w.wsdb")),
+            (report_validator("query"), self.run_json("query", "w.wsdb", "--cells")),
+            (report_validator("query"),
+             self.run_json("query", "w.wsdb", "--tiles", "--map", "storeroom", "--at", "6,6")),
+            (validator_of("kit"), read_json(CASES / "kit.expected-kit.json")),
+        ]
+        for validator, document in documents:
+            for index, _ in enumerate(objects_in(document)):
+                changed = copy.deepcopy(document)
+                part = list(objects_in(changed))[index]
+                key, value = part.popitem()
+                part[key + "x"] = value
+                self.assertFalse(validator.is_valid(changed), key)
