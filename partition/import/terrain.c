@@ -7,8 +7,8 @@ enum {
     POINTS = WS_PATCH_SIDE / STEP + 1,
 
     /* Levels of noise, which runs from 0 to 255. */
-    SEA_LEVEL = 108,
-    BEACH_LEVEL = 113,
+    SEA_LEVEL = 102,
+    BEACH_LEVEL = 107,
     TREE_LINE = 166,
     DRY_LEVEL = 96,
     FOREST_LEVEL = 150,
