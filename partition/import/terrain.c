@@ -2,6 +2,8 @@
  */
 #include "partition/import/patterns.h"
 
+#include <string.h>
+
 enum {
     STEP = 8, /* tiles between the points at which noise is worked out; it is linear between them */
     POINTS = WS_PATCH_SIDE / STEP + 1,
@@ -63,6 +65,8 @@ typedef struct field {
     int16_t points[POINTS][POINTS];
 } field;
 
+typedef int16_t step_levels __attribute__((vector_size(STEP * sizeof(int16_t))));
+
 /* One row of tiles, in STEP * STEP parts of a level. */
 static void interpolate_row(const field *noise, uint32_t y, int16_t levels[WS_PATCH_SIDE])
 {
@@ -70,8 +74,9 @@ static void interpolate_row(const field *noise, uint32_t y, int16_t levels[WS_PA
     int down = (int)(y % STEP), left = above[0] * (STEP - down) + below[0] * down;
     for (uint32_t point = 1; point < POINTS; point++, levels += STEP) {
         int right = above[point] * (STEP - down) + below[point] * down;
-        for (int x = 0; x < STEP; x++)
-            levels[x] = (int16_t)(left * STEP + (right - left) * x);
+        step_levels ramp =
+            (step_levels){0, 1, 2, 3, 4, 5, 6, 7} * (int16_t)(right - left) + (int16_t)(left * STEP);
+        memcpy(levels, &ramp, sizeof ramp);
         left = right;
     }
 }
