@@ -101,8 +101,8 @@ static ws_status put_cell(generator *making, uint32_t x, uint32_t y)
         memset(making->indices, 0, sizeof *making->indices * side * side);
     for (uint32_t row = 0; row < height; row++)
         memcpy(&making->indices[row * side], &patch->tiles[y + row][x], sizeof *making->indices * width);
-    ws_tiles tiles = {.x = (int32_t)((patch->x + x) / side),
-                      .y = (int32_t)((patch->y + y) / side),
+    ws_tiles tiles = {.x = ws_cell_of((int32_t)(patch->x + x), side),
+                      .y = ws_cell_of((int32_t)(patch->y + y), side),
                       .side = side,
                       .pieces = making->pieces,
                       .piece_count = making->pattern->piece_count,

@@ -4,6 +4,7 @@
 #include "partition/text/words.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct pgm_file {
     ws_input input;
@@ -110,16 +111,24 @@ static ws_status find_binary_pixels(pgm_file *file)
     if (ws__input_next(input) == '\r' && ws__input_peek(input) == '\n' && ws__input_remaining(input) > needed)
         ws__input_next(input);
     file->image.read_row = read_binary_row;
-    return ws__input_remaining(input) < needed
-               ? refuse_short(file, ws__input_remaining(input) / file->row_size)
-               : WS_OK;
+    uint64_t rows = ws__input_remaining(input) / file->row_size;
+    return rows < file->image.height ? refuse_short(file, rows) : WS_OK;
 }
 
 static ws_status find_plain_pixels(pgm_file *file)
 {
-    uint64_t most_rows = file->input.size / 2 / file->image.width;
+    uint64_t most_pixels = file->input.size / 2;
     file->image.read_row = read_plain_row;
-    return most_rows < file->image.height ? refuse_short(file, most_rows) : WS_OK;
+    if ((uint64_t)file->image.width * file->image.height > most_pixels)
+        return refuse_short(file, most_pixels / file->image.width);
+    return WS_OK;
+}
+
+static bool take_magic(ws_input *input, const char *magic)
+{
+    char found[3] = "";
+    ws__input_read(input, found, 2);
+    return !strcmp(found, magic);
 }
 
 /* Plain files are text, so they may have a byte-order mark or be UTF-16. */
@@ -127,12 +136,12 @@ static ws_status open_file(pgm_file *file, bool *binary)
 {
     const ws_source *source = file->image.source;
     WS_TRY(ws__input_open_binary(&file->input, source->header.path, source->error));
-    *binary = ws__input_next(&file->input) == 'P' && ws__input_next(&file->input) == '5';
+    *binary = take_magic(&file->input, "P5");
     if (*binary)
         return WS_OK;
     WS_TRY(ws__input_close(&file->input, WS_OK, source->error));
     WS_TRY(ws__input_open_text(&file->input, source->header.path, source->error));
-    if (ws__input_next(&file->input) == 'P' && ws__input_next(&file->input) == '2')
+    if (take_magic(&file->input, "P2"))
         return WS_OK;
     return PGM_FAIL(file, "this is not a PGM image, which starts with %s; export it as PGM or PNG",
                     "P5 or P2");

@@ -16,15 +16,25 @@ typedef struct cursor {
     const char *next;
     int line;
     int depth;
-    const char *escaped_nul; /* cJSON would end a string there */
+    const char *bad_escape; /* \u0000, or \u without its digits: cJSON would end the string there */
 } cursor;
+
+static bool is_bad_escape(const char *escape)
+{
+    if (escape[1] != 'u')
+        return false;
+    for (size_t i = 2; i < 6; i++)
+        if (!escape[i] || !strchr("0123456789abcdef", ws__lower(escape[i])))
+            return true;
+    return !strncmp(escape + 2, "0000", 4);
+}
 
 static void skip_string(cursor *at)
 {
     for (at->next++; *at->next && *at->next != '"'; at->next++) {
         if (*at->next == '\\' && at->next[1]) {
-            if (!strncmp(at->next, "\\u0000", 6))
-                at->escaped_nul = at->next;
+            if (is_bad_escape(at->next))
+                at->bad_escape = at->next;
             at->next++;
         }
         at->line += *at->next == '\n';
@@ -77,8 +87,9 @@ static ws_status check_text(const ws_json *json, const char *text, size_t length
     cursor at = {.next = text, .line = 1};
     size_t values = 0;
     while (next_token(&at)) {
-        if (at.escaped_nul)
-            return refuse_at(json, text, at.escaped_nul, "text cannot hold \\u0000; remove it");
+        if (at.bad_escape)
+            return refuse_at(json, text, at.bad_escape,
+                             "\\u needs four hex digits other than 0000; for a backslash, write two");
         if (at.depth > WS_MAX_JSON_DEPTH)
             return refuse_at(json, text, at.next - 1, "nested deeper than the limit of 64 levels");
         if (++values > WS_MAX_JSON_VALUES)

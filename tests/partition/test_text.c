@@ -99,7 +99,8 @@ static const char *const bad_json[][2] = {
     {"{'a': [1, 2", "cut short"},
     {"{'a': 1\r'b': 2}", "a.json:2:1: not valid JSON: look for a missing comma"},
     {"{'é': 'caf\xE9'}", "a.json:1:11: this is not UTF-8"},
-    {"{'a': 'x\\u0000y'}", "a.json:1:9: text cannot hold \\u0000"},
+    {"{'a': 'x\\u0000y'}", "a.json:1:9: \\u needs four hex digits"},
+    {"{'a': 'C:\\users'}", "a.json:1:10: \\u needs four hex digits"},
     {"{'a': [{}, {'b': '\\'[',\r\n'b': 2}]}",
      "a.json:2: a[1].b: the key \"b\" is given twice, first on line 1"},
 };
