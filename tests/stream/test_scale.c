@@ -84,6 +84,8 @@ START_TEST(counts_are_exact_past_32_bits)
     ck_assert_uint_eq(placements_by_module(world), tiles);
     ck_assert_uint_eq(map.reuse_permille, 999);
     ck_assert_uint_eq(map.regions, 1);
+    /* One tile in four is a room, and the passages between them form a tree. */
+    ck_assert_uint_eq(map.walkable_tiles, tiles / 4 + (tiles / 4 - 1));
     ck_assert_uint_eq(map.reachable_tiles, map.walkable_tiles);
     ws_world_close(world);
 }
