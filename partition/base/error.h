@@ -15,7 +15,7 @@
     } while (0)
 
 /* Fills `error`, which may be NULL, and yields `status`. A macro, so that analysers see what it yields. */
-#define WS_FAIL(error, status, ...) (ws__error_set(error, status, __VA_ARGS__), (status))
+#define WS_FAIL(error, status, ...) (ws__error_set(error, status, __VA_ARGS__), (ws_status)(status))
 #define WS_OUT_OF_MEMORY(error) WS_FAIL(error, WS_NO_MEMORY, "out of memory")
 
 void ws__error_set(ws_error *error, ws_status status, const char *format, ...) WS_PRINTF(3);

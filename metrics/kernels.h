@@ -1,0 +1,115 @@
+/* The loops where a scan spends its time. Each works on rows of bits, and is built for each instruction set.
+ */
+#ifndef WS_KERNELS_H
+#define WS_KERNELS_H
+
+#include "partition/cell.h"
+
+/* Which tiles are one region with a neighbour. Bit x of row y speaks of tile (x, y). */
+typedef struct ws_joins {
+    uint32_t side;
+    const ws_row *walkable;
+    const ws_row *west, *north;
+    const ws_row *north_west, *north_east; /* both NULL without diagonal moves */
+} ws_joins;
+
+/* A region's part in one cell, in the cell's own coordinates. Its anchor is (anchor_x, y0). */
+typedef struct ws_patch {
+    uint32_t tiles;
+    uint8_t x0, x1, y1;
+    uint8_t y0, anchor_x;
+} ws_patch;
+
+/* A run is a stretch of joined tiles in one word of a row. The caller supplies the memory. */
+typedef struct ws_labels {
+    ws_row *run_starts;   /* side */
+    uint32_t *first_runs; /* side * WS_ROW_WORDS + 1: the number of each word's first run */
+    uint16_t *run_labels; /* side * side + 1 */
+    uint16_t *patch_of;   /* side * side + 1: label to patch */
+    ws_patch *patches;    /* side * side + 1, in the order of their anchors */
+    uint32_t patch_count;
+} ws_labels;
+
+enum {
+    WS_MAX_DEPTH_PLANES = 33
+};
+
+/* The occlusion depth of each tile: bit b of tile (x, y) is bit x of planes[b * side + y]. */
+typedef struct ws_depths {
+    uint32_t side;
+    uint32_t plane_count;
+    ws_row *planes;
+} ws_depths;
+
+/* Shadow lengths of a cell and its halo, as bit planes: tile p hides p - k * step for k in 1..length. */
+typedef struct ws_shadows {
+    uint64_t *planes; /* plane_count times `size` words */
+    uint64_t *lit;    /* `size` zeroed words to work in */
+    uint32_t plane_count;
+    size_t size, stride; /* words in a plane, and in a row */
+    uint32_t left, top;  /* where the cell's corner lies, in bits and rows */
+    int32_t dx, dy;
+    uint32_t longest;
+    const bool *lengths_used; /* 0..longest */
+} ws_shadows;
+
+/* What the depths of a cell's walkable tiles come to, in the cell's own coordinates. */
+typedef struct ws_depth_figures {
+    uint32_t occluded;
+    ws_box occluded_box;
+    uint64_t deepest;
+    uint32_t deepest_x, deepest_y;
+} ws_depth_figures;
+
+typedef struct ws_kernels {
+    const char *name;
+
+    /* Rows first_row..end_row - 1 of `rows` get the tiles whose piece is chosen. */
+    void (*select)(const ws_cell *cell, const bool *chosen, uint32_t first_row, uint32_t end_row,
+                   ws_row *rows);
+
+    /* Fills the join masks of level ground, where any two walkable neighbours are joined. `masks` has room
+       for 4 * side rows. */
+    void (*join_level)(ws_joins *joins, bool diagonal, ws_row *masks);
+    void (*label)(const ws_joins *joins, ws_labels *labels);
+
+    /* `depths` comes with room for the planes that `longest` needs. */
+    void (*cast_shadows)(const ws_shadows *shadows, ws_depths *depths);
+
+    /* Depths when every blocker on a line counts: those of the cell, and `beyond`, 2 * side counts numbered
+       as ws__line_of_row does. `depths` comes with room for WS_MAX_DEPTH_PLANES. */
+    void (*count_to_the_end)(const ws_row *blockers, const uint32_t *beyond, int32_t dx, int32_t dy,
+                             ws_depths *depths);
+
+    /* Adds the cell's blockers to the 2 * side counts of their lines. */
+    void (*count_lines)(const ws_row *blockers, uint32_t side, int32_t dx, int32_t dy, uint32_t *counts);
+
+    void (*measure_depths)(const ws_depths *depths, const ws_row *walkable, uint32_t cap,
+                           ws_depth_figures *figures);
+} ws_kernels;
+
+/* The fastest set that this processor runs, or the portable one. */
+const ws_kernels *ws__kernels(bool portable);
+
+/* A cell's lines toward the camera are numbered so that tile (x, y) lies on this one plus x; if the lines
+   are the rows themselves (dy is 0), on this one. */
+static inline uint32_t ws__line_of_row(uint32_t y, uint32_t side, int32_t dx, int32_t dy)
+{
+    if (dx * dy > 0)
+        return side - y;
+    return dx == 0 ? 0 : y;
+}
+
+/* The run that holds walkable tile (x, y). */
+static inline uint32_t ws__run_at(const ws_labels *labels, uint32_t x, uint32_t y)
+{
+    uint64_t starts = labels->run_starts[y][x / 64] << (63 - x % 64);
+    return labels->first_runs[y * WS_ROW_WORDS + x / 64] + (uint32_t)__builtin_popcountll(starts) - 1;
+}
+
+static inline uint32_t ws__patch_at(const ws_labels *labels, uint32_t x, uint32_t y)
+{
+    return labels->patch_of[labels->run_labels[ws__run_at(labels, x, y)]];
+}
+
+#endif

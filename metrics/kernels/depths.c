@@ -1,0 +1,228 @@
+/* Occlusion depths as bit-sliced counters: one operation on a plane adds to 256 tiles. */
+#include "metrics/kernels/variant.h"
+
+#include <string.h>
+
+/* The 256 bits that start at bit `offset`; the word after them must exist. */
+static inline ws_row load_bits(const uint64_t *words, size_t offset)
+{
+    const uint64_t *first = words + offset / 64;
+    uint64_t shift = offset % 64;
+    return *(const ws_row *)first >> shift | *(const ws_row *)(first + 1) << 1 << (63 - shift);
+}
+
+static void light_length(const ws_shadows *shadows, uint32_t length)
+{
+    for (size_t word = 0; word < shadows->size; word += WS_ROW_WORDS) {
+        ws_row equal = ~(ws_row){0};
+        for (uint32_t plane = 0; plane < shadows->plane_count; plane++)
+            equal &= *(const ws_row *)&shadows->planes[plane * shadows->size + word] ^
+                     ((uint64_t)(length >> plane & 1) - 1);
+        *(ws_row *)&shadows->lit[word] |= equal;
+    }
+}
+
+static void add_shadows_from(const ws_shadows *shadows, uint32_t distance, ws_depths *depths)
+{
+    uint32_t side = depths->side, plane_count = depths->plane_count;
+    ws_row *planes = depths->planes;
+    size_t stride = shadows->stride;
+    size_t left = (size_t)(shadows->left + (int64_t)distance * shadows->dx);
+    const uint64_t *top = shadows->lit + (size_t)(shadows->top + (int64_t)distance * shadows->dy) * stride;
+    for (uint32_t y = 0; y < side; y++) {
+        ws_row carry = load_bits(top + y * stride, left);
+        for (uint32_t plane = 0; plane < plane_count; plane++) {
+            ws_row before = planes[plane * side + y];
+            planes[plane * side + y] = before ^ carry;
+            carry &= before;
+        }
+    }
+}
+
+/* From the farthest distance in, so that the tiles whose shadows reach that far only ever grow in number. */
+void WS_KERNEL(cast_shadows)(const ws_shadows *shadows, ws_depths *depths)
+{
+    depths->plane_count = 0;
+    uint32_t added = 0;
+    for (uint32_t distance = shadows->longest; distance > 0; distance--) {
+        if (shadows->lengths_used[distance])
+            light_length(shadows, distance);
+        else if (added == 0)
+            continue;
+        if (ws__bit_width(++added) > depths->plane_count)
+            memset(&depths->planes[(size_t)depths->plane_count++ * depths->side], 0,
+                   sizeof(ws_row) * depths->side);
+        add_shadows_from(shadows, distance, depths);
+    }
+}
+
+/* Bit x gets what stood at x + distance * dx. `distance` is a power of two below 256. */
+static inline ws_row look_along(ws_row row, int32_t dx, uint32_t distance)
+{
+    if (dx == 0)
+        return row;
+    if (distance == 128)
+        return dx > 0 ? (ws_row){row[2], row[3], 0, 0} : (ws_row){0, 0, row[0], row[1]};
+    ws_row next = dx > 0 ? (ws_row){row[1], row[2], row[3], 0} : (ws_row){0, row[0], row[1], row[2]};
+    if (distance == 64)
+        return next;
+    return dx > 0 ? row >> distance | next << (64 - distance) : row << distance | next >> (64 - distance);
+}
+
+static inline ws_row add_bits(ws_row *sum, ws_row other, ws_row carry)
+{
+    ws_row before = *sum;
+    *sum = before ^ other ^ carry;
+    return (before & other) | (carry & (before ^ other));
+}
+
+/* Counts over the next `distance` tiles become counts over twice as many. */
+static void double_counts(ws_depths *depths, int32_t dx, int32_t dy, uint32_t distance)
+{
+    uint32_t side = depths->side, plane_count = depths->plane_count++;
+    ws_row *planes = depths->planes;
+    for (uint32_t i = 0; i < side; i++) {
+        uint32_t y = dy < 0 ? side - 1 - i : i; /* a row is read before it is changed */
+        uint32_t ahead = y + distance * (uint32_t)dy;
+        ws_row carry = {0};
+        for (uint32_t plane = 0; ahead < side && plane < plane_count; plane++)
+            carry = add_bits(&planes[plane * side + y],
+                             look_along(planes[plane * side + ahead], dx, distance), carry);
+        planes[plane_count * side + y] = carry;
+    }
+}
+
+enum {
+    LINE_WORDS = 2 * WS_ROW_WORDS + 1
+};
+
+static void add_beyond(ws_depths *depths, const uint32_t *beyond, int32_t dx, int32_t dy)
+{
+    uint32_t side = depths->side, largest = 0;
+    uint64_t sliced[WS_MAX_DEPTH_PLANES][LINE_WORDS] = {{0}};
+    for (uint32_t line = 0; line < 2 * side; line++)
+        largest = WS_MAX(largest, beyond[line]);
+    for (uint32_t plane = 0; plane < ws__bit_width(largest); plane++)
+        for (uint32_t line = 0; line < 2 * side; line++)
+            sliced[plane][line / 64] |= (uint64_t)(beyond[line] >> plane & 1) << (line % 64);
+
+    uint32_t plane_count = WS_MAX(depths->plane_count, ws__bit_width((uint64_t)largest + side));
+    memset(&depths->planes[(size_t)depths->plane_count * side], 0,
+           sizeof(ws_row) * side * (plane_count - depths->plane_count));
+    depths->plane_count = plane_count;
+    for (uint32_t y = 0; y < side; y++) {
+        uint32_t line = ws__line_of_row(y, side, dx, dy);
+        ws_row carry = {0};
+        for (uint32_t plane = 0; plane < plane_count; plane++) {
+            ws_row bits = load_bits(sliced[plane], line);
+            if (dy == 0)
+                bits = (ws_row){0} - (bits[0] & 1);
+            carry = add_bits(&depths->planes[plane * side + y], bits, carry);
+        }
+    }
+}
+
+void WS_KERNEL(count_to_the_end)(const ws_row *blockers, const uint32_t *beyond, int32_t dx, int32_t dy,
+                                 ws_depths *depths)
+{
+    uint32_t side = depths->side;
+    for (uint32_t y = 0; y < side; y++) {
+        uint32_t ahead = y + (uint32_t)dy;
+        depths->planes[y] = ahead < side ? look_along(blockers[ahead], dx, 1) : (ws_row){0};
+    }
+    depths->plane_count = 1;
+    for (uint32_t distance = 1; distance < side; distance *= 2)
+        double_counts(depths, dx, dy, distance);
+    add_beyond(depths, beyond, dx, dy);
+}
+
+enum {
+    COUNT_PLANES = 9 /* a line has at most 256 tiles in a cell */
+};
+
+void WS_KERNEL(count_lines)(const ws_row *blockers, uint32_t side, int32_t dx, int32_t dy, uint32_t *counts)
+{
+    if (dy == 0) {
+        for (uint32_t y = 0; y < side; y++)
+            counts[y] += ws__row_count(blockers[y]);
+        return;
+    }
+    ws_row sliced[2][COUNT_PLANES] = {{{0}}};
+    uint64_t padded[3 * WS_ROW_WORDS + 1] = {0};
+    for (uint32_t y = 0; y < side; y++) {
+        *(ws_row *)&padded[WS_ROW_WORDS] = blockers[y];
+        for (uint32_t half = 0; half < 2; half++) {
+            ws_row carry = load_bits(padded, (half + 1) * WS_ROW_BITS - ws__line_of_row(y, side, dx, dy));
+            for (uint32_t plane = 0; plane < COUNT_PLANES; plane++)
+                carry = add_bits(&sliced[half][plane], (ws_row){0}, carry);
+        }
+    }
+    for (uint32_t plane = 0; plane < COUNT_PLANES; plane++)
+        for (uint32_t w = 0; w < 2 * WS_ROW_WORDS; w++)
+            for (uint64_t bits = sliced[w / WS_ROW_WORDS][plane][w % WS_ROW_WORDS]; bits; bits &= bits - 1)
+                counts[w * 64 + (uint32_t)__builtin_ctzll(bits)] += 1U << plane;
+}
+
+static inline ws_row deeper_than(const ws_depths *depths, uint32_t y, uint64_t cap)
+{
+    ws_row deeper = {0};
+    for (uint32_t plane = 0; plane < depths->plane_count; plane++) {
+        ws_row bits = depths->planes[plane * depths->side + y];
+        deeper = (cap >> plane & 1) ? deeper & bits : deeper | bits;
+    }
+    return deeper;
+}
+
+static void count_occluded(const ws_depths *depths, const ws_row *walkable, uint32_t cap,
+                           ws_depth_figures *figures)
+{
+    if (ws__bit_width(cap) > depths->plane_count)
+        return;
+    ws_row columns = {0};
+    uint32_t total = 0, first = UINT32_MAX, last = 0;
+    for (uint32_t y = 0; y < depths->side; y++) {
+        ws_row occluded = deeper_than(depths, y, cap) & walkable[y];
+        uint32_t count = ws__row_count(occluded);
+        columns |= occluded;
+        total += count;
+        first = WS_MIN(first, y | -(uint32_t)(count == 0));
+        last = WS_MAX(last, y & -(uint32_t)(count != 0));
+    }
+    figures->occluded = total;
+    if (total)
+        figures->occluded_box = (ws_box){(int32_t)ws__row_next(&columns, 0), (int32_t)first,
+                                         (int32_t)ws__row_last(columns), (int32_t)last};
+}
+
+/* Narrows the walkable tiles to the deepest, one bit of the depth at a time from the top. */
+static void find_deepest(const ws_depths *depths, const ws_row *walkable, ws_depth_figures *figures)
+{
+    ws_row buffers[2][WS_ROW_BITS];
+    const ws_row *deepest = walkable;
+    for (uint32_t plane = depths->plane_count; plane-- > 0;) {
+        ws_row any = {0}, *narrowed = buffers[deepest == buffers[0]];
+        for (uint32_t y = 0; y < depths->side; y++) {
+            narrowed[y] = deepest[y] & depths->planes[plane * depths->side + y];
+            any |= narrowed[y];
+        }
+        if (ws__row_any(any)) {
+            deepest = narrowed;
+            figures->deepest |= UINT64_C(1) << plane;
+        }
+    }
+    for (uint32_t y = 0; figures->deepest && y < depths->side; y++) {
+        if (ws__row_any(deepest[y])) {
+            figures->deepest_x = ws__row_next(&deepest[y], 0);
+            figures->deepest_y = y;
+            return;
+        }
+    }
+}
+
+void WS_KERNEL(measure_depths)(const ws_depths *depths, const ws_row *walkable, uint32_t cap,
+                               ws_depth_figures *figures)
+{
+    *figures = (ws_depth_figures){0};
+    count_occluded(depths, walkable, cap, figures);
+    find_deepest(depths, walkable, figures);
+}

@@ -1,0 +1,15 @@
+#include "metrics/kernels/variant.h"
+
+#define QUOTE(word) #word
+#define QUOTE_VALUE(word) QUOTE(word)
+
+const ws_kernels WS_KERNEL(kernels) = {
+    .name = QUOTE_VALUE(WS_KERNEL_VARIANT),
+    .select = WS_KERNEL(select),
+    .join_level = WS_KERNEL(join_level),
+    .label = WS_KERNEL(label),
+    .cast_shadows = WS_KERNEL(cast_shadows),
+    .count_to_the_end = WS_KERNEL(count_to_the_end),
+    .count_lines = WS_KERNEL(count_lines),
+    .measure_depths = WS_KERNEL(measure_depths),
+};

@@ -1,0 +1,27 @@
+/* The files of this folder are compiled once for each instruction set, which ends their functions' names. */
+#ifndef WS_KERNELS_VARIANT_H
+#define WS_KERNELS_VARIANT_H
+
+#include "metrics/kernels.h"
+#include "partition/grid.h"
+
+#ifndef WS_KERNEL_VARIANT
+#define WS_KERNEL_VARIANT off
+#endif
+
+#define WS_PASTE(name, variant) ws__##name##_##variant
+#define WS_PASTE_VALUE(name, variant) WS_PASTE(name, variant)
+#define WS_KERNEL(name) WS_PASTE_VALUE(name, WS_KERNEL_VARIANT)
+
+void WS_KERNEL(select)(const ws_cell *cell, const bool *chosen, uint32_t first_row, uint32_t end_row,
+                       ws_row *rows);
+void WS_KERNEL(join_level)(ws_joins *joins, bool diagonal, ws_row *masks);
+void WS_KERNEL(label)(const ws_joins *joins, ws_labels *labels);
+void WS_KERNEL(cast_shadows)(const ws_shadows *shadows, ws_depths *depths);
+void WS_KERNEL(count_to_the_end)(const ws_row *blockers, const uint32_t *beyond, int32_t dx, int32_t dy,
+                                 ws_depths *depths);
+void WS_KERNEL(count_lines)(const ws_row *blockers, uint32_t side, int32_t dx, int32_t dy, uint32_t *counts);
+void WS_KERNEL(measure_depths)(const ws_depths *depths, const ws_row *walkable, uint32_t cap,
+                               ws_depth_figures *figures);
+
+#endif

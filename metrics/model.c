@@ -1,0 +1,87 @@
+#include "metrics/model.h"
+
+#include "partition/base/bytes.h"
+
+static int by_module(const void *a, const void *b)
+{
+    return WS_COMPARE(((const ws_kit_entry *)a)->module, ((const ws_kit_entry *)b)->module);
+}
+
+const ws_traits *ws__kit_traits(const ws_kit *kit, ws_name module)
+{
+    ws_kit_entry wanted = {.module = module};
+    const ws_kit_entry *entry =
+        kit->count ? bsearch(&wanted, kit->items, kit->count, sizeof wanted, by_module) : NULL;
+    return entry ? &entry->traits : NULL;
+}
+
+ws_traits ws__piece_traits(const ws_model *model, const ws_piece *piece)
+{
+    const ws_traits *own = ws__kit_traits(&model->kit, piece->module);
+    if (!own)
+        return (ws_traits){0};
+    ws_traits traits = *own;
+    if (piece->overrides & WS_OVERRIDE_WALKABLE)
+        traits.walkable = piece->traits.walkable;
+    if (piece->overrides & WS_OVERRIDE_BLOCK_HEIGHT)
+        traits.block_height = piece->traits.block_height;
+    if (piece->overrides & WS_OVERRIDE_KEY)
+        traits.key = piece->traits.key;
+    if (piece->overrides & WS_OVERRIDE_SIDES) {
+        traits.fenced = piece->traits.fenced;
+        traits.enter_from = piece->traits.enter_from;
+        traits.exit_to = piece->traits.exit_to;
+    }
+    if (!traits.fenced)
+        traits.enter_from = traits.exit_to = WS_ALL_SIDES;
+    return traits;
+}
+
+uint32_t ws__shadow_length(const ws_camera *camera, int32_t block_height)
+{
+    if (block_height < 1 || camera->rule == WS_CAMERA_OFF)
+        return 0;
+    if (camera->rule == WS_CAMERA_COLUMN || camera->rise == 0)
+        return camera->range;
+    return WS_MIN(camera->range, (uint32_t)((block_height - 1) / camera->rise) + 1);
+}
+
+uint32_t ws__halo_tiles(const ws_model *model)
+{
+    const ws_camera *camera = &model->rules.camera;
+    if (camera->rule == WS_CAMERA_SIGHTLINE && model->has_floors)
+        return camera->range;
+    return ws__shadow_length(camera, model->tallest);
+}
+
+void ws__hash_facets(ws_model *model)
+{
+    const ws_rules *rules = &model->rules;
+    const ws_agent *agent = &rules->agent;
+    const ws_camera *camera = &rules->camera;
+    int64_t reach[] = {agent->neighbours, agent->step_up, agent->max_drop, agent->height,
+                       (int64_t)rules->min_pocket_tiles};
+    int64_t sight[] = {camera->rule, camera->dx,    camera->dy,
+                       camera->rise, camera->range, rules->max_occlusion_cap};
+    int64_t reuse[] = {rules->reuse_window, rules->min_reuse_permille};
+    model->facet_hashes[0] = ws__hash(0, reach, sizeof reach);
+    model->facet_hashes[1] = camera->rule == WS_CAMERA_OFF ? 0 : ws__hash(0, sight, sizeof sight);
+    model->facet_hashes[2] = rules->reuse_window ? ws__hash(0, reuse, sizeof reuse) : 0;
+}
+
+bool ws__ground(const ws_model *model, const ws_cell *cell, ws_arena *arena, ws_ground *ground)
+{
+    ws_traits *traits = WS_RESERVE(arena, ws_traits, cell->piece_count);
+    bool *chosen = WS_RESERVE(arena, bool, cell->piece_count);
+    ws_row *walkable = WS_RESERVE(arena, ws_row, cell->side);
+    if (!traits || !chosen || !walkable)
+        return false;
+    for (uint32_t i = 0; i < cell->piece_count; i++) {
+        traits[i] = ws__piece_traits(model, &cell->pieces[i]);
+        chosen[i] = traits[i].walkable;
+    }
+    model->kernels->select(cell, chosen, 0, cell->side, walkable);
+    int32_t side = (int32_t)cell->side;
+    *ground = (ws_ground){model, cell, traits, walkable, cell->x * side, cell->y * side};
+    return true;
+}

@@ -1,0 +1,50 @@
+/* The one order of findings: worst first. */
+#ifndef WS_RANK_H
+#define WS_RANK_H
+
+#include "partition/grid.h"
+
+typedef enum ws_urgency {
+    WS_BROKEN_LINK_IN_REACH,
+    WS_LOST_EXIT_OR_KEY,
+    WS_TRAP,
+    WS_POCKET_THAT_HOLDS,
+    WS_OTHER_FINDING
+} ws_urgency;
+
+/* What decides the order before the place does. 0 tiles is the weight of nothing, which comes last. */
+typedef struct ws_weight {
+    uint32_t urgency;
+    uint64_t tiles;
+} ws_weight;
+
+static inline int ws__weight_compare(ws_weight a, ws_weight b)
+{
+    if (a.tiles && b.tiles && a.urgency != b.urgency)
+        return WS_COMPARE(a.urgency, b.urgency);
+    return WS_COMPARE(b.tiles, a.tiles);
+}
+
+static inline ws_weight ws__heavier(ws_weight a, ws_weight b)
+{
+    return ws__weight_compare(a, b) <= 0 ? a : b;
+}
+
+static inline ws_urgency ws__pocket_urgency(bool holds)
+{
+    return holds ? WS_POCKET_THAT_HOLDS : WS_OTHER_FINDING;
+}
+
+/* A finding in brief, before it is put into words. */
+typedef struct ws_flaw {
+    ws_kind kind;
+    ws_weight weight;
+    ws_point at;
+    ws_box bounds;
+    uint64_t measure; /* occlusion: the greatest depth; reuse: the permille */
+} ws_flaw;
+
+/* By weight, then map id, place and kind. */
+int ws__flaw_compare(const ws_flaw *a, const char *a_map, const ws_flaw *b, const char *b_map);
+
+#endif

@@ -1,0 +1,257 @@
+/* Joins the regions of a node's children across the faces that they share. */
+#include "metrics/reach/reach.h"
+
+typedef struct merger {
+    const ws_model *model;
+    const ws_summary *children;
+    uint32_t child_count;
+    uint32_t first_vertex[5], first_region[5]; /* of each child, in the draft */
+    uint32_t *region_parents, *vertex_parents; /* union-find */
+    ws_draft draft;
+    ws_arena *arena;
+    ws_summary *summary;
+} merger;
+
+static uint32_t find_root(uint32_t *parents, uint32_t item)
+{
+    while (parents[item] != item)
+        item = parents[item] = parents[parents[item]];
+    return item;
+}
+
+static void unite(uint32_t *parents, uint32_t a, uint32_t b)
+{
+    a = find_root(parents, a);
+    b = find_root(parents, b);
+    parents[WS_MAX(a, b)] = WS_MIN(a, b);
+}
+
+static uint32_t *new_forest(ws_arena *arena, uint32_t size)
+{
+    uint32_t *parents = WS_RESERVE(arena, uint32_t, size);
+    for (uint32_t i = 0; parents && i < size; i++)
+        parents[i] = i;
+    return parents;
+}
+
+static bool copy_child(merger *m, uint32_t child)
+{
+    const ws_border *border = &m->children[child].border;
+    uint32_t first = m->first_vertex[child];
+    for (uint32_t v = 0; v < border->graph.vertex_count; v++)
+        m->draft.graph.locks[first + v] = border->graph.locks[v];
+    for (size_t i = 0; i < border->open.count; i++) {
+        ws_region *region = &m->draft.regions.items[m->draft.regions.count++];
+        *region = border->open.items[i];
+        region->vertex += first;
+    }
+    for (size_t i = 0; i < border->graph.edges.count; i++) {
+        ws_edge edge = border->graph.edges.items[i];
+        if (!WS_PUSH(m->arena, &m->draft.graph.edges, (ws_edge){first + edge.from, first + edge.to}))
+            return false;
+    }
+    if (ws__region_beats(&border->largest, &m->draft.largest)) {
+        m->draft.largest = border->largest;
+        m->draft.largest.vertex += first;
+    }
+    ws__region_add(&m->summary->border.all, &border->all);
+    return true;
+}
+
+static bool copy_children(merger *m)
+{
+    size_t faces = 0, ports = 0, hits = 0;
+    for (uint32_t i = 0; i < m->child_count; i++) {
+        const ws_border *border = &m->children[i].border;
+        m->first_vertex[i + 1] = m->first_vertex[i] + border->graph.vertex_count;
+        m->first_region[i + 1] = m->first_region[i] + (uint32_t)border->open.count;
+        faces += border->faces.count;
+        ports += border->ports.count;
+        hits += border->hits.count;
+    }
+    uint32_t vertices = m->first_vertex[m->child_count], regions = m->first_region[m->child_count];
+    m->draft.graph = (ws_graph){.vertex_count = vertices, .locks = WS_RESERVE(m->arena, ws_name, vertices)};
+    m->vertex_parents = new_forest(m->arena, vertices);
+    m->region_parents = new_forest(m->arena, regions);
+    WS_PREPARE(m->arena, &m->draft.regions, regions);
+    WS_PREPARE(m->arena, &m->summary->border.faces, faces);
+    WS_PREPARE(m->arena, &m->summary->border.ports, ports);
+    WS_PREPARE(m->arena, &m->summary->border.hits, hits);
+    for (uint32_t i = 0; i < m->child_count; i++)
+        if (m->arena->failed || !copy_child(m, i))
+            return false;
+    return !m->arena->failed;
+}
+
+/* The ports of one face, and what to add to their regions' numbers. */
+typedef struct shore {
+    const ws_port *ports;
+    uint32_t count, first_region;
+} shore;
+
+static shore shore_of(const merger *m, uint32_t child, const ws_face *face)
+{
+    const ws_port *ports = m->children[child].border.ports.items;
+    return (shore){face->port_count ? ports + face->first_port : NULL, face->port_count,
+                   m->first_region[child]};
+}
+
+static bool join_ports(merger *m, const shore *near, const ws_port *a, const shore *far, const ws_port *b,
+                       uint32_t direction)
+{
+    const ws_agent *agent = &m->model->rules.agent;
+    bool there = ws__can_move(agent, &a->footing, &b->footing, direction);
+    bool back = ws__can_move(agent, &b->footing, &a->footing, direction ^ 4);
+    uint32_t region = near->first_region + a->region, other_region = far->first_region + b->region;
+    uint32_t vertex = m->draft.regions.items[region].vertex,
+             other = m->draft.regions.items[other_region].vertex;
+    if (there && back && m->draft.graph.locks[vertex] == m->draft.graph.locks[other]) {
+        unite(m->region_parents, region, other_region);
+        unite(m->vertex_parents, vertex, other);
+        return true;
+    }
+    return (!there || WS_PUSH(m->arena, &m->draft.graph.edges, (ws_edge){vertex, other})) &&
+           (!back || WS_PUSH(m->arena, &m->draft.graph.edges, (ws_edge){other, vertex}));
+}
+
+/* Ports that only touch at a corner meet diagonally. Where they overlap, a diagonal move adds nothing. */
+static bool join_faces(merger *m, shore near, shore far, uint32_t direction)
+{
+    uint32_t slack = m->model->rules.agent.neighbours == 8;
+    for (uint32_t i = 0, first = 0; i < near.count; i++) {
+        const ws_port *a = &near.ports[i];
+        while (first < far.count && far.ports[first].to + slack < a->from)
+            first++;
+        for (uint32_t k = first; k < far.count && far.ports[k].from <= a->to + slack; k++) {
+            const ws_port *b = &far.ports[k];
+            bool overlap = a->from <= b->to && b->from <= a->to;
+            if (!join_ports(m, &near, a, &far, b, overlap ? direction : direction | 1))
+                return false;
+        }
+    }
+    return true;
+}
+
+static int by_cell_and_direction(const void *left, const void *right)
+{
+    const ws_face *a = left, *b = right;
+    return a->cell != b->cell ? WS_COMPARE(a->cell, b->cell) : WS_COMPARE(a->direction, b->direction);
+}
+
+static bool find_shore(const merger *m, ws_key cell, uint32_t direction, shore *found)
+{
+    ws_face wanted = {.cell = cell, .direction = direction};
+    for (uint32_t child = 0; child < m->child_count; child++) {
+        const ws_border *border = &m->children[child].border;
+        if (!ws__key_covers(m->children[child].key, cell) || border->faces.count == 0)
+            continue;
+        const ws_face *face =
+            bsearch(&wanted, border->faces.items, border->faces.count, sizeof wanted, by_cell_and_direction);
+        if (face)
+            *found = shore_of(m, child, face);
+        return face != NULL;
+    }
+    return false;
+}
+
+static void pass_face_up(merger *m, const ws_face *face, shore near)
+{
+    ws_border *border = &m->summary->border;
+    border->faces.items[border->faces.count++] =
+        (ws_face){face->cell, face->direction, (uint32_t)border->ports.count, near.count};
+    for (uint32_t i = 0; i < near.count; i++) {
+        ws_port *port = &border->ports.items[border->ports.count++];
+        *port = near.ports[i];
+        port->region += near.first_region;
+    }
+}
+
+static bool pair_faces(merger *m)
+{
+    for (uint32_t child = 0; child < m->child_count; child++) {
+        const ws_border *border = &m->children[child].border;
+        for (size_t i = 0; i < border->faces.count; i++) {
+            const ws_face *face = &border->faces.items[i];
+            ws_key neighbour = ws__key_neighbour(face->cell, face->direction);
+            shore near = shore_of(m, child, face), far;
+            if (!ws__key_covers(m->summary->key, neighbour))
+                pass_face_up(m, face, near);
+            else if (face->cell < neighbour && find_shore(m, neighbour, face->direction ^ 4, &far) &&
+                     !join_faces(m, near, far, face->direction))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The children's hits, each list in the order of probes, as one such list. */
+static void merge_hits(merger *m)
+{
+    ws_hits *hits = &m->summary->border.hits;
+    size_t taken[4] = {0};
+    while (hits->count < hits->capacity) {
+        uint64_t lowest = UINT64_MAX;
+        for (uint32_t child = 0; child < m->child_count; child++) {
+            const ws_hits *own = &m->children[child].border.hits;
+            uint64_t rank = taken[child] < own->count ? (uint64_t)own->items[taken[child]].probe << 2 | child
+                                                      : UINT64_MAX;
+            lowest = WS_MIN(lowest, rank);
+        }
+        uint32_t next = lowest & 3;
+        ws_hit hit = m->children[next].border.hits.items[taken[next]++];
+        if (hit.vertex != WS_NO_VERTEX)
+            hit.vertex = m->vertex_parents[m->first_vertex[next] + hit.vertex];
+        hits->items[hits->count++] = hit;
+    }
+}
+
+/* Makes everything speak of the roots of the two forests. A parent comes before its children in both. */
+static void apply_unions(merger *m)
+{
+    uint32_t *vertex_roots = m->vertex_parents, *region_roots = m->region_parents;
+    for (uint32_t v = 0; v < m->draft.graph.vertex_count; v++) {
+        vertex_roots[v] = vertex_roots[vertex_roots[v]];
+        if (vertex_roots[v] != v)
+            m->draft.graph.locks[v] = 0;
+    }
+    ws_region *regions = m->draft.regions.items;
+    for (uint32_t i = 0; i < m->draft.regions.count; i++) {
+        region_roots[i] = region_roots[region_roots[i]];
+        regions[i].vertex = vertex_roots[regions[i].vertex];
+        if (region_roots[i] != i) {
+            ws__region_add(&regions[region_roots[i]], &regions[i]);
+            regions[i].tiles = 0;
+        }
+    }
+    for (size_t i = 0; i < m->draft.graph.edges.count; i++) {
+        ws_edge *edge = &m->draft.graph.edges.items[i];
+        *edge = (ws_edge){vertex_roots[edge->from], vertex_roots[edge->to]};
+    }
+    ws_border *border = &m->summary->border;
+    for (size_t i = 0; i < border->ports.count; i++)
+        border->ports.items[i].region = region_roots[border->ports.items[i].region];
+    if (m->draft.largest.tiles)
+        m->draft.largest.vertex = vertex_roots[m->draft.largest.vertex];
+}
+
+bool ws__reach_of_children(const ws_model *model, const ws_summary *children, uint32_t count, ws_arena *arena,
+                           ws_summary *summary)
+{
+    merger m = {model, children, count, .arena = arena, .summary = summary};
+    if (!copy_children(&m) || !pair_faces(&m))
+        return false;
+    apply_unions(&m);
+    merge_hits(&m);
+    const uint32_t *component_of = ws__settle(model, &m.draft, arena, summary);
+    if (!component_of)
+        return false;
+    uint32_t *components = m.vertex_parents;
+    for (uint32_t v = 0; v < m.draft.graph.vertex_count; v++)
+        components[v] = component_of[components[v]];
+    summary->plan.child_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        summary->plan.children[i] =
+            (ws_child){children[i].key, children[i].checksum, children[i].border.graph.vertex_count,
+                       components + m.first_vertex[i]};
+    return true;
+}

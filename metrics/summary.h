@@ -1,0 +1,162 @@
+/*
+ * What a node of the tree knows of its square. A leaf's summary comes from its cell, any other's from its
+ * children's. It holds no verdict, so nothing that happens outside the square and its halo changes it.
+ */
+#ifndef WS_SUMMARY_H
+#define WS_SUMMARY_H
+
+#include "metrics/model.h"
+#include "metrics/reach/graph.h"
+#include "metrics/reach/move.h"
+
+/* ---- Reachability ---- */
+
+typedef struct ws_region {
+    uint64_t tiles;
+    ws_point anchor;
+    ws_box bounds;
+    uint32_t vertex; /* an open region's vertex in the border's graph; a settled one's component */
+    bool holds;      /* a marker or an end of a link lies in it */
+} ws_region;
+
+typedef WS_LIST(ws_region) ws_regions;
+
+/* Surfaces of one region and one footing, at offsets from..to along a face. */
+typedef struct ws_port {
+    uint8_t from, to;
+    uint32_t region;
+    ws_footing footing;
+} ws_port;
+
+/* Where a cell meets one of its eight neighbours. A cell has no face toward a neighbour that is absent. */
+typedef struct ws_face {
+    ws_key cell;
+    uint32_t direction;
+    uint32_t first_port, port_count;
+} ws_face;
+
+/* A probe has found a vertex, or (with WS_NO_VERTEX) that its own surface is not walkable. */
+typedef struct ws_hit {
+    uint32_t probe;
+    uint32_t vertex;
+    int32_t floor; /* of its own surface */
+    bool own;      /* this is the surface at the probe's `at` */
+} ws_hit;
+
+typedef WS_LIST(ws_hit) ws_hits;
+
+/* What the parent needs. */
+typedef struct ws_border {
+    ws_graph graph;
+    ws_regions open;        /* the regions that have ports */
+    WS_LIST(ws_face) faces; /* not yet paired; by cell, then direction */
+    WS_LIST(ws_port) ports;
+    ws_hits hits; /* by probe */
+    ws_region
+        largest;   /* of those settled here or below: the start if there is no entrance. 0 tiles if none. */
+    ws_region all; /* all walkable surfaces, as if they were one region */
+} ws_border;
+
+/* The regions of one component. */
+typedef struct ws_tally {
+    uint64_t tiles;      /* in a leaf, of all of them; elsewhere 0 */
+    uint64_t settled;    /* how many are settled here */
+    uint64_t listed;     /* how many of those have minPocketTiles or more */
+    uint64_t largest[2]; /* the most tiles in a listed one that holds nothing, and that holds something */
+} ws_tally;
+
+typedef struct ws_child {
+    ws_key key;
+    uint64_t checksum; /* of its summary, so that equal summaries mean equal subtrees */
+    uint32_t vertex_count;
+    uint32_t *components; /* for each vertex that it passed up */
+} ws_child;
+
+/* What the way down needs. */
+typedef struct ws_plan {
+    ws_flow flow;
+    ws_tally *tallies; /* by component */
+    uint32_t child_count;
+    ws_child children[4];
+} ws_plan;
+
+/* ---- Occlusion ---- */
+
+typedef struct ws_sight {
+    uint64_t occluded;
+    ws_box bounds; /* of the occluded surfaces, if there are any */
+    uint64_t deepest;
+    ws_point deepest_at; /* if `deepest` is not 0 */
+} ws_sight;
+
+/* A count for each of a cell side's worth of neighbouring lines toward the camera. */
+typedef struct ws_line_group {
+    int64_t number;
+    uint32_t *counts;
+} ws_line_group;
+
+typedef WS_LIST(ws_line_group) ws_lines; /* by number */
+
+/* ---- Reuse ---- */
+
+typedef struct ws_use {
+    ws_name module;
+    uint64_t placements;
+} ws_use;
+
+typedef struct ws_window {
+    int32_t x, y;
+    uint32_t permille;
+} ws_window;
+
+typedef struct ws_summary {
+    ws_key key;
+    uint64_t checksum; /* set by encoding and decoding */
+    uint64_t content;  /* a leaf's: the hash of its cell */
+
+    WS_LIST(ws_use) uses;       /* by module */
+    WS_LIST(ws_window) windows; /* those below the minimum that this node is the first to cover */
+
+    ws_sight sight;        /* a leaf's, unless the camera sees to the end of the map */
+    ws_lines blockers;     /* if it does */
+    uint64_t sight_inputs; /* and then, in a leaf, a hash of the rules and masks that the second pass reads */
+
+    ws_border border;
+    ws_plan plan;
+    ws_regions listed; /* the regions of minPocketTiles or more that settle here */
+} ws_summary;
+
+/* Each returns false if memory runs out. The summary lives in `arena`. */
+
+/* Works out the `facets` of a leaf's summary, and leaves the others as they are. */
+bool ws__summarize_cell(const ws_model *model, const ws_cell *cell, const ws_surroundings *surroundings,
+                        uint32_t facets, ws_arena *arena, ws_summary *summary);
+
+/* `children`, in the order of their keys, need only their WS_PARTS_UP. */
+bool ws__summarize_children(const ws_model *model, ws_key key, const ws_summary *children, uint32_t count,
+                            ws_arena *arena, ws_summary *summary);
+
+/* ---- Stored form ---- */
+
+enum ws_part {
+    WS_PART_FIGURES = 1, /* uses, windows, sight, blockers */
+    WS_PART_BORDER = 2,
+    WS_PART_PLAN = 4,
+    WS_PART_LISTED = 8, /* needs WS_PART_PLAN */
+    WS_PARTS_UP = WS_PART_FIGURES | WS_PART_BORDER,
+    WS_PARTS_DOWN = WS_PART_FIGURES | WS_PART_PLAN,
+    WS_ALL_PARTS = 15
+};
+
+/* Replaces what `writer` holds, and sets the summary's checksum. */
+void ws__summary_encode(ws_summary *summary, uint32_t cell_side, ws_writer *writer);
+
+/* False if the blob is damaged or `arena` has failed. What it decodes can be used without further checks. */
+bool ws__summary_decode(ws_blob blob, ws_key key, uint32_t cell_side, uint32_t parts, ws_arena *arena,
+                        ws_summary *summary);
+
+/* Writers and readers of values that results hold too. Places are relative to the node's corner. */
+void ws__put_sight(ws_writer *writer, const ws_sight *sight, ws_point corner);
+ws_sight ws__get_sight(ws_reader *reader, ws_point corner);
+
+#endif

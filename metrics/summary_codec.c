@@ -1,0 +1,491 @@
+/*
+ * A summary as a blob: its four parts, each after its length so that a reader can skip it, then a checksum.
+ * It is a cache, so the layout may change freely with WS_CACHE_VERSION. Places are relative to the node.
+ */
+#include "metrics/summary.h"
+
+#include <string.h>
+
+typedef struct encoder {
+    ws_writer *out;
+    const ws_summary *summary;
+    uint32_t side;
+    ws_point corner;
+} encoder;
+
+typedef struct decoder {
+    ws_reader in;
+    ws_summary *summary;
+    uint32_t side;
+    ws_point corner;
+    ws_arena *arena;
+} decoder;
+
+/* Reads a count and makes a list that long, for the caller to fill. It is empty if anything has failed. */
+#define GET_LIST(d, list) \
+    ((list)->items = get_items(d, sizeof *(list)->items, &(list)->count), (list)->capacity = (list)->count)
+
+static void *get_items(decoder *d, size_t item_size, size_t *count)
+{
+    *count = ws__get_count(&d->in);
+    void *items = ws__arena_zeroed(d->arena, item_size, *count);
+    if (!items)
+        d->in.failed = true;
+    if (d->in.failed)
+        *count = 0;
+    return items;
+}
+
+static void put_point(ws_writer *out, ws_point point, ws_point base)
+{
+    ws__put_signed(out, (int64_t)point.x - base.x);
+    ws__put_signed(out, (int64_t)point.y - base.y);
+    ws__put_signed(out, point.z);
+}
+
+static ws_point get_point(ws_reader *in, ws_point base)
+{
+    ws_point point;
+    point.x = ws__get_offset(in, base.x);
+    point.y = ws__get_offset(in, base.y);
+    point.z = ws__get_offset(in, 0);
+    return point;
+}
+
+static void put_box(ws_writer *out, ws_box box, ws_point base)
+{
+    ws__put_signed(out, (int64_t)box.x0 - base.x);
+    ws__put_signed(out, (int64_t)box.y0 - base.y);
+    ws__put_signed(out, (int64_t)box.x1 - base.x);
+    ws__put_signed(out, (int64_t)box.y1 - base.y);
+}
+
+static ws_box get_box(ws_reader *in, ws_point base)
+{
+    ws_box box;
+    box.x0 = ws__get_offset(in, base.x);
+    box.y0 = ws__get_offset(in, base.y);
+    box.x1 = ws__get_offset(in, base.x);
+    box.y1 = ws__get_offset(in, base.y);
+    return box;
+}
+
+void ws__put_sight(ws_writer *writer, const ws_sight *sight, ws_point corner)
+{
+    ws__put(writer, sight->deepest);
+    if (sight->deepest)
+        put_point(writer, sight->deepest_at, corner);
+    ws__put(writer, sight->occluded);
+    if (sight->occluded)
+        put_box(writer, sight->bounds, corner);
+}
+
+ws_sight ws__get_sight(ws_reader *reader, ws_point corner)
+{
+    ws_sight sight = {.deepest = ws__get(reader)};
+    if (sight.deepest)
+        sight.deepest_at = get_point(reader, corner);
+    sight.occluded = ws__get(reader);
+    if (sight.occluded)
+        sight.bounds = get_box(reader, corner);
+    return sight;
+}
+
+enum {
+    REGION_HAS_VERTEX = 1,
+    REGION_HOLDS = 2,
+    REGION_HAS_Z = 4,
+    REGION_FLAG_BITS = 3
+};
+
+/* Most pockets are one tile near the pocket before them, which takes three bytes. */
+static inline void put_region(ws_writer *out, const ws_region *region, ws_point *last)
+{
+    ws__put(out, region->tiles << REGION_FLAG_BITS | (region->vertex ? REGION_HAS_VERTEX : 0U) |
+                     (region->holds ? REGION_HOLDS : 0U) | (region->anchor.z ? REGION_HAS_Z : 0U));
+    if (region->tiles == 0)
+        return;
+    ws__put_signed(out, (int64_t)region->anchor.x - last->x);
+    ws__put_signed(out, (int64_t)region->anchor.y - last->y);
+    *last = region->anchor;
+    if (region->anchor.z)
+        ws__put_signed(out, region->anchor.z);
+    if (region->vertex)
+        ws__put(out, region->vertex);
+    if (region->tiles > 1) {
+        ws__put_signed(out, (int64_t)region->bounds.x0 - last->x);
+        ws__put_signed(out, (int64_t)region->bounds.x1 - last->x);
+        ws__put_signed(out, (int64_t)region->bounds.y1 - last->y);
+    }
+}
+
+static inline ws_region get_region(ws_reader *in, ws_point *last, uint32_t vertex_limit)
+{
+    uint64_t head = ws__get(in);
+    ws_region region = {.tiles = head >> REGION_FLAG_BITS, .holds = head & REGION_HOLDS};
+    if (region.tiles == 0)
+        return region;
+    last->x = ws__get_offset(in, last->x);
+    last->y = ws__get_offset(in, last->y);
+    region.anchor = (ws_point){last->x, last->y, head & REGION_HAS_Z ? ws__get_offset(in, 0) : 0};
+    region.vertex = head & REGION_HAS_VERTEX ? ws__get_below(in, vertex_limit) : 0;
+    region.bounds = (ws_box){last->x, last->y, last->x, last->y};
+    if (region.tiles > 1) {
+        region.bounds.x0 = ws__get_offset(in, last->x);
+        region.bounds.x1 = ws__get_offset(in, last->x);
+        region.bounds.y1 = ws__get_offset(in, last->y);
+    }
+    in->failed |= vertex_limit == 0;
+    return region;
+}
+
+static void put_regions(const encoder *e, const ws_regions *regions)
+{
+    ws_point last = e->corner;
+    ws__put(e->out, regions->count);
+    for (size_t i = 0; i < regions->count; i++)
+        put_region(e->out, &regions->items[i], &last);
+}
+
+static void get_regions(decoder *d, ws_regions *regions, uint32_t vertex_limit)
+{
+    ws_point last = d->corner;
+    GET_LIST(d, regions);
+    for (size_t i = 0; i < regions->count; i++) {
+        regions->items[i] = get_region(&d->in, &last, vertex_limit);
+        d->in.failed |= regions->items[i].tiles == 0;
+    }
+}
+
+static void put_edges(ws_writer *out, const ws_edges *edges)
+{
+    ws__put(out, edges->count);
+    for (size_t i = 0; i < edges->count; i++) {
+        ws__put(out, edges->items[i].from - (i ? edges->items[i - 1].from : 0));
+        ws__put(out, edges->items[i].to);
+    }
+}
+
+static void get_edges(decoder *d, ws_edges *edges, uint32_t vertex_limit)
+{
+    GET_LIST(d, edges);
+    uint32_t from = 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        from += ws__get_below(&d->in, vertex_limit - from);
+        edges->items[i] = (ws_edge){from, ws__get_below(&d->in, vertex_limit)};
+    }
+}
+
+static void put_numbers(ws_writer *out, const uint32_t *numbers, size_t count)
+{
+    ws__put(out, count);
+    for (size_t i = 0; i < count; i++)
+        ws__put(out, numbers[i]);
+}
+
+static uint32_t *get_numbers(decoder *d, uint64_t limit, uint32_t *count)
+{
+    ws_numbers numbers;
+    GET_LIST(d, &numbers);
+    for (size_t i = 0; i < numbers.count; i++)
+        numbers.items[i] = ws__get_below(&d->in, limit);
+    *count = (uint32_t)numbers.count;
+    return numbers.items;
+}
+
+/* ---- Figures ---- */
+
+static void put_figures(const encoder *e)
+{
+    const ws_summary *summary = e->summary;
+    ws__put(e->out, summary->content);
+    ws__put(e->out, summary->uses.count);
+    for (size_t i = 0; i < summary->uses.count; i++) {
+        ws__put(e->out, summary->uses.items[i].module);
+        ws__put(e->out, summary->uses.items[i].placements);
+    }
+    ws__put(e->out, summary->windows.count);
+    for (size_t i = 0; i < summary->windows.count; i++) {
+        const ws_window *window = &summary->windows.items[i];
+        put_point(e->out, (ws_point){window->x, window->y, (int32_t)window->permille}, e->corner);
+    }
+    ws__put_sight(e->out, &summary->sight, e->corner);
+    ws__put(e->out, summary->sight_inputs);
+    ws__put(e->out, summary->blockers.count);
+    for (size_t i = 0; i < summary->blockers.count; i++) {
+        ws__put_signed(e->out, summary->blockers.items[i].number);
+        put_numbers(e->out, summary->blockers.items[i].counts, e->side);
+    }
+}
+
+static void get_figures(decoder *d)
+{
+    ws_summary *summary = d->summary;
+    summary->content = ws__get(&d->in);
+    GET_LIST(d, &summary->uses);
+    for (size_t i = 0; i < summary->uses.count; i++) {
+        summary->uses.items[i].module = ws__get_below(&d->in, UINT32_MAX);
+        summary->uses.items[i].placements = ws__get(&d->in);
+    }
+    GET_LIST(d, &summary->windows);
+    for (size_t i = 0; i < summary->windows.count; i++) {
+        ws_point window = get_point(&d->in, d->corner);
+        summary->windows.items[i] = (ws_window){window.x, window.y, (uint32_t)window.z};
+    }
+    summary->sight = ws__get_sight(&d->in, d->corner);
+    summary->sight_inputs = ws__get(&d->in);
+    GET_LIST(d, &summary->blockers);
+    for (size_t i = 0; i < summary->blockers.count; i++) {
+        uint32_t count;
+        summary->blockers.items[i].number = ws__get_signed(&d->in);
+        summary->blockers.items[i].counts = get_numbers(d, UINT64_C(1) << 32, &count);
+        d->in.failed |= count != d->side;
+    }
+}
+
+/* ---- Border ---- */
+
+static const ws_footing plain_footing = {0, WS_OPEN_SKY, false, WS_ALL_SIDES, WS_ALL_SIDES};
+
+enum {
+    NEW_FLOOR = 1,
+    NEW_SHAPE = 2,
+    PORT_FLAG_BITS = 2
+};
+
+static void put_port(ws_writer *out, const ws_port *port, const ws_port *last)
+{
+    ws_footing footing = port->footing, level = port->footing;
+    level.floor = last->footing.floor;
+    uint32_t changes = (footing.floor != level.floor ? NEW_FLOOR : 0U) |
+                       (ws__same_footing(&level, &last->footing) ? 0U : NEW_SHAPE);
+    ws__put(out, (uint32_t)(uint8_t)(port->from - last->to) << PORT_FLAG_BITS | changes);
+    ws__put(out, (uint8_t)(port->to - port->from));
+    ws__put(out, port->region);
+    if (changes & NEW_FLOOR)
+        ws__put_signed(out, (int64_t)footing.floor - level.floor);
+    if (changes & NEW_SHAPE) {
+        ws__put(out, footing.headroom + 1U);
+        ws__put(out, (uint32_t)footing.fenced << 8 | (uint32_t)footing.enter_from << 4 | footing.exit_to);
+    }
+}
+
+static ws_port get_port(ws_reader *in, ws_port last, size_t region_limit)
+{
+    uint64_t head = ws__get(in);
+    ws_port port = {.from = (uint8_t)(last.to + (head >> PORT_FLAG_BITS)), .footing = last.footing};
+    port.to = (uint8_t)(port.from + ws__get(in));
+    port.region = ws__get_below(in, region_limit);
+    if (head & NEW_FLOOR)
+        port.footing.floor = ws__get_offset(in, last.footing.floor);
+    if (head & NEW_SHAPE) {
+        port.footing.headroom = (uint32_t)ws__get(in) - 1U;
+        uint64_t sides = ws__get(in);
+        port.footing.fenced = sides >> 8 & 1;
+        port.footing.enter_from = sides >> 4 & WS_ALL_SIDES;
+        port.footing.exit_to = sides & WS_ALL_SIDES;
+    }
+    return port;
+}
+
+static void put_faces(const encoder *e, const ws_border *border)
+{
+    ws__put(e->out, border->ports.count);
+    const ws_port first = {.footing = plain_footing};
+    for (size_t i = 0; i < border->ports.count; i++)
+        put_port(e->out, &border->ports.items[i], i ? &border->ports.items[i - 1] : &first);
+    ws__put(e->out, border->faces.count);
+    ws_key cell = ws__key_first(e->summary->key);
+    for (size_t i = 0; i < border->faces.count; i++) {
+        const ws_face *face = &border->faces.items[i];
+        ws__put(e->out, (face->cell - cell) / 2 * WS_DIRECTIONS + face->direction);
+        ws__put(e->out, face->port_count);
+        cell = face->cell;
+    }
+}
+
+static void get_faces(decoder *d, ws_border *border)
+{
+    GET_LIST(d, &border->ports);
+    ws_port port = {.footing = plain_footing};
+    for (size_t i = 0; i < border->ports.count; i++)
+        border->ports.items[i] = port = get_port(&d->in, port, border->open.count);
+    GET_LIST(d, &border->faces);
+    ws_key cell = ws__key_first(d->summary->key);
+    uint32_t first_port = 0;
+    for (size_t i = 0; i < border->faces.count; i++) {
+        uint64_t head = ws__get(&d->in);
+        cell += head / WS_DIRECTIONS * 2;
+        uint32_t count = ws__get_below(&d->in, border->ports.count - first_port + 1);
+        border->faces.items[i] = (ws_face){cell, head % WS_DIRECTIONS, first_port, count};
+        first_port += count;
+        d->in.failed |= !ws__key_covers(d->summary->key, cell);
+    }
+}
+
+enum {
+    HIT_OWN = 1,
+    HIT_HAS_FLOOR = 2,
+    HIT_FLAG_BITS = 2
+};
+
+static void put_hits(ws_writer *out, const ws_hits *hits)
+{
+    ws__put(out, hits->count);
+    for (size_t i = 0; i < hits->count; i++) {
+        const ws_hit *hit = &hits->items[i];
+        ws__put(out, (uint64_t)(hit->probe - (i ? hit[-1].probe : 0)) << HIT_FLAG_BITS |
+                         (hit->own ? HIT_OWN : 0U) | (hit->floor ? HIT_HAS_FLOOR : 0U));
+        ws__put(out, hit->vertex + 1U);
+        if (hit->floor)
+            ws__put_signed(out, hit->floor);
+    }
+}
+
+static void get_hits(decoder *d, ws_hits *hits, uint32_t vertex_limit)
+{
+    GET_LIST(d, hits);
+    uint32_t probe = 0;
+    for (size_t i = 0; i < hits->count; i++) {
+        uint64_t head = ws__get(&d->in);
+        d->in.failed |= head >> HIT_FLAG_BITS > UINT32_MAX - probe;
+        probe += (uint32_t)(head >> HIT_FLAG_BITS);
+        uint32_t vertex = ws__get_below(&d->in, (uint64_t)vertex_limit + 1) - 1U;
+        hits->items[i] =
+            (ws_hit){probe, vertex, head & HIT_HAS_FLOOR ? ws__get_offset(&d->in, 0) : 0, head & HIT_OWN};
+    }
+}
+
+static void put_border(const encoder *e)
+{
+    const ws_border *border = &e->summary->border;
+    put_numbers(e->out, border->graph.locks, border->graph.vertex_count);
+    put_edges(e->out, &border->graph.edges);
+    put_regions(e, &border->open);
+    put_faces(e, border);
+    put_hits(e->out, &border->hits);
+    ws_point last = e->corner;
+    put_region(e->out, &border->largest, &last);
+    put_region(e->out, &border->all, &last);
+}
+
+static void get_border(decoder *d)
+{
+    ws_border *border = &d->summary->border;
+    border->graph.locks = get_numbers(d, UINT32_MAX, &border->graph.vertex_count);
+    uint32_t limit = border->graph.vertex_count;
+    get_edges(d, &border->graph.edges, limit);
+    get_regions(d, &border->open, limit);
+    get_faces(d, border);
+    get_hits(d, &border->hits, limit);
+    ws_point last = d->corner;
+    border->largest = get_region(&d->in, &last, limit);
+    border->all = get_region(&d->in, &last, 1);
+}
+
+/* ---- Plan and listed regions ---- */
+
+static void put_plan(const encoder *e)
+{
+    const ws_plan *plan = &e->summary->plan;
+    ws__put(e->out, plan->flow.component_count);
+    for (uint32_t i = 0; i < plan->flow.component_count; i++) {
+        const ws_tally *tally = &plan->tallies[i];
+        ws__put(e->out, tally->tiles * 2 + (tally->settled > 0));
+        if (tally->settled) {
+            ws__put(e->out, tally->settled);
+            ws__put(e->out, tally->listed);
+            ws__put(e->out, tally->largest[0]);
+            ws__put(e->out, tally->largest[1]);
+        }
+    }
+    put_edges(e->out, &plan->flow.edges);
+    put_numbers(e->out, plan->flow.exported, plan->flow.export_count);
+    ws__put(e->out, plan->child_count);
+    for (uint32_t i = 0; i < plan->child_count; i++) {
+        ws__put(e->out, plan->children[i].key - ws__key_first(e->summary->key));
+        ws__put_word(e->out, plan->children[i].checksum);
+        put_numbers(e->out, plan->children[i].components, plan->children[i].vertex_count);
+    }
+}
+
+static void get_plan(decoder *d)
+{
+    ws_plan *plan = &d->summary->plan;
+    size_t count;
+    plan->tallies = get_items(d, sizeof *plan->tallies, &count);
+    plan->flow.component_count = (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        ws_tally *tally = &plan->tallies[i];
+        uint64_t head = ws__get(&d->in);
+        tally->tiles = head / 2;
+        if (head % 2) {
+            tally->settled = ws__get(&d->in);
+            tally->listed = ws__get(&d->in);
+            tally->largest[0] = ws__get(&d->in);
+            tally->largest[1] = ws__get(&d->in);
+        }
+    }
+    get_edges(d, &plan->flow.edges, plan->flow.component_count);
+    plan->flow.exported = get_numbers(d, count, &plan->flow.export_count);
+    plan->child_count = ws__get_below(&d->in, WS_COUNT_OF(plan->children) + 1);
+    for (uint32_t i = 0; i < plan->child_count; i++) {
+        ws_child *child = &plan->children[i];
+        child->key = ws__key_first(d->summary->key) + ws__get(&d->in);
+        child->checksum = ws__get_word(&d->in);
+        child->components = get_numbers(d, count, &child->vertex_count);
+        d->in.failed |= !ws__key_is_below(child->key, d->summary->key);
+    }
+}
+
+static void put_listed(const encoder *e)
+{
+    put_regions(e, &e->summary->listed);
+}
+
+static void get_listed(decoder *d)
+{
+    get_regions(d, &d->summary->listed, d->summary->plan.flow.component_count);
+}
+
+/* In the order of the ws_part bits. */
+static const struct {
+    void (*put)(const encoder *e);
+    void (*get)(decoder *d);
+} part_codecs[] = {
+    {put_figures, get_figures}, {put_border, get_border}, {put_plan, get_plan}, {put_listed, get_listed}};
+
+void ws__summary_encode(ws_summary *summary, uint32_t cell_side, ws_writer *writer)
+{
+    encoder e = {writer, summary, cell_side, ws__key_point(summary->key, cell_side)};
+    ws__writer_clear(writer);
+    for (size_t part = 0; part < WS_COUNT_OF(part_codecs); part++) {
+        uint32_t length = 0;
+        ws__put_bytes(writer, &length, sizeof length);
+        size_t start = writer->size;
+        part_codecs[part].put(&e);
+        length = (uint32_t)(writer->size - start);
+        if (!writer->failed)
+            memcpy(writer->bytes + start - sizeof length, &length, sizeof length);
+    }
+    summary->checksum = ws__put_checksum(writer);
+}
+
+bool ws__summary_decode(ws_blob blob, ws_key key, uint32_t cell_side, uint32_t parts, ws_arena *arena,
+                        ws_summary *summary)
+{
+    *summary = (ws_summary){.key = key};
+    ws_reader whole = ws__checked_reader(blob, &summary->checksum);
+    for (size_t part = 0; part < WS_COUNT_OF(part_codecs) && !whole.failed; part++) {
+        uint32_t length = 0;
+        ws_blob head = ws__get_bytes(&whole, sizeof length);
+        if (head.size)
+            memcpy(&length, head.bytes, sizeof length);
+        decoder d = {ws__reader(ws__get_bytes(&whole, length)), summary, cell_side,
+                     ws__key_point(key, cell_side), arena};
+        if (parts >> part & 1)
+            part_codecs[part].get(&d);
+        whole.failed |= d.in.failed;
+    }
+    return !whole.failed;
+}

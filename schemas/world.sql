@@ -1,0 +1,82 @@
+-- What a world file keeps for good. docs/world-file.md explains the blobs and the keys.
+-- PRAGMA user_version is the format version. Paths are relative to the folder of the world file.
+
+CREATE TABLE world (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    cell_side INTEGER NOT NULL,
+    rules TEXT,                      -- JSON, without its markers and links
+    cache_version INTEGER NOT NULL   -- of the tables in cache.sql
+) STRICT;
+
+-- The names of modules and keys. Cells hold these numbers.
+CREATE TABLE name (
+    id INTEGER PRIMARY KEY,
+    text TEXT NOT NULL UNIQUE
+) STRICT;
+
+CREATE TABLE source (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    format TEXT NOT NULL,
+    defaults TEXT                    -- JSON: the rules that its reader brought
+) STRICT;
+
+CREATE TABLE map (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    source INTEGER NOT NULL,
+    position INTEGER NOT NULL,       -- among the maps of its source
+    label TEXT,
+    transform BLOB NOT NULL,         -- to the source's units: origin and x, y, z axes, as 12 doubles
+    reader_settings TEXT NOT NULL,   -- JSON: the part of the rules that it was read with
+    x0 INTEGER NOT NULL, y0 INTEGER NOT NULL, x1 INTEGER NOT NULL, y1 INTEGER NOT NULL,
+    cell_count INTEGER NOT NULL,
+    has_floors INTEGER NOT NULL,
+    tallest_override INTEGER NOT NULL
+) STRICT;
+
+-- The modules that a map's cells name, and that its rules must therefore define.
+CREATE TABLE map_module (
+    map INTEGER NOT NULL,
+    module INTEGER NOT NULL,
+    PRIMARY KEY (map, module)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE cell (
+    id INTEGER PRIMARY KEY,
+    map INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    hash INTEGER NOT NULL,           -- of its content before compression
+    data BLOB NOT NULL,
+    UNIQUE (map, key)
+) STRICT;
+
+-- Markers and links name their maps, which may be missing. A NULL map is the only one; a NULL z, the
+-- highest surface; a NULL source, the rules file.
+CREATE TABLE marker (
+    id INTEGER PRIMARY KEY,
+    source INTEGER,
+    replaceable INTEGER NOT NULL,    -- by a marker of the same name in the rules file
+    name TEXT NOT NULL,
+    file TEXT,
+    line INTEGER NOT NULL,
+    map TEXT, x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER,
+    width INTEGER NOT NULL, height INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    reach INTEGER NOT NULL,
+    grants TEXT
+) STRICT;
+
+CREATE TABLE link (
+    id INTEGER PRIMARY KEY,
+    source INTEGER,
+    replaceable INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    file TEXT,
+    line INTEGER NOT NULL,
+    map TEXT, x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER,
+    width INTEGER NOT NULL, height INTEGER NOT NULL,
+    to_map TEXT, to_x INTEGER NOT NULL, to_y INTEGER NOT NULL, to_z INTEGER,
+    two_way INTEGER NOT NULL,
+    requires TEXT
+) STRICT;

@@ -1,0 +1,179 @@
+#include "store/catalog.h"
+
+#include "store/sql.h"
+#include "store/tree.h"
+
+#include <string.h>
+
+void ws__store_settings(ws_store *store, ws_arena *arena, ws_settings *settings)
+{
+    *settings = (ws_settings){0};
+    ws_rows rows = WS_QUERY(store, "SELECT cell_side, rules FROM world");
+    while (ws__next_row(&rows)) {
+        settings->cell_side = (uint32_t)ws__column_int(&rows);
+        settings->rules_json = ws__column_optional(&rows, arena);
+    }
+    if (!ws__is_cell_side(settings->cell_side)) {
+        ws__store_fail(store, WS_DAMAGED,
+                       "its cell side is damaged; restore a copy, or import into a new world");
+        settings->cell_side = WS_MAX_CELL_SIDE;
+    }
+}
+
+void ws__store_put_settings(ws_store *store, const ws_settings *settings)
+{
+    WS_RUN(store, "UPDATE world SET cell_side = ?, rules = ?", WS_INT(settings->cell_side),
+           WS_TEXT(settings->rules_json));
+}
+
+ws_name ws__store_find_name(ws_store *store, const char *text)
+{
+    return (ws_name)WS_RUN(store, "SELECT id FROM name WHERE text = ?", WS_TEXT(text));
+}
+
+ws_name ws__store_add_name(ws_store *store, const char *text)
+{
+    ws_name name = ws__store_find_name(store, text);
+    return name ? name
+                : (ws_name)WS_RUN(store, "INSERT INTO name (text) VALUES (?) RETURNING id", WS_TEXT(text));
+}
+
+const char *ws__store_name_text(ws_store *store, ws_name name, ws_arena *arena)
+{
+    const char *text = "";
+    ws_rows rows = WS_QUERY(store, "SELECT text FROM name WHERE id = ?", WS_INT(name));
+    while (ws__next_row(&rows))
+        text = ws__column_required(&rows, arena);
+    return text;
+}
+
+typedef WS_LIST(ws_stored_source) ws_stored_sources;
+
+static void read_sources(ws_store *store, ws_arena *arena, ws_stored_sources *sources)
+{
+    *sources = (ws_stored_sources){0};
+    ws_rows rows = WS_QUERY(store, "SELECT id, path, format, defaults FROM source ORDER BY path");
+    while (ws__next_row(&rows)) {
+        ws_stored_source source = {.id = ws__column_int(&rows)};
+        source.path = ws__column_required(&rows, arena);
+        source.format = ws__column_required(&rows, arena);
+        source.defaults_json = ws__column_optional(&rows, arena);
+        if (!WS_PUSH(arena, sources, source))
+            ws__store_out_of_memory(store);
+    }
+}
+
+ws_source_id ws__store_put_source(ws_store *store, const ws_stored_source *source)
+{
+    ws_source_id id = WS_RUN(store, "SELECT id FROM source WHERE path = ?", WS_TEXT(source->path));
+    if (id)
+        ws__store_delete_places(store, id);
+    return WS_RUN(
+        store,
+        "INSERT INTO source (path, format, defaults) VALUES (?, ?, ?) "
+        "ON CONFLICT DO UPDATE SET format = excluded.format, defaults = excluded.defaults RETURNING id",
+        WS_TEXT(source->path), WS_TEXT(source->format), WS_TEXT(source->defaults_json));
+}
+
+void ws__store_delete_unused_sources(ws_store *store)
+{
+    WS_RUN(store, "DELETE FROM source WHERE id NOT IN (SELECT source FROM map)");
+    WS_RUN(store, "DELETE FROM marker WHERE source NOT NULL AND source NOT IN (SELECT id FROM source)");
+    WS_RUN(store, "DELETE FROM link WHERE source NOT NULL AND source NOT IN (SELECT id FROM source)");
+}
+
+static ws_stored_map read_map(ws_rows *rows, ws_arena *arena)
+{
+    ws_stored_map map = {.id = ws__column_int(rows), .header.transform = WS_IDENTITY};
+    map.header.id = ws__column_required(rows, arena);
+    map.header.label = ws__column_optional(rows, arena);
+    ws_blob transform = ws__column_blob(rows);
+    if (transform.size == sizeof map.header.transform)
+        memcpy(&map.header.transform, transform.bytes, transform.size);
+    map.position = (uint32_t)ws__column_int(rows);
+    map.reader_settings = ws__column_required(rows, arena);
+    map.extent.bounds = ws__column_box(rows);
+    map.extent.cell_count = ws__column_count(rows);
+    map.extent.has_floors = ws__column_int(rows) != 0;
+    map.extent.tallest_override = ws__column_int32(rows);
+    return map;
+}
+
+void ws__store_maps(ws_store *store, ws_arena *arena, ws_stored_maps *maps)
+{
+    *maps = (ws_stored_maps){0};
+    ws_stored_sources sources;
+    read_sources(store, arena, &sources);
+    ws_rows rows =
+        WS_QUERY(store, "SELECT map.id, name, label, transform, position, reader_settings, x0, y0, x1, y1,"
+                        "       cell_count, has_floors, tallest_override, source.id "
+                        "FROM map JOIN source ON source.id = map.source ORDER BY path, position");
+    for (size_t next = 0; ws__next_row(&rows);) {
+        ws_stored_map map = read_map(&rows, arena);
+        ws_source_id source = ws__column_int(&rows);
+        while (next < sources.count && sources.items[next].id != source)
+            next++;
+        if (next == sources.count) {
+            ws__sql_fail(store, SQLITE_CORRUPT);
+            continue;
+        }
+        map.source = &sources.items[next];
+        if (!WS_PUSH(arena, maps, map))
+            ws__store_out_of_memory(store);
+    }
+}
+
+ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map)
+{
+    ws_blob transform = {(const uint8_t *)&map->header.transform, sizeof map->header.transform};
+    return WS_RUN(
+        store,
+        "INSERT INTO map VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, 0, 0, 0, 0, 0, 0) ON CONFLICT DO UPDATE "
+        "SET source = ?2, position = ?3, label = ?4, transform = ?5, reader_settings = ?6 RETURNING id",
+        WS_TEXT(map->header.id), WS_INT(map->source->id), WS_INT(map->position), WS_TEXT(map->header.label),
+        WS_BLOB(transform), WS_TEXT(map->reader_settings));
+}
+
+void ws__store_put_extent(ws_store *store, ws_map_id map, const ws_extent *extent)
+{
+    ws_box box = extent->bounds;
+    WS_RUN(
+        store,
+        "UPDATE map SET x0 = ?, y0 = ?, x1 = ?, y1 = ?, cell_count = ?, has_floors = ?, tallest_override = ? "
+        "WHERE id = ?",
+        WS_INT(box.x0), WS_INT(box.y0), WS_INT(box.x1), WS_INT(box.y1), WS_INT(extent->cell_count),
+        WS_INT(extent->has_floors), WS_INT(extent->tallest_override), WS_INT(map));
+}
+
+void ws__store_delete_map(ws_store *store, ws_map_id map)
+{
+    ws__store_forget_map(store, map);
+    ws__store_clear_map_modules(store, map);
+    WS_RUN(store, "DELETE FROM cell WHERE map = ?", WS_INT(map));
+    WS_RUN(store, "DELETE FROM map WHERE id = ?", WS_INT(map));
+}
+
+void ws__store_map_modules(ws_store *store, ws_map_id map, ws_arena *arena, ws_named_list *modules)
+{
+    *modules = (ws_named_list){0};
+    ws_rows rows = WS_QUERY(store,
+                            "SELECT module, text FROM map_module JOIN name ON name.id = module "
+                            "WHERE map = ? ORDER BY module",
+                            WS_INT(map));
+    while (ws__next_row(&rows)) {
+        ws_named module = {.name = (ws_name)ws__column_int(&rows)};
+        module.text = ws__column_required(&rows, arena);
+        if (!WS_PUSH(arena, modules, module))
+            ws__store_out_of_memory(store);
+    }
+}
+
+void ws__store_add_map_module(ws_store *store, ws_map_id map, ws_name module)
+{
+    WS_RUN(store, "INSERT OR IGNORE INTO map_module VALUES (?, ?)", WS_INT(map), WS_INT(module));
+}
+
+void ws__store_clear_map_modules(ws_store *store, ws_map_id map)
+{
+    WS_RUN(store, "DELETE FROM map_module WHERE map = ?", WS_INT(map));
+}

@@ -1,0 +1,88 @@
+/* What a world holds beside its cells: its settings, names, sources, maps, markers and links. */
+#ifndef WS_STORE_CATALOG_H
+#define WS_STORE_CATALOG_H
+
+#include "partition/import/import.h"
+#include "store/cells.h"
+
+typedef int64_t ws_source_id; /* 0 stands for the rules file */
+
+typedef struct ws_settings {
+    uint32_t cell_side;
+    const char *rules_json; /* or NULL */
+} ws_settings;
+
+void ws__store_settings(ws_store *store, ws_arena *arena, ws_settings *settings);
+void ws__store_put_settings(ws_store *store, const ws_settings *settings);
+
+/* 0 if the world has no such name. */
+ws_name ws__store_find_name(ws_store *store, const char *text);
+ws_name ws__store_add_name(ws_store *store, const char *text);
+
+/* "" if the world has no such name. */
+const char *ws__store_name_text(ws_store *store, ws_name name, ws_arena *arena);
+
+typedef struct ws_stored_source {
+    ws_source_id id;
+    const char *path;
+    const char *format;
+    const char *defaults_json; /* or NULL */
+} ws_stored_source;
+
+/* Adds or replaces the source of this path, and removes its markers and links. */
+ws_source_id ws__store_put_source(ws_store *store, const ws_stored_source *source);
+
+/* Those that have no map left, with their markers and links. */
+void ws__store_delete_unused_sources(ws_store *store);
+
+/* What is known of a map's cells without reading them. */
+typedef struct ws_extent {
+    ws_box bounds;
+    uint64_t cell_count;
+    bool has_floors;
+    int32_t tallest_override;
+} ws_extent;
+
+typedef struct ws_stored_map {
+    ws_map_id id;
+    ws_map_header header;
+    const ws_stored_source *source;
+    uint32_t position;
+    const char *reader_settings;
+    ws_extent extent;
+} ws_stored_map;
+
+typedef WS_LIST(ws_stored_map) ws_stored_maps;
+
+/* In the order of their sources, then of their positions. */
+void ws__store_maps(ws_store *store, ws_arena *arena, ws_stored_maps *maps);
+
+/* Adds or replaces the map of this name, and keeps its cells. */
+ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map);
+void ws__store_put_extent(ws_store *store, ws_map_id map, const ws_extent *extent);
+
+/* With its cells and results. */
+void ws__store_delete_map(ws_store *store, ws_map_id map);
+
+typedef struct ws_named {
+    ws_name name;
+    const char *text;
+} ws_named;
+
+typedef WS_LIST(ws_named) ws_named_list;
+
+/* The modules that the map's cells name, by number. */
+void ws__store_map_modules(ws_store *store, ws_map_id map, ws_arena *arena, ws_named_list *modules);
+void ws__store_add_map_module(ws_store *store, ws_map_id map, ws_name module);
+void ws__store_clear_map_modules(ws_store *store, ws_map_id map);
+
+/* Here an origin's file is relative to the world file. */
+void ws__store_put_marker(ws_store *store, ws_source_id source, const ws_marker *marker);
+void ws__store_put_link(ws_store *store, ws_source_id source, const ws_link *link);
+void ws__store_delete_places(ws_store *store, ws_source_id source);
+
+/* Those in force. A spot that names no map gets its source's, if that has only one. */
+void ws__store_places(ws_store *store, ws_arena *arena, ws_places *places);
+void ws__store_count_places(ws_store *store, uint64_t *markers, uint64_t *links);
+
+#endif

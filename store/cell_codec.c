@@ -1,0 +1,235 @@
+#include "store/cell_codec.h"
+
+#include "partition/base/list.h"
+
+#include <string.h>
+#include <zstd.h>
+
+enum {
+    CODEC_BIT_PLANES = 1,
+    ZSTD_LEVEL = 3,
+    MOST_LAYERS = 255,
+    HAS_TOPS = 1,
+    HAS_BOTTOMS = 2,
+    KNOWN_OVERRIDES = WS_OVERRIDE_WALKABLE | WS_OVERRIDE_BLOCK_HEIGHT | WS_OVERRIDE_SIDES | WS_OVERRIDE_KEY
+};
+
+void ws__cell_codec_free(ws_cell_codec *codec)
+{
+    ZSTD_freeCCtx(codec->compressor);
+    ZSTD_freeDCtx(codec->decompressor);
+    ws__writer_free(&codec->head);
+    ws__writer_free(&codec->body);
+    ws__writer_free(&codec->blob);
+    *codec = (ws_cell_codec){0};
+}
+
+static size_t row_bytes(uint32_t side)
+{
+    return (side + 7) / 8;
+}
+
+/* From the neighbours to the west, north and north-west: exact on any even slope. Wraps round. */
+static uint32_t predict(const int32_t *heights, uint32_t side, uint32_t x, uint32_t y)
+{
+    const int32_t *here = &heights[y * side + x];
+    if (x && y)
+        return (uint32_t)here[-1] + (uint32_t)here[-(ptrdiff_t)side] - (uint32_t)here[-(ptrdiff_t)side - 1];
+    if (x || y)
+        return (uint32_t)here[x ? -1 : -(ptrdiff_t)side];
+    return 0;
+}
+
+static void put_heights(ws_writer *body, const int32_t *heights, uint32_t side)
+{
+    for (uint32_t y = 0; heights && y < side; y++)
+        for (uint32_t x = 0; x < side; x++)
+            ws__put_signed(body, (int32_t)((uint32_t)heights[y * side + x] - predict(heights, side, x, y)));
+}
+
+static int32_t *get_heights(ws_reader *body, uint32_t side, ws_arena *arena)
+{
+    int32_t *heights = WS_RESERVE(arena, int32_t, (size_t)side * side);
+    for (uint32_t y = 0; heights && y < side; y++)
+        for (uint32_t x = 0; x < side; x++)
+            heights[y * side + x] = ws__get_offset(body, (int32_t)predict(heights, side, x, y));
+    return heights;
+}
+
+static void put_piece(ws_writer *head, const ws_piece *piece)
+{
+    const ws_traits *traits = &piece->traits;
+    ws__put(head, piece->module);
+    ws__put(head, piece->overrides);
+    if (piece->overrides & WS_OVERRIDE_WALKABLE)
+        ws__put(head, traits->walkable);
+    if (piece->overrides & WS_OVERRIDE_BLOCK_HEIGHT)
+        ws__put(head, (uint32_t)traits->block_height);
+    if (piece->overrides & WS_OVERRIDE_SIDES)
+        ws__put(head, (uint32_t)traits->fenced << 8 | (uint32_t)traits->enter_from << 4 | traits->exit_to);
+    if (piece->overrides & WS_OVERRIDE_KEY)
+        ws__put(head, traits->key);
+}
+
+static ws_piece get_piece(ws_reader *head)
+{
+    ws_piece piece = {.module = ws__get_below(head, UINT32_MAX)};
+    piece.overrides = (uint8_t)ws__get_below(head, KNOWN_OVERRIDES + 1);
+    if (piece.overrides & WS_OVERRIDE_WALKABLE)
+        piece.traits.walkable = ws__get_below(head, 2);
+    if (piece.overrides & WS_OVERRIDE_BLOCK_HEIGHT)
+        piece.traits.block_height = (int32_t)ws__get_below(head, (uint64_t)INT32_MAX + 1);
+    if (piece.overrides & WS_OVERRIDE_SIDES) {
+        uint32_t sides = ws__get_below(head, 1 << 9);
+        piece.traits.fenced = sides >> 8;
+        piece.traits.enter_from = sides >> 4 & WS_ALL_SIDES;
+        piece.traits.exit_to = sides & WS_ALL_SIDES;
+    }
+    if (piece.overrides & WS_OVERRIDE_KEY)
+        piece.traits.key = ws__get_below(head, UINT32_MAX);
+    return piece;
+}
+
+bool ws__cell_flatten(ws_cell_codec *codec, const ws_cell *cell, uint64_t *hash)
+{
+    ws_writer *head = &codec->head, *body = &codec->body;
+    ws__writer_clear(head);
+    ws__writer_clear(body);
+    ws__put(head, CODEC_BIT_PLANES);
+    ws__put(head, cell->side);
+    ws__put(head, cell->piece_count);
+    for (uint32_t i = 0; i < cell->piece_count; i++) {
+        put_piece(head, &cell->pieces[i]);
+        ws__put(head, cell->uses[i]);
+    }
+    ws__put(head, cell->layer_count);
+    for (const ws_layer *layer = cell->layers; layer < cell->layers + cell->layer_count; layer++) {
+        ws__put(head, (layer->tops ? HAS_TOPS : 0U) | (layer->bottoms ? HAS_BOTTOMS : 0U));
+        for (uint32_t row = 0; row < cell->plane_count * cell->side; row++)
+            ws__put_bytes(body, &layer->planes[row], row_bytes(cell->side));
+        put_heights(body, layer->tops, cell->side);
+        put_heights(body, layer->bottoms, cell->side);
+    }
+    ws__put(head, body->size);
+    *hash = ws__hash(ws__hash(0, head->bytes, head->size), body->bytes, body->size);
+    return !head->failed && !body->failed;
+}
+
+bool ws__cell_compress(ws_cell_codec *codec, ws_blob *blob)
+{
+    ws_writer *out = &codec->blob;
+    ws__writer_clear(out);
+    ws__put_bytes(out, codec->head.bytes, codec->head.size);
+    if (codec->body.size) {
+        size_t room = ZSTD_compressBound(codec->body.size);
+        if (!codec->compressor)
+            codec->compressor = ZSTD_createCCtx();
+        if (!codec->compressor || !ws__writer_grow(out, room))
+            return false;
+        size_t size = ZSTD_compressCCtx(codec->compressor, out->bytes + out->size, room, codec->body.bytes,
+                                        codec->body.size, ZSTD_LEVEL);
+        if (ZSTD_isError(size))
+            return false;
+        out->size += size;
+    }
+    ws__put_checksum(out);
+    *blob = ws__written(out);
+    return !out->failed;
+}
+
+static bool get_palette(ws_reader *head, ws_arena *arena, ws_cell *cell)
+{
+    if (ws__get(head) != CODEC_BIT_PLANES || ws__get(head) != cell->side)
+        return false;
+    cell->piece_count = ws__get_count(head);
+    if (cell->piece_count == 0 || cell->piece_count > WS_MAX_PIECES)
+        return false;
+    cell->plane_count = ws__bit_width(cell->piece_count - 1);
+    cell->pieces = WS_NEW(arena, ws_piece, cell->piece_count);
+    cell->uses = WS_NEW(arena, uint32_t, cell->piece_count);
+    for (uint32_t i = 0; !arena->failed && i < cell->piece_count; i++) {
+        cell->pieces[i] = get_piece(head);
+        cell->uses[i] = ws__get_below(head, UINT32_MAX);
+    }
+    return !arena->failed && !head->failed;
+}
+
+bool ws__cell_decode_palette(ws_blob blob, ws_arena *arena, ws_cell *cell)
+{
+    uint64_t checksum;
+    ws_reader head = ws__checked_reader(blob, &checksum);
+    return get_palette(&head, arena, cell);
+}
+
+static ws_row *get_planes(ws_reader *body, const ws_cell *cell, bool in_place, ws_arena *arena)
+{
+    size_t rows = (size_t)cell->plane_count * cell->side, width = row_bytes(cell->side);
+    ws_blob packed = ws__get_bytes(body, rows * width);
+    if (in_place && width == sizeof(ws_row))
+        return (ws_row *)packed.bytes;
+    ws_row *planes = WS_NEW(arena, ws_row, rows), inside = ws__row_below(cell->side);
+    for (size_t row = 0; planes && packed.size && row < rows; row++) {
+        memcpy(&planes[row], packed.bytes + row * width, width);
+        planes[row] &= inside;
+    }
+    return planes;
+}
+
+static bool decompress(ws_cell_codec *codec, ws_reader *head, size_t most, ws_arena *arena, ws_blob *body)
+{
+    size_t size = ws__get_below(head, most + 1);
+    uint8_t *bytes = WS_RESERVE(arena, uint8_t, size);
+    *body = (ws_blob){bytes, size};
+    if (head->failed || !bytes || size == 0)
+        return !head->failed && bytes && ws__unread(head) == 0;
+    if (!codec->decompressor)
+        codec->decompressor = ZSTD_createDCtx();
+    arena->failed |= !codec->decompressor;
+    return codec->decompressor &&
+           ZSTD_decompressDCtx(codec->decompressor, bytes, size, head->next, ws__unread(head)) == size;
+}
+
+/* Whether some tile's index lies past the end of the palette. */
+static bool has_stray_index(const ws_cell *cell, const ws_row *planes)
+{
+    uint32_t last = cell->piece_count - 1;
+    ws_row stray = {0};
+    for (uint32_t y = 0; (last & (last + 1)) && y < cell->side; y++) {
+        ws_row past = {0};
+        for (uint32_t plane = 0; plane < cell->plane_count; plane++)
+            past = (last >> plane & 1) ? past & planes[plane * cell->side + y]
+                                       : past | planes[plane * cell->side + y];
+        stray |= past;
+    }
+    return ws__row_any(stray);
+}
+
+bool ws__cell_decode(ws_cell_codec *codec, ws_blob blob, ws_arena *arena, ws_cell *cell)
+{
+    uint64_t checksum;
+    ws_reader head = ws__checked_reader(blob, &checksum);
+    if (!get_palette(&head, arena, cell))
+        return false;
+    cell->layer_count = ws__get_below(&head, MOST_LAYERS + 1);
+    cell->layers = WS_NEW(arena, ws_layer, cell->layer_count);
+    uint8_t heights[MOST_LAYERS];
+    size_t most = 0, longest_heights = (size_t)cell->side * cell->side * 5;
+    for (uint32_t i = 0; i < cell->layer_count; i++) {
+        heights[i] = (uint8_t)ws__get_below(&head, (HAS_TOPS | HAS_BOTTOMS) + 1);
+        most += (size_t)cell->plane_count * cell->side * row_bytes(cell->side) +
+                (size_t)__builtin_popcount(heights[i]) * longest_heights;
+    }
+    ws_blob flat;
+    if (cell->layer_count == 0 || !cell->layers || !decompress(codec, &head, most, arena, &flat))
+        return false;
+    ws_reader body = ws__reader(flat);
+    for (uint32_t i = 0; i < cell->layer_count; i++) {
+        ws_layer *layer = &cell->layers[i];
+        layer->planes = get_planes(&body, cell, i == 0, arena);
+        layer->tops = heights[i] & HAS_TOPS ? get_heights(&body, cell->side, arena) : NULL;
+        layer->bottoms = heights[i] & HAS_BOTTOMS ? get_heights(&body, cell->side, arena) : NULL;
+        if (arena->failed || body.failed || has_stray_index(cell, layer->planes))
+            return false;
+    }
+    return ws__unread(&body) == 0;
+}

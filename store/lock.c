@@ -1,0 +1,70 @@
+/*
+ * The writer's lock. A scan commits many times, and between two commits SQLite's own lock would let an
+ * import change the cells under it. So a writer holds an exclusive transaction on an empty file beside the
+ * world, WORLD-lock, which the system releases however the process ends.
+ */
+#include "store/sql.h"
+
+#include <stdio.h>
+
+enum {
+    POLL_MILLISECONDS = 20,
+    QUIET_POLLS = 25,
+    MOST_POLLS = 1500
+};
+
+/* SQLITE_BUSY if another process has it. */
+static int try_lock(ws_store *store, const char *path)
+{
+    int code = sqlite3_open_v2(path, &store->lock, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL);
+    if (code == SQLITE_OK)
+        code = sqlite3_exec(store->lock, "PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE", NULL, NULL, NULL);
+    int removed = 0; /* by its last holder, after it was opened here */
+    if (store->lock && code != SQLITE_CANTOPEN)
+        sqlite3_file_control(store->lock, "main", SQLITE_FCNTL_HAS_MOVED, &removed);
+    if (removed)
+        code = SQLITE_BUSY;
+    if (code != SQLITE_OK) {
+        sqlite3_close(store->lock);
+        store->lock = NULL;
+    }
+    return code;
+}
+
+static ws_status wait_for_lock(ws_store *store, const char *path, const ws_observer *observer,
+                               ws_error *error)
+{
+    int code = try_lock(store, path);
+    for (int polls = 1; code == SQLITE_BUSY && polls < MOST_POLLS; polls++) {
+        if (polls == QUIET_POLLS)
+            ws__warn(observer, "%s: another process is writing it; waiting up to %d seconds", store->path,
+                     MOST_POLLS * POLL_MILLISECONDS / 1000);
+        WS_TRY(ws__progress(observer, "waiting", 0, 0, error));
+        sqlite3_sleep(POLL_MILLISECONDS);
+        code = try_lock(store, path);
+    }
+    if (code != SQLITE_OK)
+        ws__sql_fail(store, code == SQLITE_CANTOPEN ? SQLITE_READONLY : code);
+    return ws__store_check(store, error);
+}
+
+ws_status ws__store_lock(ws_store *store, const ws_observer *observer, ws_error *error)
+{
+    if (sqlite3_db_readonly(store->db, "main")) {
+        ws__sql_fail(store, SQLITE_READONLY);
+        return ws__store_check(store, error);
+    }
+    char *path = sqlite3_mprintf("%s-lock", sqlite3_db_filename(store->db, "main"));
+    ws_status status = path ? wait_for_lock(store, path, observer, error) : WS_OUT_OF_MEMORY(error);
+    sqlite3_free(path);
+    return status;
+}
+
+void ws__store_unlock(ws_store *store)
+{
+    if (!store->lock)
+        return;
+    remove(sqlite3_db_filename(store->lock, "main"));
+    sqlite3_close(store->lock);
+    store->lock = NULL;
+}

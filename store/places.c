@@ -1,0 +1,123 @@
+/* The rows of markers and links. */
+#include "store/catalog.h"
+#include "store/sql.h"
+
+#include <string.h>
+
+#define SPOT_VALUES(spot) \
+    WS_TEXT((spot).map), WS_INT((spot).at.x), WS_INT((spot).at.y), WS_INT_IF((spot).has_z, (spot).at.z)
+#define PLACE_VALUES(source, place)                                                \
+    WS_INT_IF(source, source), WS_INT((place)->replaceable), WS_TEXT((place)->id), \
+        WS_TEXT((place)->origin.file), WS_INT((place)->origin.line)
+
+void ws__store_put_marker(ws_store *store, ws_source_id source, const ws_marker *marker)
+{
+    WS_RUN(store, "INSERT INTO marker VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           PLACE_VALUES(source, marker), SPOT_VALUES(marker->spot), WS_INT(marker->width),
+           WS_INT(marker->height), WS_TEXT(marker->kind), WS_INT(marker->reach), WS_TEXT(marker->grants));
+}
+
+void ws__store_put_link(ws_store *store, ws_source_id source, const ws_link *link)
+{
+    WS_RUN(store, "INSERT INTO link VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           PLACE_VALUES(source, link), SPOT_VALUES(link->from), WS_INT(link->width), WS_INT(link->height),
+           SPOT_VALUES(link->to), WS_INT(link->two_way), WS_TEXT(link->key));
+}
+
+void ws__store_delete_places(ws_store *store, ws_source_id source)
+{
+    WS_RUN(store, "DELETE FROM marker WHERE source IS ?", WS_INT_IF(source, source));
+    WS_RUN(store, "DELETE FROM link WHERE source IS ?", WS_INT_IF(source, source));
+}
+
+/* Neighbouring rows mostly name the same file and map, so they share one copy. */
+static const char *read_shared(ws_rows *rows, ws_arena *arena, const char *last)
+{
+    const char *text = ws__column_text(rows);
+    if (text && last && strcmp(text, last) == 0)
+        return last;
+    rows->column--;
+    return ws__column_optional(rows, arena);
+}
+
+static void read_origin(ws_rows *rows, ws_arena *arena, ws_origin *origin)
+{
+    origin->file = read_shared(rows, arena, origin->file);
+    origin->line = ws__column_count(rows);
+}
+
+static void read_spot(ws_rows *rows, ws_arena *arena, ws_spot *spot)
+{
+    spot->map = read_shared(rows, arena, spot->map);
+    spot->at.x = ws__column_int32(rows);
+    spot->at.y = ws__column_int32(rows);
+    spot->has_z = !ws__column_is_null(rows);
+    spot->at.z = ws__column_int32(rows);
+}
+
+static int32_t read_at_least(ws_rows *rows, int32_t least)
+{
+    int32_t value = ws__column_int32(rows);
+    return WS_MAX(value, least);
+}
+
+#define MAP_OR_ONLY(column)                                                                                \
+    "coalesce(" column ", (SELECT min(m.name) FROM map m WHERE m.source = place.source HAVING count(*) = " \
+                       "1))"
+#define IN_FORCE(table)                                                                 \
+    " FROM " table " place WHERE NOT (replaceable AND name IN (SELECT name FROM " table \
+    " WHERE source IS NULL))"
+
+static void read_markers(ws_store *store, ws_arena *arena, ws_places *places)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT name, file, line, " MAP_OR_ONLY(
+                                       "map") ", x, y, z, width, height, kind,"
+                                              "       reach, grants" IN_FORCE("marker") " ORDER BY id");
+    for (ws_marker marker = {0}; ws__next_row(&rows);) {
+        marker.id = ws__column_required(&rows, arena);
+        read_origin(&rows, arena, &marker.origin);
+        read_spot(&rows, arena, &marker.spot);
+        marker.width = read_at_least(&rows, 1);
+        marker.height = read_at_least(&rows, 1);
+        marker.kind = ws__column_required(&rows, arena);
+        marker.reach = read_at_least(&rows, 0);
+        marker.grants = ws__column_optional(&rows, arena);
+        if (!WS_PUSH(arena, &places->markers, marker))
+            ws__store_out_of_memory(store);
+    }
+}
+
+static void read_links(ws_store *store, ws_arena *arena, ws_places *places)
+{
+    ws_rows rows = WS_QUERY(
+        store, "SELECT name, file, line, " MAP_OR_ONLY("map") ", x, y, z, width, height, " MAP_OR_ONLY(
+                   "to_map") ", to_x, to_y, to_z, two_way, requires" IN_FORCE("link") " ORDER BY id");
+    for (ws_link link = {0}; ws__next_row(&rows);) {
+        link.id = ws__column_required(&rows, arena);
+        read_origin(&rows, arena, &link.origin);
+        read_spot(&rows, arena, &link.from);
+        link.width = read_at_least(&rows, 1);
+        link.height = read_at_least(&rows, 1);
+        read_spot(&rows, arena, &link.to);
+        link.two_way = ws__column_int(&rows) != 0;
+        link.key = ws__column_optional(&rows, arena);
+        if (!WS_PUSH(arena, &places->links, link))
+            ws__store_out_of_memory(store);
+    }
+}
+
+void ws__store_count_places(ws_store *store, uint64_t *markers, uint64_t *links)
+{
+    *markers = (uint64_t)WS_RUN(store, "SELECT count(*) FROM marker");
+    *links = (uint64_t)WS_RUN(store, "SELECT count(*) FROM link");
+}
+
+void ws__store_places(ws_store *store, ws_arena *arena, ws_places *places)
+{
+    uint64_t markers, links;
+    ws__store_count_places(store, &markers, &links);
+    WS_PREPARE(arena, &places->markers, markers);
+    WS_PREPARE(arena, &places->links, links);
+    read_markers(store, arena, places);
+    read_links(store, arena, places);
+}

@@ -1,0 +1,169 @@
+#include "store/results.h"
+
+#include "store/sql.h"
+
+ws_cache_state ws__store_state(ws_store *store)
+{
+    ws_cache_state state = {.stale = true};
+    if (!ws__store_has_cache(store))
+        return state;
+    ws_rows rows =
+        WS_QUERY(store, "SELECT inputs_hash, scanned, stale, starts_from_largest FROM cache_state");
+    while (ws__next_row(&rows)) {
+        state.inputs_hash = ws__column_count(&rows);
+        state.scanned = ws__column_int(&rows) != 0;
+        state.stale = ws__column_int(&rows) != 0;
+        state.starts_from_largest = ws__column_int(&rows) != 0;
+    }
+    return state;
+}
+
+void ws__store_put_state(ws_store *store, const ws_cache_state *state)
+{
+    WS_RUN(store, "UPDATE cache_state SET inputs_hash = ?, scanned = ?, stale = ?, starts_from_largest = ?",
+           WS_INT(state->inputs_hash), WS_INT(state->scanned), WS_INT(state->stale),
+           WS_INT(state->starts_from_largest));
+}
+
+ws_stored_result ws__store_result(ws_store *store, ws_map_id map, ws_key key, ws_arena *arena)
+{
+    ws_stored_result result = {0};
+    ws_rows rows = WS_QUERY(store, "SELECT summary, data FROM cache_result WHERE map = ? AND key = ?",
+                            WS_INT(map), WS_INT(key));
+    if (ws__next_row(&rows)) {
+        result.summary = ws__column_int(&rows);
+        result.data = ws__column_blob_copy(&rows, arena);
+        ws__end_rows(&rows);
+    }
+    return result;
+}
+
+void ws__store_put_result(ws_store *store, ws_map_id map, ws_key key, ws_stored_result result,
+                          const ws_problem_cell *figures)
+{
+    if (!figures) {
+        WS_RUN(store, "INSERT OR REPLACE INTO cache_result (map, key, summary, data) VALUES (?, ?, ?, ?)",
+               WS_INT(map), WS_INT(key), WS_INT(result.summary), WS_BLOB(result.data));
+        return;
+    }
+    WS_RUN(store, "INSERT OR REPLACE INTO cache_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           WS_INT(map), WS_INT(key), WS_INT(result.summary), WS_INT(figures->cell[0]),
+           WS_INT(figures->cell[1]), WS_INT(figures->walkable_tiles), WS_INT(figures->unreachable_tiles),
+           WS_INT(figures->trapped_tiles), WS_INT(figures->occluded_tiles), WS_INT(figures->max_occlusion),
+           WS_INT(figures->reuse_permille), WS_BLOB(result.data));
+}
+
+void ws__store_clear_results(ws_store *store, bool everything)
+{
+    WS_RUN(store, "DELETE FROM cache_finding");
+    WS_RUN(store, "DELETE FROM cache_finding_count");
+    WS_RUN(store, "DELETE FROM cache_map_result");
+    if (everything)
+        WS_RUN(store, "DELETE FROM cache_result");
+}
+
+void ws__store_sweep_results(ws_store *store)
+{
+    WS_RUN(store, "DELETE FROM cache_result WHERE (map, key) IN (SELECT map, key FROM cache_retired r WHERE "
+                  "NOT EXISTS (SELECT 1 FROM cache_node n WHERE n.map = r.map AND n.key = r.key))");
+    WS_RUN(store, "DELETE FROM cache_summary WHERE id IN (SELECT summary FROM cache_retired)");
+    WS_RUN(store, "DELETE FROM cache_retired");
+}
+
+void ws__store_map_result(ws_store *store, ws_map_id map, ws_map_result *result)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT * FROM cache_map_result WHERE map = ?", WS_INT(map));
+    ws_map *figures = &result->figures;
+    while (ws__next_row(&rows)) {
+        rows.column++;
+        result->root = ws__column_count(&rows);
+        result->reuse_window = (uint32_t)ws__column_int(&rows);
+        figures->placements = ws__column_count(&rows);
+        figures->distinct_modules = ws__column_count(&rows);
+        figures->reuse_permille = (uint32_t)ws__column_int(&rows);
+        figures->max_occlusion = ws__column_count(&rows);
+        figures->occluded_tiles = ws__column_count(&rows);
+        figures->walkable_tiles = ws__column_count(&rows);
+        figures->unreachable_tiles = ws__column_count(&rows);
+        figures->reachable_tiles = figures->walkable_tiles - figures->unreachable_tiles;
+        figures->trapped_tiles = ws__column_count(&rows);
+        figures->regions = ws__column_count(&rows);
+        figures->pockets = ws__column_count(&rows);
+        if (!ws__column_is_null(&rows))
+            figures->exit_reached = ws__column_int(&rows) ? WS_YES : WS_NO;
+        figures->scanned = result->root != 0;
+    }
+    ws__store_finding_counts(store, map, figures->finding_counts);
+}
+
+void ws__store_put_map_result(ws_store *store, ws_map_id map, const ws_map_result *result)
+{
+    const ws_map *figures = &result->figures;
+    WS_RUN(store, "INSERT INTO cache_map_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           WS_INT(map), WS_INT(result->root), WS_INT(result->reuse_window), WS_INT(figures->placements),
+           WS_INT(figures->distinct_modules), WS_INT(figures->reuse_permille), WS_INT(figures->max_occlusion),
+           WS_INT(figures->occluded_tiles), WS_INT(figures->walkable_tiles),
+           WS_INT(figures->unreachable_tiles), WS_INT(figures->trapped_tiles), WS_INT(figures->regions),
+           WS_INT(figures->pockets),
+           WS_INT_IF(figures->exit_reached != WS_UNKNOWN, figures->exit_reached == WS_YES));
+    ws__store_put_finding_counts(store, map, figures->finding_counts);
+}
+
+void ws__store_finding_counts(ws_store *store, ws_map_id map, uint64_t *counts)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT kind, count FROM cache_finding_count WHERE map = ?", WS_INT(map));
+    while (ws__next_row(&rows)) {
+        uint64_t kind = ws__column_count(&rows);
+        counts[kind % WS_KIND_LIMIT] = ws__column_count(&rows);
+    }
+}
+
+void ws__store_put_finding_counts(ws_store *store, ws_map_id map, const uint64_t *counts)
+{
+    for (uint32_t kind = 0; kind < WS_KIND_LIMIT; kind++)
+        if (counts[kind])
+            WS_RUN(store, "INSERT INTO cache_finding_count VALUES (?, ?, ?)", WS_INT(map), WS_INT(kind),
+                   WS_INT(counts[kind]));
+}
+
+void ws__store_put_finding(ws_store *store, const ws_stored_finding *finding)
+{
+    const ws_flaw *flaw = &finding->flaw;
+    WS_RUN(store, "INSERT INTO cache_finding VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           WS_INT(finding->rank), WS_INT(flaw->kind), WS_INT(flaw->weight.urgency),
+           WS_INT(flaw->weight.tiles), WS_INT(flaw->measure), WS_TEXT(finding->map), WS_INT(flaw->at.x),
+           WS_INT(flaw->at.y), WS_INT(flaw->at.z), WS_INT(flaw->bounds.x0), WS_INT(flaw->bounds.y0),
+           WS_INT(flaw->bounds.x1), WS_INT(flaw->bounds.y1), WS_TEXT(finding->name), WS_TEXT(finding->reason),
+           WS_TEXT(finding->file), WS_INT(finding->line), WS_TEXT(finding->message));
+}
+
+bool ws__store_next_finding(ws_store *store, int64_t rank, uint32_t kinds, const char *map, ws_box box,
+                            ws_arena *arena, ws_stored_finding *finding)
+{
+    ws_rows rows = WS_QUERY(
+        store,
+        "SELECT * FROM cache_finding WHERE rank > ?1 AND (?2 >> kind) & 1 AND (?3 IS NULL OR map = ?3) "
+        "AND x1 >= ?4 AND y1 >= ?5 AND x0 <= ?6 AND y0 <= ?7 AND kind >= 0 ORDER BY rank LIMIT 1",
+        WS_INT(rank), WS_INT(kinds), WS_TEXT(map), WS_INT(box.x0), WS_INT(box.y0), WS_INT(box.x1),
+        WS_INT(box.y1));
+    if (!ws__next_row(&rows))
+        return false;
+    ws_flaw *flaw = &finding->flaw;
+    finding->rank = ws__column_int(&rows);
+    flaw->kind = (ws_kind)ws__column_int(&rows);
+    flaw->weight.urgency = (uint32_t)ws__column_int(&rows);
+    flaw->weight.tiles = ws__column_count(&rows);
+    flaw->measure = ws__column_count(&rows);
+    finding->map = ws__column_required(&rows, arena);
+    flaw->at.x = ws__column_int32(&rows);
+    flaw->at.y = ws__column_int32(&rows);
+    flaw->at.z = ws__column_int32(&rows);
+    flaw->bounds = ws__column_box(&rows);
+    finding->name = ws__column_optional(&rows, arena);
+    finding->reason = ws__column_optional(&rows, arena);
+    finding->file = ws__column_optional(&rows, arena);
+    finding->line = ws__column_count(&rows);
+    finding->message = ws__column_required(&rows, arena);
+    ws__end_rows(&rows);
+    return true;
+}

@@ -1,0 +1,80 @@
+/* Running SQL on a ws_store, for the files of this folder. */
+#ifndef WS_SQL_H
+#define WS_SQL_H
+
+#include "partition/base/table.h"
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+struct ws_store {
+    sqlite3 *db;
+    sqlite3 *lock; /* the writer's lock, while it is held */
+    char *path;
+    ws_store_mode mode;
+    bool shared;
+    ws_table statements; /* the address of an SQL literal to its prepared statement */
+    ws_error failure;
+};
+
+typedef struct ws_value {
+    int type; /* SQLITE_INTEGER and so on */
+    int64_t number;
+    const void *bytes;
+    size_t size;
+} ws_value;
+
+#define WS_INT(value) ((ws_value){.type = SQLITE_INTEGER, .number = (int64_t)(value)})
+#define WS_INT_IF(present, value) \
+    ((ws_value){.type = (present) ? SQLITE_INTEGER : SQLITE_NULL, .number = (int64_t)(value)})
+#define WS_TEXT(text) ((ws_value){.type = SQLITE_TEXT, .bytes = (text)}) /* NULL gives NULL */
+#define WS_BLOB(blob) ((ws_value){.type = SQLITE_BLOB, .bytes = (blob).bytes, .size = (blob).size})
+
+/* The rows of a query. The readers below take its columns in turn. */
+typedef struct ws_rows {
+    ws_store *store;
+    sqlite3_stmt *statement; /* NULL once the rows have ended */
+    int column;
+} ws_rows;
+
+/* The first argument after the store is an SQL literal; the others are its parameters, which must outlive
+   the rows. A statement serves one query at a time. */
+#define WS_QUERY(store, ...) WS_QUERY_WITH(store, __VA_ARGS__, (ws_value){0})
+#define WS_QUERY_WITH(store, sql, ...) ws__sql_query(store, "" sql, (const ws_value[]){__VA_ARGS__})
+
+/* Runs a statement and yields the first column of its first row, or 0. */
+#define WS_RUN(store, ...) ws__sql_number(WS_QUERY(store, __VA_ARGS__))
+
+/* `values` ends with one of type 0. */
+ws_rows ws__sql_query(ws_store *store, const char *sql, const ws_value *values);
+int64_t ws__sql_number(ws_rows rows);
+
+/* Runs several statements that take no parameters. */
+void ws__sql_script(ws_store *store, const char *sql);
+
+bool ws__next_row(ws_rows *rows);
+
+/* Needed only when the rows are left before ws__next_row has said false. */
+void ws__end_rows(ws_rows *rows);
+
+bool ws__column_is_null(const ws_rows *rows);
+int64_t ws__column_int(ws_rows *rows);
+uint64_t ws__column_count(ws_rows *rows);
+int32_t ws__column_int32(ws_rows *rows);
+ws_box ws__column_box(ws_rows *rows);
+
+/* Valid until the next row. NULL for NULL. */
+const char *ws__column_text(ws_rows *rows);
+ws_blob ws__column_blob(ws_rows *rows);
+
+/* Copies. The first gives NULL for NULL, the second "". */
+const char *ws__column_optional(ws_rows *rows, ws_arena *arena);
+const char *ws__column_required(ws_rows *rows, ws_arena *arena);
+ws_blob ws__column_blob_copy(ws_rows *rows, ws_arena *arena);
+
+/* Records the failure that an SQLite result code stands for. */
+void ws__sql_fail(ws_store *store, int code);
+
+void ws__sql_forget_statements(ws_store *store);
+
+#endif

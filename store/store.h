@@ -1,0 +1,73 @@
+/*
+ * One connection to a world file. A connection belongs to one thread.
+ *
+ * Failure is sticky: after the first, every call does nothing and finds nothing, and ws__store_check says
+ * what went wrong. So a run of calls needs one check, which must come before "not found" is believed.
+ */
+#ifndef WS_STORE_H
+#define WS_STORE_H
+
+#include "partition/base/bytes.h"
+#include "partition/grid.h"
+
+enum {
+    WS_FORMAT_VERSION = 1,
+    WS_CACHE_VERSION = 1
+};
+
+typedef struct ws_store ws_store;
+
+typedef enum ws_store_mode {
+    WS_STORE_READ,
+    WS_STORE_WRITE,
+    WS_STORE_CREATE,   /* also takes a file that is missing or empty */
+    WS_STORE_THROWAWAY /* the same, and never waits for the disk */
+} ws_store_mode;
+
+ws_status ws__store_open(const char *path, ws_store_mode mode, ws_store **store, ws_error *error);
+
+/* The last writer leaves the world as one file. */
+void ws__store_close(ws_store *store);
+
+const char *ws__store_path(const ws_store *store);
+
+/* The first failure since the last rollback, if any. */
+ws_status ws__store_check(const ws_store *store, ws_error *error);
+
+/* Records a failure that the caller has found, such as a blob that does not decode. */
+void ws__store_fail(ws_store *store, ws_status status, const char *format, ...) WS_PRINTF(3);
+void ws__store_out_of_memory(ws_store *store);
+
+/* One process writes at a time, through as many transactions as it needs. Waits a while for its turn. */
+ws_status ws__store_lock(ws_store *store, const ws_observer *observer, ws_error *error);
+void ws__store_unlock(ws_store *store);
+
+/* Lets other connections read while this one writes. False where the file system cannot. */
+bool ws__store_share(ws_store *store);
+
+void ws__store_begin_read(ws_store *store);
+
+/* Also makes the tables of a new world, and remakes a cache of another version. */
+void ws__store_begin_write(ws_store *store);
+
+/* Rolls back instead if anything has failed. */
+ws_status ws__store_commit(ws_store *store, ws_error *error);
+
+/* Ends any transaction, and forgets any failure. */
+void ws__store_rollback(ws_store *store);
+
+/* Whether the file has no tables yet. */
+bool ws__store_is_blank(ws_store *store);
+
+/* Whether it is blank and nobody is writing it. Only closing may follow. */
+bool ws__store_is_unused(ws_store *store);
+
+/* Whether its cache is one that this version can read. */
+bool ws__store_has_cache(ws_store *store);
+
+/* Empties the cache, in a write transaction. */
+void ws__store_reset_cache(ws_store *store);
+
+uint64_t ws__store_file_bytes(ws_store *store);
+
+#endif

@@ -1,0 +1,106 @@
+#include "store/tree.h"
+
+#include "store/sql.h"
+
+ws_node ws__store_node(ws_store *store, ws_map_id map, ws_key key)
+{
+    ws_node node = {0};
+    ws_rows rows = WS_QUERY(store, "SELECT summary, stale FROM cache_node WHERE map = ? AND key = ?",
+                            WS_INT(map), WS_INT(key));
+    if (ws__next_row(&rows)) {
+        node.summary = ws__column_int(&rows);
+        node.stale = (uint32_t)ws__column_int(&rows);
+        ws__end_rows(&rows);
+    }
+    return node;
+}
+
+bool ws__store_has_nodes(ws_store *store, ws_map_id map)
+{
+    return WS_RUN(store, "SELECT 1 FROM cache_node WHERE map = ? LIMIT 1", WS_INT(map)) != 0;
+}
+
+ws_blob ws__store_summary(ws_store *store, ws_summary_id summary, ws_arena *arena)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT data FROM cache_summary WHERE id = ?", WS_INT(summary));
+    ws_blob blob = ws__next_row(&rows) ? ws__column_blob_copy(&rows, arena) : (ws_blob){0};
+    ws__end_rows(&rows);
+    return blob;
+}
+
+static void retire(ws_store *store, ws_map_id map, ws_key key, ws_summary_id summary)
+{
+    WS_RUN(store, "INSERT OR IGNORE INTO cache_retired VALUES (?, ?, ?)", WS_INT(summary), WS_INT(map),
+           WS_INT(key));
+}
+
+void ws__store_put_summary(ws_store *store, ws_map_id map, ws_key key, ws_summary_id old, ws_blob blob)
+{
+    ws_summary_id id = old;
+    if (!old ||
+        !WS_RUN(store, "SELECT data = ? FROM cache_summary WHERE id = ?", WS_BLOB(blob), WS_INT(old))) {
+        if (old)
+            retire(store, map, key, old);
+        WS_RUN(store, "INSERT INTO cache_summary (data) VALUES (?)", WS_BLOB(blob));
+        id = sqlite3_last_insert_rowid(store->db);
+    }
+    WS_RUN(store, "INSERT OR REPLACE INTO cache_node VALUES (?, ?, 0, ?)", WS_INT(map), WS_INT(key),
+           WS_INT(id));
+}
+
+bool ws__store_flag_node(ws_store *store, ws_map_id map, ws_key key, uint32_t flags)
+{
+    WS_RUN(store, "UPDATE cache_node SET stale = stale | ? WHERE map = ? AND key = ?", WS_INT(flags),
+           WS_INT(map), WS_INT(key));
+    return sqlite3_changes(store->db) > 0;
+}
+
+bool ws__store_retire_node(ws_store *store, ws_map_id map, ws_key key)
+{
+    ws_summary_id summary = ws__store_node(store, map, key).summary;
+    if (summary) {
+        retire(store, map, key, summary);
+        WS_RUN(store, "DELETE FROM cache_node WHERE map = ? AND key = ?", WS_INT(map), WS_INT(key));
+    }
+    return summary != 0;
+}
+
+void ws__store_flag_all_nodes(ws_store *store, ws_map_id map, uint32_t flags)
+{
+    WS_RUN(store, "UPDATE cache_node SET stale = stale | ? WHERE map = ?", WS_INT(flags), WS_INT(map));
+}
+
+void ws__store_forget_map(ws_store *store, ws_map_id map)
+{
+    WS_RUN(store,
+           "DELETE FROM cache_summary WHERE id IN (SELECT summary FROM cache_node WHERE map = ?1 "
+           "UNION ALL SELECT summary FROM cache_retired WHERE map = ?1)",
+           WS_INT(map));
+    WS_RUN(store, "DELETE FROM cache_node WHERE map = ?", WS_INT(map));
+    WS_RUN(store, "DELETE FROM cache_retired WHERE map = ?", WS_INT(map));
+    WS_RUN(store, "DELETE FROM cache_basis WHERE map = ?", WS_INT(map));
+    WS_RUN(store, "DELETE FROM cache_result WHERE map = ?", WS_INT(map));
+    WS_RUN(store, "DELETE FROM cache_map_result WHERE map = ?", WS_INT(map));
+    WS_RUN(store, "DELETE FROM cache_finding_count WHERE map = ?", WS_INT(map));
+    WS_RUN(store, "DELETE FROM cache_finding WHERE map = (SELECT name FROM map WHERE id = ?)", WS_INT(map));
+}
+
+bool ws__store_basis(ws_store *store, ws_map_id map, ws_arena *arena, ws_stored_basis *basis)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT settings, probes FROM cache_basis WHERE map = ?", WS_INT(map));
+    *basis = (ws_stored_basis){0};
+    if (!ws__next_row(&rows))
+        return false;
+    basis->settings = ws__column_blob_copy(&rows, arena);
+    basis->probes = ws__column_blob_copy(&rows, arena);
+    ws__end_rows(&rows);
+    return true;
+}
+
+void ws__store_put_basis(ws_store *store, ws_map_id map, const ws_stored_basis *basis)
+{
+    WS_RUN(store,
+           "INSERT INTO cache_basis VALUES (?1, ?2, ?3) "
+           "ON CONFLICT DO UPDATE SET settings = ?2, probes = ?3 WHERE settings != ?2 OR probes != ?3",
+           WS_INT(map), WS_BLOB(basis->settings), WS_BLOB(basis->probes));
+}

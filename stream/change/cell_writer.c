@@ -1,0 +1,61 @@
+#include "stream/change/cell_writer.h"
+
+static void extend(ws_cell_writer *writer, const ws_cell *cell)
+{
+    ws_extent *extent = &writer->extent;
+    extent->bounds = ws__box_join(extent->bounds, ws__cell_bounds(cell));
+    extent->has_floors |= cell->layers[0].tops != NULL;
+    for (const ws_piece *piece = cell->pieces; piece < cell->pieces + cell->piece_count; piece++) {
+        if (piece->module == 0)
+            continue;
+        extent->tallest_override = WS_MAX(extent->tallest_override, piece->traits.block_height);
+        uint64_t *recorded = ws__table_entry(&writer->modules, piece->module);
+        if (!recorded)
+            ws__store_out_of_memory(writer->store);
+        else if ((*recorded)++ == 0)
+            ws__store_add_map_module(writer->store, writer->map, piece->module);
+    }
+}
+
+typedef struct comparison {
+    uint64_t hash;
+    bool same;
+} comparison;
+
+/* A damaged blob is never the same, so importing again mends it. */
+static void compare_stored(void *context, ws_key key, uint64_t hash, ws_blob blob)
+{
+    (void)key;
+    comparison *wanted = context;
+    uint64_t checksum;
+    wanted->same = hash == wanted->hash && !ws__checked_reader(blob, &checksum).failed;
+}
+
+void ws__write_cell(ws_cell_writer *writer, const ws_cell *cell)
+{
+    ws_store *store = writer->store;
+    ws_key key = ws__cell_key(cell->x, cell->y);
+    comparison stored = {0};
+    extend(writer, cell);
+    if (!ws__cell_flatten(&writer->codec, cell, &stored.hash))
+        ws__store_out_of_memory(store);
+    if (writer->had_cells) {
+        ws__store_use_cell(store, writer->map, key, compare_stored, &stored);
+        if (stored.same)
+            return;
+        ws__store_note_change(store, writer->map, key);
+    }
+    ws_blob blob;
+    if (!ws__cell_compress(&writer->codec, &blob)) {
+        ws__store_out_of_memory(store);
+        return;
+    }
+    ws__store_put_cell(store, writer->map, key, stored.hash, blob);
+    writer->written++;
+}
+
+void ws__cell_writer_free(ws_cell_writer *writer)
+{
+    ws__table_free(&writer->modules);
+    ws__cell_codec_free(&writer->codec);
+}

@@ -1,0 +1,23 @@
+/* Writes the cells of one map, skipping those that are as they were, and keeps the map's extent. */
+#ifndef WS_CELL_WRITER_H
+#define WS_CELL_WRITER_H
+
+#include "partition/base/table.h"
+#include "store/catalog.h"
+#include "store/cell_codec.h"
+
+typedef struct ws_cell_writer {
+    ws_store *store;
+    ws_map_id map;
+    bool had_cells; /* before this transaction; if not, nothing can be stale */
+    ws_extent extent;
+    ws_table modules; /* those already recorded for the map */
+    ws_cell_codec codec;
+    uint64_t written;
+} ws_cell_writer;
+
+/* Failures are recorded in the store. */
+void ws__write_cell(ws_cell_writer *writer, const ws_cell *cell);
+void ws__cell_writer_free(ws_cell_writer *writer);
+
+#endif

@@ -1,0 +1,37 @@
+/*
+ * Every write to a world's cells or rules is one transaction that ends by marking what it has made stale.
+ * So the working tree is always truthful, and a scan never has to look for changes.
+ */
+#ifndef WS_CHANGE_H
+#define WS_CHANGE_H
+
+#include "stream/setup.h"
+#include "stream/world.h"
+
+/* Starts the transaction. */
+void ws__change_begin(ws_world *world);
+
+/* Replaces the world's rules, and the markers and links that came with the old ones. */
+ws_status ws__change_rules(ws_world *world, const char *path, ws_error *error);
+
+/* Loads `setup`, refuses a world that cannot be scanned, marks what is stale, and commits. */
+ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error);
+
+/* ---- Its steps ---- */
+
+/* Refuses an entrance on no tile, and warns of a key that nothing grants. */
+ws_status ws__check_places(ws_world *world, const ws_setup *setup, ws_error *error);
+
+/* Marks the summaries that the transaction has made stale. Returns whether it changed any cell. */
+bool ws__invalidate_map(ws_store *store, const ws_map_setup *map);
+
+/* A marker's or link's file as the world stores it. `cache` saves work on a run of the same file. */
+typedef struct ws_path_cache {
+    ws_arena arena;
+    const char *given, *stored;
+} ws_path_cache;
+
+void ws__put_marker(ws_world *world, ws_source_id source, const ws_marker *marker, ws_path_cache *cache);
+void ws__put_link(ws_world *world, ws_source_id source, const ws_link *link, ws_path_cache *cache);
+
+#endif

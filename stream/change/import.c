@@ -1,0 +1,265 @@
+/* ws_import and ws_generate: the sink that puts what readers cut into the world. */
+#include "store/results.h"
+#include "stream/change/cell_writer.h"
+#include "stream/change/change.h"
+#include "stream/paths.h"
+
+#include <string.h>
+
+typedef struct importer {
+    ws_world *world;
+    const ws_import_options *options;
+    const ws_generate_options *generation; /* or NULL */
+    ws_work work;
+    ws_arena arena;
+
+    ws_setup before;
+    ws_settings settings;
+    WS_LIST(const char *) folders; /* among the sources, as stored paths */
+    ws_table read_sources;         /* by id */
+    ws_table given_maps;           /* a map's id to its place in `givers` + 1 */
+    WS_LIST(const char *) givers;
+
+    ws_stored_source source;
+    const char *source_as_given;
+    uint32_t position;
+    ws_cell_writer writer;
+    ws_path_cache paths;
+} importer;
+
+static ws_status checked(const importer *in, ws_error *error)
+{
+    return in->arena.failed ? WS_OUT_OF_MEMORY(error) : ws__store_check(in->world->store, error);
+}
+
+static ws_status begin_source(void *context, const ws_source_header *header, ws_error *error)
+{
+    importer *in = context;
+    in->source_as_given = ws__arena_text(&in->arena, header->path);
+    in->source = (ws_stored_source){.path = header->generated
+                                                ? in->source_as_given
+                                                : ws__path_from(in->world->folder, header->path, &in->arena),
+                                    .format = header->format,
+                                    .defaults_json = ws__arena_text(&in->arena, header->defaults_json)};
+    WS_TRY(checked(in, error));
+    in->source.id = ws__store_put_source(in->world->store, &in->source);
+    WS_TRY(checked(in, error));
+    in->position = 0;
+    uint64_t *times_read = ws__table_entry(&in->read_sources, (uint64_t)in->source.id);
+    if (!times_read)
+        return WS_OUT_OF_MEMORY(error);
+    if ((*times_read)++)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: is among the sources twice; name it once", header->path);
+    return WS_OK;
+}
+
+static ws_status claim_map(importer *in, const char *id, ws_error *error)
+{
+    uint64_t *giver = ws__table_entry(&in->given_maps, (uint64_t)in->writer.map);
+    if (!giver || !WS_PUSH(&in->arena, &in->givers, in->source_as_given))
+        return WS_OUT_OF_MEMORY(error);
+    if (*giver)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: gives a map \"%s\", and so does %s; rename one of them",
+                       in->source_as_given, id, in->givers.items[*giver - 1]);
+    *giver = in->givers.count;
+    in->writer.had_cells = ws__setup_map(&in->before, id) != NULL;
+    return WS_OK;
+}
+
+static ws_status begin_map(void *context, const ws_map_header *header, ws_error *error)
+{
+    importer *in = context;
+    ws_store *store = in->world->store;
+    ws_arena arena = {0};
+    ws_rules rules;
+    ws_status status = ws__rules_resolve(in->source.defaults_json, in->settings.rules_json, header->id,
+                                         &arena, &rules, error);
+    if (status == WS_OK)
+        in->writer.map = ws__store_put_map(store, &(ws_stored_map){.header = *header,
+                                                                   .source = &in->source,
+                                                                   .position = in->position++,
+                                                                   .reader_settings = rules.reader_settings});
+    ws__arena_free(&arena);
+    WS_TRY(status);
+    WS_TRY(checked(in, error));
+    in->writer.extent = (ws_extent){.bounds = WS_NO_BOX};
+    ws__table_free(&in->writer.modules);
+    ws__store_clear_map_modules(store, in->writer.map);
+    return claim_map(in, header->id, error);
+}
+
+static ws_status number_name(void *context, const char *text, ws_name *name, ws_error *error)
+{
+    importer *in = context;
+    *name = ws__store_add_name(in->world->store, text);
+    return checked(in, error);
+}
+
+static ws_status put_cell(void *context, const ws_cell *cell, ws_error *error)
+{
+    importer *in = context;
+    in->writer.extent.cell_count++;
+    if (in->writer.had_cells)
+        ws__store_mark_cell(in->world->store, ws__cell_key(cell->x, cell->y));
+    ws__write_cell(&in->writer, cell);
+    return checked(in, error);
+}
+
+static ws_status end_map(void *context, ws_error *error)
+{
+    importer *in = context;
+    if (in->writer.extent.cell_count == 0)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: a map of it has no tiles; fill it or remove it",
+                       in->source_as_given);
+    if (in->writer.had_cells)
+        in->work.cells_deleted += ws__store_sweep_cells(in->world->store, in->writer.map);
+    ws__store_put_extent(in->world->store, in->writer.map, &in->writer.extent);
+    in->work.maps_imported++;
+    return checked(in, error);
+}
+
+static ws_status put_marker(void *context, const ws_marker *marker, ws_error *error)
+{
+    importer *in = context;
+    ws__put_marker(in->world, in->source.id, marker, &in->paths);
+    return checked(in, error);
+}
+
+static ws_status put_link(void *context, const ws_link *link, ws_error *error)
+{
+    importer *in = context;
+    ws__put_link(in->world, in->source.id, link, &in->paths);
+    return checked(in, error);
+}
+
+/* Whether this import speaks for a source: it has read it, or the folder that it was in. */
+static bool is_replaced(const importer *in, const ws_stored_source *source)
+{
+    for (size_t i = 0; i < in->folders.count && !ws__is_generated_path(source->path); i++)
+        if (ws__path_is_under(source->path, in->folders.items[i]))
+            return true;
+    return ws__table_get(&in->read_sources, (uint64_t)source->id) != 0;
+}
+
+static ws_status settle_former_map(importer *in, const ws_stored_map *map, ws_error *error)
+{
+    uint64_t giver = ws__table_get(&in->given_maps, (uint64_t)map->id);
+    const char *taken_by = giver ? in->givers.items[giver - 1] : NULL;
+    bool replaced = is_replaced(in, map->source);
+    if (!taken_by && replaced) {
+        in->work.cells_deleted += map->extent.cell_count;
+        ws__store_delete_map(in->world->store, map->id);
+        return WS_OK;
+    }
+    const char *path = replaced ? "" : ws__path_from_here(in->world->folder, map->source->path, &in->arena);
+    if (!taken_by && in->settings.cell_side != in->before.settings.cell_side)
+        return WS_FAIL(
+            error, WS_BAD_INPUT,
+            "the world has cells of side %u; to change that, import all its sources at once, %s too",
+            in->before.settings.cell_side, path);
+    /* A source whose file is gone has been renamed or moved, and its map goes with it. */
+    if (taken_by && !replaced && ws__path_kind(path) != WS_PATH_MISSING)
+        return WS_FAIL(error, WS_BAD_INPUT,
+                       "%s: gives a map \"%s\", which the world already has from %s; rename one of them",
+                       taken_by, map->header.id, path);
+    return WS_OK;
+}
+
+static ws_status drop_what_has_left(importer *in, ws_error *error)
+{
+    for (uint32_t i = 0; i < in->before.map_count; i++)
+        WS_TRY(settle_former_map(in, in->before.maps[i].stored, error));
+    ws__store_delete_unused_sources(in->world->store);
+    return checked(in, error);
+}
+
+static ws_status prepare(importer *in, ws_error *error)
+{
+    ws_store *store = in->world->store;
+    ws__change_begin(in->world);
+    if (in->options->rules_path)
+        WS_TRY(ws__change_rules(in->world, in->options->rules_path, error));
+    WS_TRY(ws__setup_load_maps(store, &in->before, error));
+    in->settings = in->before.settings;
+    if (in->options->cell_side && in->options->cell_side != in->settings.cell_side) {
+        in->settings.cell_side = in->options->cell_side;
+        ws__store_put_settings(store, &in->settings);
+        ws__store_delete_all_cells(store);
+        ws__store_reset_cache(store);
+    }
+    return checked(in, error);
+}
+
+static ws_status read_sources(importer *in, ws_error *error)
+{
+    ws_sink sink = {in, begin_source, begin_map, number_name, put_cell, end_map, put_marker, put_link};
+    ws_reading reading = {.sink = &sink,
+                          .observer = &in->world->observer,
+                          .cell_side = in->settings.cell_side,
+                          .rules_json = in->settings.rules_json,
+                          .format = in->options->format};
+    if (in->generation)
+        return ws__generate_source(&reading, in->generation->kind, in->generation->side, in->generation->seed,
+                                   error);
+    for (size_t i = 0; i < in->options->source_count; i++) {
+        const char *path = in->options->sources[i];
+        if (ws__path_kind(path) == WS_PATH_FOLDER &&
+            !WS_PUSH(&in->arena, &in->folders, ws__path_from(in->world->folder, path, &in->arena)))
+            return WS_OUT_OF_MEMORY(error);
+        WS_TRY(ws__read_source(&reading, path, error));
+    }
+    return WS_OK;
+}
+
+static ws_status import_all(void *context, ws_error *error)
+{
+    importer *in = context;
+    WS_TRY(prepare(in, error));
+    WS_TRY(read_sources(in, error));
+    WS_TRY(drop_what_has_left(in, error));
+    ws_setup after = {0};
+    ws_status status = ws__change_commit(in->world, &after, error);
+    in->work.cells_total = ws__setup_cell_count(&after);
+    in->work.cells_written = in->writer.written;
+    ws__setup_free(&after);
+    return status;
+}
+
+static ws_status run_import(ws_world *world, const ws_import_options *options,
+                            const ws_generate_options *generation, ws_work *work, ws_error *error)
+{
+    if (options->cell_side && !ws__is_cell_side(options->cell_side))
+        return WS_FAIL(error, WS_BAD_INPUT,
+                       "a cell side of %u is not allowed; use 4, 8, 16, 32, 64, 128 or 256",
+                       options->cell_side);
+    importer in = {world, options, generation, .work = WS_WORK_INIT, .writer.store = world->store};
+    WS_TRY(WS_TAKE(ws_work, &in.work, work, error));
+    in.work.maps_imported = in.work.cells_deleted = 0;
+    ws_status status = ws__world_write(world, import_all, &in, error);
+    if (status == WS_OK)
+        ws__give_struct(work, &in.work, sizeof in.work);
+    ws__setup_free(&in.before);
+    ws__table_free(&in.read_sources);
+    ws__table_free(&in.given_maps);
+    ws__cell_writer_free(&in.writer);
+    ws__arena_free(&in.paths.arena);
+    ws__arena_free(&in.arena);
+    return status;
+}
+
+ws_status ws_import(ws_world *world, const ws_import_options *options, ws_work *work, ws_error *error)
+{
+    ws_import_options own = WS_IMPORT_OPTIONS_INIT;
+    WS_TRY(WS_TAKE(ws_import_options, &own, options, error));
+    if (own.source_count == 0)
+        return WS_FAIL(error, WS_BAD_INPUT, "there is nothing to import; name a file or a folder");
+    return run_import(world, &own, NULL, work, error);
+}
+
+ws_status ws_generate(ws_world *world, const ws_generate_options *options, ws_work *work, ws_error *error)
+{
+    ws_generate_options own = WS_GENERATE_OPTIONS_INIT;
+    WS_TRY(WS_TAKE(ws_generate_options, &own, options, error));
+    return run_import(world, &(ws_import_options){.rules_path = own.rules_path, .cell_side = own.cell_side},
+                      &own, work, error);
+}

@@ -1,0 +1,52 @@
+#include "stream/finding.h"
+
+#include "stream/paths.h"
+#include "stream/words.h"
+
+#include <string.h>
+
+static const char *path_from_here(ws_finding_writer *writer, const char *stored)
+{
+    if (!writer->stored_path || strcmp(writer->stored_path, stored) != 0) {
+        ws__arena_reset(&writer->path_arena);
+        writer->stored_path = ws__arena_text(&writer->path_arena, stored);
+        writer->path = ws__is_generated_path(stored)
+                           ? writer->stored_path
+                           : ws__path_from_here(writer->folder, stored, &writer->path_arena);
+    }
+    return writer->path;
+}
+
+bool ws__spell_finding(ws_finding_writer *writer, const ws_setup *setup, const ws_stored_finding *brief,
+                       ws_finding *finding)
+{
+    const ws_flaw *flaw = &brief->flaw;
+    const ws_map_setup *map = ws__setup_map(setup, brief->map);
+    const char *file = brief->file ? brief->file : map ? map->stored->source->path : NULL;
+    ws__arena_reset(&writer->arena);
+    *finding = (ws_finding){
+        .id = ws__finding_id(flaw, brief->map, brief->name, brief->message != NULL, &writer->arena),
+        .kind = flaw->kind,
+        .map = brief->map,
+        .at = flaw->at,
+        .bounds = flaw->bounds,
+        .tiles = flaw->weight.tiles,
+        .message = brief->message ? brief->message : ws__words_for_flaw(flaw, &writer->arena),
+        .file = file ? path_from_here(writer, file) : NULL,
+        .line = brief->line,
+        .name = brief->name,
+        .reason = brief->reason,
+        .depth = flaw->kind == WS_KIND_OCCLUSION ? flaw->measure : 0,
+        .reuse_permille = flaw->kind == WS_KIND_REUSE ? (uint32_t)flaw->measure : 0};
+    ws_transform to = map ? map->stored->header.transform : WS_IDENTITY;
+    for (int i = 0; i < 3; i++)
+        finding->source[i] =
+            to.origin[i] + flaw->at.x * to.x_axis[i] + flaw->at.y * to.y_axis[i] + flaw->at.z * to.z_axis[i];
+    return !writer->arena.failed && !writer->path_arena.failed;
+}
+
+void ws__finding_writer_free(ws_finding_writer *writer)
+{
+    ws__arena_free(&writer->path_arena);
+    ws__arena_free(&writer->arena);
+}

@@ -1,0 +1,92 @@
+#include "stream/paths.h"
+
+#include <string.h>
+#include <uv.h>
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+ws_path_kind ws__path_kind(const char *path)
+{
+    uv_fs_t request;
+    ws_path_kind kind = WS_PATH_MISSING;
+    if (uv_fs_stat(NULL, &request, path, NULL) == 0)
+        kind = S_ISDIR(request.statbuf.st_mode) ? WS_PATH_FOLDER : WS_PATH_FILE;
+    uv_fs_req_cleanup(&request);
+    return kind;
+}
+
+const char *ws__real_path(const char *path, ws_arena *arena)
+{
+    uv_fs_t request;
+    const char *real =
+        ws__arena_text(arena, uv_fs_realpath(NULL, &request, path, NULL) == 0 ? request.ptr : path);
+    uv_fs_req_cleanup(&request);
+    return or_empty(real);
+}
+
+const char *ws__parent_path(const char *path, ws_arena *arena)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : or_empty(ws__arena_format(arena, "%.*s", (int)(slash - path), path));
+}
+
+static const char *join(const char *folder, const char *name, ws_arena *arena)
+{
+    return or_empty(ws__arena_format(arena, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, name));
+}
+
+/* Both are absolute, with no "." or ".." in them. */
+static const char *relative(const char *folder, const char *target, ws_arena *arena)
+{
+    const char *from = join(folder, "", arena), *to = join(target, "", arena);
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        if (from[i] == '/')
+            shared = i + 1;
+    const char *path = to + shared;
+    for (const char *rest = from + shared; *rest; rest++)
+        if (*rest == '/')
+            path = or_empty(ws__arena_format(arena, "../%s", path));
+    return path[0] ? or_empty(ws__arena_format(arena, "%.*s", (int)strlen(path) - 1, path)) : ".";
+}
+
+const char *ws__path_from(const char *folder, const char *path, ws_arena *arena)
+{
+    if (ws__path_kind(path) == WS_PATH_FOLDER)
+        return relative(folder, ws__real_path(path, arena), arena);
+    const char *slash = strrchr(path, '/');
+    const char *parent = ws__real_path(ws__parent_path(path, arena), arena);
+    return relative(folder, join(parent, slash ? slash + 1 : path, arena), arena);
+}
+
+static bool leads_up(const char *path)
+{
+    return strncmp(path, "../", 3) == 0;
+}
+
+const char *ws__path_from_here(const char *folder, const char *stored, ws_arena *arena)
+{
+    for (; leads_up(stored); stored += 3)
+        folder = ws__parent_path(folder, arena);
+    return relative(ws__real_path(".", arena), join(folder, stored, arena), arena);
+}
+
+bool ws__is_generated_path(const char *stored)
+{
+    return strncmp(stored, "generated:", strlen("generated:")) == 0;
+}
+
+bool ws__path_is_under(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    if (strcmp(folder, ".") == 0)
+        return !leads_up(path);
+    if (strspn(folder, "./") == length && strncmp(path, folder, length) != 0)
+        return true; /* a folder above the world's holds all that does not lead up as far */
+    return strncmp(path, folder, length) == 0 && path[length] == '/' && !leads_up(path + length + 1);
+}

@@ -1,0 +1,185 @@
+#include "stream/pool.h"
+
+#include <uv.h>
+
+typedef struct job_queue {
+    ws_job *first, *last;
+    uint32_t length;
+} job_queue;
+
+struct ws_pool {
+    uv_loop_t loop;
+    uv_async_t job_done;
+    const char *world_path;
+    ws_worker *helper;
+    uint32_t unfinished;
+    uint32_t thread_limit, thread_count;
+    uv_thread_t threads[WS_MOST_THREADS];
+
+    uv_mutex_t mutex; /* guards what follows */
+    uv_cond_t job_waiting;
+    job_queue waiting, done;
+    uint32_t idle;
+    bool closing;
+};
+
+static void enqueue(job_queue *queue, ws_job *job)
+{
+    job->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = job;
+    queue->last = job;
+    queue->length++;
+}
+
+static ws_job *dequeue(job_queue *queue)
+{
+    ws_job *job = queue->first;
+    if (job) {
+        queue->first = job->next;
+        queue->length--;
+    }
+    return job;
+}
+
+static ws_job *take(ws_pool *pool, job_queue *queue)
+{
+    uv_mutex_lock(&pool->mutex);
+    ws_job *job = dequeue(queue);
+    uv_mutex_unlock(&pool->mutex);
+    return job;
+}
+
+/* NULL when the pool closes. */
+static ws_job *wait_for_job(ws_pool *pool)
+{
+    uv_mutex_lock(&pool->mutex);
+    pool->idle++;
+    while (!pool->waiting.first && !pool->closing)
+        uv_cond_wait(&pool->job_waiting, &pool->mutex);
+    pool->idle--;
+    ws_job *job = dequeue(&pool->waiting);
+    uv_mutex_unlock(&pool->mutex);
+    return job;
+}
+
+static void run_on_own_connection(const ws_pool *pool, ws_worker *worker, ws_job *job)
+{
+    if (!worker->store &&
+        ws__store_open(pool->world_path, WS_STORE_READ, &worker->store, &job->failure) != WS_OK)
+        return;
+    ws__store_begin_read(worker->store);
+    job->run(job, worker);
+    ws__store_check(worker->store, &job->failure);
+    ws__store_rollback(worker->store);
+}
+
+static void work(void *context)
+{
+    ws_pool *pool = context;
+    ws_worker worker = {0};
+    for (ws_job *job; (job = wait_for_job(pool));) {
+        run_on_own_connection(pool, &worker, job);
+        uv_mutex_lock(&pool->mutex);
+        enqueue(&pool->done, job);
+        uv_mutex_unlock(&pool->mutex);
+        uv_async_send(&pool->job_done);
+    }
+    ws__worker_free(&worker);
+    ws__store_close(worker.store);
+}
+
+static void finish(ws_pool *pool, ws_job *job)
+{
+    pool->unfinished--;
+    job->finish(job);
+}
+
+/* Wake-ups merge, so each one empties the queue. */
+static void finish_done_jobs(uv_async_t *signal)
+{
+    ws_pool *pool = signal->data;
+    for (ws_job *job; (job = take(pool, &pool->done));)
+        finish(pool, job);
+}
+
+ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *helper, ws_pool **pool,
+                        ws_error *error)
+{
+    ws_pool *opened = *pool = calloc(1, sizeof *opened);
+    if (!opened)
+        return WS_OUT_OF_MEMORY(error);
+    *opened = (ws_pool){
+        .world_path = world_path, .helper = helper, .thread_limit = WS_MIN(threads, WS_MOST_THREADS)};
+    int code = uv_loop_init(&opened->loop);
+    bool has_loop = code == 0;
+    if (has_loop && (code = uv_mutex_init(&opened->mutex)) == 0 &&
+        (code = uv_cond_init(&opened->job_waiting)) == 0 &&
+        (code = uv_async_init(&opened->loop, &opened->job_done, finish_done_jobs)) == 0) {
+        opened->job_done.data = opened;
+        return WS_OK;
+    }
+    if (has_loop)
+        uv_loop_close(&opened->loop);
+    free(opened);
+    *pool = NULL;
+    return WS_FAIL(error, WS_IO_FAILED, "cannot start the event loop: %s", uv_strerror(code));
+}
+
+void ws__pool_submit(ws_pool *pool, ws_job *job)
+{
+    pool->unfinished++;
+    uv_mutex_lock(&pool->mutex);
+    enqueue(&pool->waiting, job);
+    bool wants_thread = pool->waiting.length > pool->idle + (pool->helper != NULL);
+    uv_cond_signal(&pool->job_waiting);
+    uv_mutex_unlock(&pool->mutex);
+    if (!wants_thread || pool->thread_count == pool->thread_limit)
+        return;
+    if (uv_thread_create(&pool->threads[pool->thread_count], work, pool) == 0)
+        pool->thread_count++;
+    else if (pool->thread_count > 0 || pool->helper)
+        pool->thread_limit = pool->thread_count; /* make do with those there are */
+    else if ((job = take(pool, &pool->waiting))) {
+        ws__error_set(&job->failure, WS_NO_MEMORY, "cannot start a thread");
+        finish(pool, job);
+    }
+}
+
+void ws__pool_wait(ws_pool *pool, uint32_t unfinished)
+{
+    finish_done_jobs(&pool->job_done);
+    while (pool->unfinished > unfinished) {
+        ws_job *job = pool->helper ? take(pool, &pool->waiting) : NULL;
+        if (job) {
+            job->run(job, pool->helper);
+            ws__store_check(pool->helper->store, &job->failure);
+            finish(pool, job);
+        }
+        uv_run(&pool->loop, job ? UV_RUN_NOWAIT : UV_RUN_ONCE);
+    }
+}
+
+void ws__pool_close(ws_pool *pool)
+{
+    if (!pool)
+        return;
+    ws__pool_wait(pool, 0);
+    uv_mutex_lock(&pool->mutex);
+    pool->closing = true;
+    uv_cond_broadcast(&pool->job_waiting);
+    uv_mutex_unlock(&pool->mutex);
+    for (uint32_t i = 0; i < pool->thread_count; i++)
+        uv_thread_join(&pool->threads[i]);
+    uv_close((uv_handle_t *)&pool->job_done, NULL);
+    uv_run(&pool->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&pool->loop);
+    uv_cond_destroy(&pool->job_waiting);
+    uv_mutex_destroy(&pool->mutex);
+    free(pool);
+}
+
+uint32_t ws__default_threads(void)
+{
+    uint32_t processors = uv_available_parallelism();
+    return WS_MIN(processors, WS_MOST_THREADS);
+}

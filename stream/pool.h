@@ -1,0 +1,41 @@
+/*
+ * Worker threads around a libuv loop. A job runs on any thread, with that thread's worker, and sees what has
+ * been committed. It then finishes on the loop's thread, which is the only one that writes.
+ */
+#ifndef WS_POOL_H
+#define WS_POOL_H
+
+#include "stream/worker.h"
+
+enum {
+    WS_MOST_THREADS = 256
+};
+
+typedef struct ws_job ws_job;
+
+struct ws_job {
+    void (*run)(ws_job *job, ws_worker *worker);
+    void (*finish)(ws_job *job); /* always called, once; it frees the job */
+    ws_error failure;            /* what went wrong while it ran, if anything */
+    ws_job *next;
+};
+
+typedef struct ws_pool ws_pool;
+
+/* Threads start as jobs call for them. `helper`, unless NULL, lets the loop's thread run jobs too while it
+   would wait, on top of `threads`. */
+ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *helper, ws_pool **pool,
+                        ws_error *error);
+
+/* Finishes every job first. */
+void ws__pool_close(ws_pool *pool);
+
+void ws__pool_submit(ws_pool *pool, ws_job *job);
+
+/* Finishes the jobs that have run, and goes on until at most `unfinished` are left. */
+void ws__pool_wait(ws_pool *pool, uint32_t unfinished);
+
+/* What `threads` 0 stands for. */
+uint32_t ws__default_threads(void);
+
+#endif

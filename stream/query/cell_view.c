@@ -1,0 +1,101 @@
+#include "stream/query/cell_view.h"
+
+#include "metrics/sight/sight.h"
+
+static bool read_summary(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key, uint32_t parts,
+                         ws_arena *arena, ws_summary *summary)
+{
+    ws_published node;
+    return ws__published(snapshot, map, key, arena, &node) &&
+           ws__worker_summary(&snapshot->worker, map->setup, key, node.summary, parts, arena, summary);
+}
+
+/* Follows the published tree down to the cell, as the scan did, for the blockers beyond it. */
+static bool find_beyond(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key cell, ws_arena *arena,
+                        ws_lines *beyond)
+{
+    for (ws_key key = map->result.root; key && key != cell && ws__key_covers(key, cell);) {
+        ws_summary node, children[4];
+        if (!read_summary(snapshot, map, key, WS_PART_PLAN, arena, &node))
+            return false;
+        uint32_t count = node.plan.child_count, next = count;
+        for (uint32_t i = 0; i < count; i++) {
+            if (!read_summary(snapshot, map, node.plan.children[i].key, WS_PART_FIGURES, arena, &children[i]))
+                return false;
+            next = ws__key_covers(children[i].key, cell) ? i : next;
+        }
+        if (next == count)
+            break;
+        ws_lines above = *beyond;
+        if (!ws__lines_beyond_child(&map->setup->model, key, &above, children, count, next, arena, beyond))
+            return false;
+        key = children[next].key;
+    }
+    return true;
+}
+
+static bool is_as_scanned(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key,
+                          const ws_published *node)
+{
+    if (!snapshot->info.stale)
+        return true;
+    ws_node now = ws__store_node(snapshot->world->store, map->setup->stored->id, key);
+    return ws__node_is_current(now) && now.summary == node->summary;
+}
+
+static bool judge_tiles(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key,
+                        const ws_surroundings *surroundings, ws_arena *arena, ws_cell_view *view)
+{
+    ws_published node;
+    if (ws__published(snapshot, map, key, arena, &node) && is_as_scanned(snapshot, map, key, &node)) {
+        ws_summary summary = {.key = key};
+        if (!ws__reach_of_cell(&view->ground, surroundings, arena, &summary, &view->regions))
+            return false;
+        view->verdicts = ws__component_verdicts(&summary, node.result.verdicts, arena);
+        if (!view->verdicts)
+            return false;
+    }
+    ws_lines beyond = {0};
+    return (!ws__sees_to_the_end(view->ground.model) || find_beyond(snapshot, map, key, arena, &beyond)) &&
+           ws__depths_of_cell(&view->ground, surroundings, &beyond, arena, &view->depths);
+}
+
+bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
+                   ws_cell_view *view)
+{
+    ws_worker *worker = &snapshot->worker;
+    ws_error error;
+    if (ws__snapshot_model(snapshot, map, &error) != WS_OK) {
+        ws__store_fail(worker->store, error.status, "%s", error.message);
+        return false;
+    }
+    ws_surroundings surroundings;
+    const ws_recent_cell *found = ws__worker_take_cell(worker, map->setup, key, &surroundings);
+    if (!found)
+        return false;
+    *view = (ws_cell_view){0};
+    if (!ws__ground(&map->setup->model, &found->cell, arena, &view->ground) ||
+        !judge_tiles(snapshot, map, key, &surroundings, arena, view))
+        return ws__worker_fail(worker, map->setup, key, arena);
+    return ws__worker_is_sound(worker);
+}
+
+void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, ws_surface *surface)
+{
+    const ws_ground *ground = &view->ground;
+    *surface = (ws_surface){
+        .at = {ground->left + (int32_t)x, ground->top + (int32_t)y, ws__cell_floor(ground->cell, x, y)},
+        .cell = {ground->cell->x, ground->cell->y},
+        .walkable = ws__row_bit(&ground->walkable[y], x)};
+    if (!surface->walkable)
+        return;
+    surface->occlusion_depth = ws__depth_at(&view->depths, x, y);
+    surface->occluded = surface->occlusion_depth > ground->model->rules.max_occlusion_cap;
+    surface->reachable = surface->trapped = WS_UNKNOWN;
+    if (view->verdicts) {
+        uint8_t verdict =
+            view->verdicts[view->regions.component_of[ws__patch_at(&view->regions.labels, x, y)]];
+        surface->reachable = ws__is_unreachable(verdict) ? WS_NO : WS_YES;
+        surface->trapped = ws__is_trapped(verdict) ? WS_YES : WS_NO;
+    }
+}

@@ -1,0 +1,24 @@
+/* The verdicts of single tiles. They are not stored: labelling one cell again takes less than reading them
+ * would. */
+#ifndef WS_CELL_VIEW_H
+#define WS_CELL_VIEW_H
+
+#include "metrics/reach/reach.h"
+#include "stream/query/snapshot.h"
+
+typedef struct ws_cell_view {
+    ws_ground ground;
+    ws_cell_regions regions;
+    const uint8_t *verdicts; /* by component; NULL if the cell has changed since the last scan */
+    ws_depths depths;
+} ws_cell_view;
+
+/* False if the cell is absent, or on failure, which is recorded in the store. The view lives in `arena`,
+   until the snapshot next reads a cell. */
+bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
+                   ws_cell_view *view);
+
+/* Fills all but the names. (x, y) counts from the cell's corner, and has a span. */
+void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, ws_surface *surface);
+
+#endif

@@ -1,0 +1,225 @@
+#include "stream/query/snapshot.h"
+
+#include <math.h>
+#include <string.h>
+
+static void load_entry(ws_snapshot *snapshot, uint32_t index)
+{
+    ws_snapshot_entry *entry = &snapshot->maps[index];
+    entry->setup = &snapshot->setup.maps[index];
+    entry->setup->model.side = snapshot->setup.settings.cell_side;
+    const ws_stored_map *stored = entry->setup->stored;
+    entry->result.figures = (ws_map){.id = stored->header.id,
+                                     .label = stored->header.label,
+                                     .source = stored->source->path,
+                                     .format = stored->source->format,
+                                     .bounds = stored->extent.bounds,
+                                     .cell_count = stored->extent.cell_count,
+                                     .exit_reached = WS_UNKNOWN};
+    if (snapshot->info.scanned)
+        ws__store_map_result(snapshot->world->store, stored->id, &entry->result);
+    for (uint32_t kind = 0; kind < WS_KIND_LIMIT; kind++)
+        snapshot->info.finding_counts[kind] += entry->result.figures.finding_counts[kind];
+}
+
+static ws_status load(ws_snapshot *snapshot, ws_error *error)
+{
+    ws_store *store = snapshot->world->store;
+    ws_setup *setup = &snapshot->setup;
+    ws__store_begin_read(store);
+    if (ws__store_is_blank(store))
+        return WS_FAIL(error, WS_BAD_INPUT, "the world has no maps yet; import one first");
+    WS_TRY(ws__setup_load_maps(store, setup, error));
+    ws_cache_state state = ws__store_state(store);
+    ws_world_info *info = &snapshot->info;
+    *info = (ws_world_info){.format_version = WS_FORMAT_VERSION,
+                            .cell_side = setup->settings.cell_side,
+                            .map_count = setup->map_count,
+                            .cell_count = ws__setup_cell_count(setup),
+                            .file_bytes = ws__store_file_bytes(store),
+                            .scanned = state.scanned,
+                            .stale = state.scanned && state.stale,
+                            .starts_from_largest = state.starts_from_largest};
+    ws__store_count_places(store, &info->marker_count, &info->link_count);
+    if (state.scanned)
+        ws__store_finding_counts(store, 0, info->finding_counts);
+    snapshot->maps = WS_NEW(&setup->arena, ws_snapshot_entry, setup->map_count);
+    if (!snapshot->maps)
+        return WS_OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; i < setup->map_count; i++)
+        load_entry(snapshot, i);
+    return ws__store_check(store, error);
+}
+
+ws_status ws_snapshot_open(ws_world *world, ws_snapshot **snapshot, ws_error *error)
+{
+    *snapshot = NULL;
+    if (world->has_snapshot)
+        return WS_FAIL(error, WS_BAD_INPUT, "the world has an open snapshot already; close that first");
+    ws_snapshot *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return WS_OUT_OF_MEMORY(error);
+    opened->world = world;
+    opened->worker.store = world->store;
+    world->has_snapshot = true;
+    ws_status status = load(opened, error);
+    if (status == WS_OK)
+        *snapshot = opened;
+    else
+        ws_snapshot_close(opened);
+    return status;
+}
+
+void ws_snapshot_close(ws_snapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    ws__store_rollback(snapshot->world->store);
+    snapshot->world->has_snapshot = false;
+    ws__worker_free(&snapshot->worker);
+    ws__setup_free(&snapshot->setup);
+    free(snapshot);
+}
+
+const ws_world_info *ws_snapshot_info(const ws_snapshot *snapshot)
+{
+    return &snapshot->info;
+}
+
+const ws_map *ws_snapshot_map(const ws_snapshot *snapshot, uint64_t index)
+{
+    return index < snapshot->setup.map_count ? &snapshot->maps[index].result.figures : NULL;
+}
+
+ws_status ws_snapshot_find_map(const ws_snapshot *snapshot, const char *id, const ws_map **map,
+                               ws_error *error)
+{
+    ws_map_setup *found;
+    *map = NULL;
+    WS_TRY(ws__setup_find_map(&snapshot->setup, id, &found, error));
+    *map = ws_snapshot_map(snapshot, (uint64_t)(found - snapshot->setup.maps));
+    return WS_OK;
+}
+
+ws_status ws__snapshot_model(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_error *error)
+{
+    if (map->has_model)
+        return WS_OK;
+    ws_model *model = &map->setup->model;
+    ws__probes_free(&model->probes);
+    WS_TRY(ws__setup_load_model(snapshot->world->store, &snapshot->setup, map->setup, false, error));
+    map->has_model = ws__probes_index(&model->probes, model->side);
+    return map->has_model ? WS_OK : WS_OUT_OF_MEMORY(error);
+}
+
+ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_map_rules **rules,
+                            ws_error *error)
+{
+    ws_snapshot_entry *entry = ws__entry_of(snapshot, map);
+    WS_TRY(ws__snapshot_model(snapshot, entry, error));
+    const ws_rules *own = &entry->setup->model.rules;
+    entry->rules = (ws_map_rules){.max_occlusion_cap = own->max_occlusion_cap,
+                                  .min_reuse_permille = own->min_reuse_permille,
+                                  .reuse_window = own->reuse_window,
+                                  .min_pocket_tiles = own->min_pocket_tiles,
+                                  .tile_w = own->tile_w,
+                                  .tile_h = own->tile_h,
+                                  .camera_rule = ws__camera_rule_name(own->camera.rule),
+                                  .camera_toward = {own->camera.dx, own->camera.dy},
+                                  .camera_rise = own->camera.rise,
+                                  .camera_range = own->camera.range,
+                                  .neighbours = own->agent.neighbours,
+                                  .grid_w = own->grid_w,
+                                  .grid_h = own->grid_h,
+                                  .project_json = own->project_json,
+                                  .spec_version_json = own->spec_version_json};
+    *rules = &entry->rules;
+    return WS_OK;
+}
+
+/* How far along an axis of the ground plane a source's (x, y) lies. The axes are at right angles. */
+static double along_axis(const ws_transform *transform, const double axis[3], double x, double y)
+{
+    /* The source's two ground coordinates are those that its z axis leaves alone. */
+    int first = transform->z_axis[0] != 0 ? 1 : 0, second = transform->z_axis[2] != 0 ? 1 : 2;
+    double length = axis[first] * axis[first] + axis[second] * axis[second];
+    return ((x - transform->origin[first]) * axis[first] + (y - transform->origin[second]) * axis[second]) /
+           length;
+}
+
+ws_status ws_snapshot_tile_at(ws_snapshot *snapshot, const ws_map *map, double x, double y, int32_t tile[2],
+                              ws_error *error)
+{
+    const ws_transform *transform = &ws__entry_of(snapshot, map)->setup->stored->header.transform;
+    double places[2] = {floor(along_axis(transform, transform->x_axis, x, y)),
+                        floor(along_axis(transform, transform->y_axis, x, y))};
+    for (int i = 0; i < 2; i++) {
+        if (!(places[i] >= INT32_MIN && places[i] <= INT32_MAX))
+            return WS_FAIL(error, WS_BAD_INPUT, "the place lies outside the range of tile coordinates");
+        tile[i] = (int32_t)places[i];
+    }
+    return WS_OK;
+}
+
+ws_status ws__snapshot_enter(ws_snapshot *snapshot, ws_error *error)
+{
+    const char *path = ws__store_path(snapshot->world->store);
+    if (!snapshot->info.scanned)
+        return WS_FAIL(error, WS_NOT_SCANNED, "%s: has not been scanned; run `worldscan scan %s`", path,
+                       path);
+    if (snapshot->listing)
+        return WS_FAIL(error, WS_BAD_INPUT, "a visitor cannot start another listing of the same snapshot");
+    snapshot->listing = true;
+    return WS_OK;
+}
+
+ws_status ws__snapshot_leave(ws_snapshot *snapshot, ws_status status, ws_error *error)
+{
+    snapshot->listing = false;
+    return status == WS_OK ? ws__store_check(snapshot->world->store, error) : status;
+}
+
+bool ws__published(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key, ws_arena *arena,
+                   ws_published *node)
+{
+    ws_stored_result stored = ws__store_result(snapshot->world->store, map->setup->stored->id, key, arena);
+    node->summary = stored.summary;
+    return stored.summary && (ws__result_decode(stored.data, key, snapshot->info.cell_side, &node->result) ||
+                              ws__worker_fail(&snapshot->worker, map->setup, key, arena));
+}
+
+static int by_module_name(const void *a, const void *b)
+{
+    return strcmp(((const ws_module_use *)a)->module, ((const ws_module_use *)b)->module);
+}
+
+static void list_modules(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_arena *arena,
+                         ws_module_visitor visit, void *context)
+{
+    ws_published node;
+    ws_summary root;
+    if (!map->result.root || !ws__published(snapshot, map, map->result.root, arena, &node) ||
+        !ws__worker_summary(&snapshot->worker, map->setup, map->result.root, node.summary, WS_PART_FIGURES,
+                            arena, &root))
+        return;
+    WS_LIST(ws_module_use) uses = {0};
+    for (size_t i = 0; i < root.uses.count; i++) {
+        const char *name = ws__store_name_text(snapshot->world->store, root.uses.items[i].module, arena);
+        if (!WS_PUSH(arena, &uses, (ws_module_use){name, root.uses.items[i].placements}))
+            ws__store_out_of_memory(snapshot->world->store);
+    }
+    WS_SORT(&uses, by_module_name);
+    for (size_t i = 0; i < uses.count && ws__worker_is_sound(&snapshot->worker); i++)
+        if (!visit(context, &uses.items[i]))
+            return;
+}
+
+ws_status ws_snapshot_modules(ws_snapshot *snapshot, const ws_map *map, ws_module_visitor visit,
+                              void *context, ws_error *error)
+{
+    WS_TRY(ws__snapshot_enter(snapshot, error));
+    ws_arena arena = {0};
+    list_modules(snapshot, ws__entry_of(snapshot, map), &arena, visit, context);
+    ws__arena_free(&arena);
+    return ws__snapshot_leave(snapshot, WS_OK, error);
+}

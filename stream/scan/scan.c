@@ -1,0 +1,362 @@
+/*
+ * ws_scan: summaries up, the solve at the top, verdicts down. Each job is a subtree.
+ *
+ * The way up goes in rounds, a few levels each, with a commit between them, so that a job finds its
+ * children's summaries in the store and none has to wait for another. The way down is one transaction.
+ */
+#include "metrics/sight/sight.h"
+#include "stream/change/change.h"
+#include "stream/pool.h"
+#include "stream/scan/ascent.h"
+#include "stream/scan/descent.h"
+#include "stream/scan/top.h"
+
+#include <uv.h>
+
+enum {
+    JOBS_PER_THREAD = 4,
+    LEVELS_PER_ROUND = 3,
+    COMMIT_NANOSECONDS = 500000000 /* the most work that a killed scan loses */
+};
+
+typedef struct scan {
+    ws_world *world;
+    ws_store *store;
+    ws_scan_options options;
+    ws_work work;
+    ws_setup setup;
+    ws_key *roots;     /* by map */
+    ws_table *decoded; /* by map: the key of a block of 64 cells, to a bit for each */
+    ws_worker worker;
+    ws_pool *pool;
+    uint32_t block_level; /* of the subtrees whose cells one job reads */
+    ws_top top;
+
+    const ws_map_setup *map; /* being walked */
+    bool ignores_results;
+    const char *stage;
+    uint64_t cells_done, last_commit;
+    ws_error failure; /* the first */
+} scan;
+
+typedef struct scan_job {
+    ws_job job;
+    scan *scan;
+    const ws_map_setup *map;
+    ws_key key;
+    ws_arena arena;
+    ws_keys decoded;
+    ws_ascent ascent;
+    ws_descent descent;
+    ws_inflow inflow;
+} scan_job;
+
+static bool is_going(scan *run)
+{
+    if (run->failure.status == WS_OK)
+        ws__store_check(run->store, &run->failure);
+    return run->failure.status == WS_OK;
+}
+
+static void count_decoded(scan *run, const scan_job *job)
+{
+    for (size_t i = 0; i < job->decoded.count; i++) {
+        ws_key cell = job->decoded.items[i];
+        uint64_t *block =
+            ws__table_entry(&run->decoded[job->map - run->setup.maps], ws__key_ancestor(cell, 3));
+        if (!block) {
+            ws__store_out_of_memory(run->store);
+            return;
+        }
+        uint64_t bit = UINT64_C(1) << (cell / 2 % 64);
+        run->work.cells_decoded += !(*block & bit);
+        *block |= bit;
+    }
+}
+
+static void finish_job(ws_job *base)
+{
+    scan_job *job = (scan_job *)base;
+    scan *run = job->scan;
+    if (base->failure.status == WS_OK) {
+        ws__ascent_write(&job->ascent, run->store);
+        ws__descent_write(&job->descent, run->store);
+        count_decoded(run, job);
+        run->work.cells_labelled += job->ascent.cells_labelled;
+        run->cells_done += job->ascent.cells_visited + job->descent.cells_visited;
+    } else if (run->failure.status == WS_OK) {
+        run->failure = base->failure;
+    }
+    ws__arena_free(&job->arena);
+    free(job);
+    uint64_t area = (uint64_t)run->setup.settings.cell_side * run->setup.settings.cell_side;
+    if (is_going(run))
+        ws__progress(&run->world->observer, run->stage, run->cells_done * area, run->work.cells_total * area,
+                     &run->failure);
+}
+
+static scan_job *new_job(scan *run, ws_key key, void (*work)(ws_job *job, ws_worker *worker))
+{
+    scan_job *job = calloc(1, sizeof *job);
+    if (!job) {
+        ws__store_out_of_memory(run->store);
+        return NULL;
+    }
+    *job = (scan_job){
+        .job = {.run = work, .finish = finish_job},
+        .scan = run,
+        .map = run->map,
+        .key = key,
+        .ascent = {.map = run->map, .arena = &job->arena},
+        .descent = {.map = run->map, .arena = &job->arena, .ignores_results = run->ignores_results}};
+    return job;
+}
+
+static void submit(scan *run, scan_job *job)
+{
+    ws__pool_submit(run->pool, &job->job);
+    ws__pool_wait(run->pool, (run->work.threads - 1) * JOBS_PER_THREAD);
+}
+
+static void watch_decoding(ws_worker *worker, scan_job *job)
+{
+    worker->decoded = job ? &job->decoded : NULL;
+    worker->decoded_arena = job ? &job->arena : NULL;
+}
+
+/* ---- Up ---- */
+
+static void run_ascent(ws_job *base, ws_worker *worker)
+{
+    scan_job *job = (scan_job *)base;
+    if (ws__key_level(job->key) <= job->scan->block_level)
+        ws__worker_list_cells(worker, job->map, job->key);
+    watch_decoding(worker, job);
+    ws__ascend(&job->ascent, worker, job->key);
+    watch_decoding(worker, NULL);
+}
+
+static void commit_summaries(scan *run)
+{
+    ws_error error;
+    if (ws__store_commit(run->store, &error) != WS_OK && run->failure.status == WS_OK)
+        run->failure = error;
+    ws__store_begin_write(run->store);
+    run->last_commit = uv_hrtime();
+}
+
+/* Submits the stale subtrees of level `ceiling` or lower. Returns the lowest level of those left, or 0. */
+static uint32_t submit_ascents(scan *run, ws_key key, uint32_t ceiling)
+{
+    if (!is_going(run) || ws__node_is_current(ws__store_node(run->store, run->map->stored->id, key)))
+        return 0;
+    uint32_t lowest = ws__key_level(key);
+    if (lowest <= ceiling) {
+        scan_job *job = new_job(run, key, run_ascent);
+        if (job)
+            submit(run, job);
+        if (is_going(run) && uv_hrtime() - run->last_commit > COMMIT_NANOSECONDS)
+            commit_summaries(run);
+        return 0;
+    }
+    ws_key children[4];
+    uint32_t count = ws__worker_children(&run->worker, run->map, key, children);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t left = submit_ascents(run, children[i], ceiling);
+        lowest = left ? WS_MIN(lowest, left) : lowest;
+    }
+    return lowest;
+}
+
+static void ascend_all(scan *run)
+{
+    run->stage = "scan";
+    run->last_commit = uv_hrtime();
+    for (uint32_t ceiling = run->block_level; is_going(run);) {
+        uint32_t lowest = UINT32_MAX;
+        for (uint32_t i = 0; i < run->setup.map_count; i++) {
+            run->map = &run->setup.maps[i];
+            uint32_t left = submit_ascents(run, run->roots[i], ceiling);
+            lowest = left ? WS_MIN(lowest, left) : lowest;
+        }
+        ws__pool_wait(run->pool, 0);
+        commit_summaries(run); /* also after a failure: what was done is sound */
+        if (lowest == UINT32_MAX)
+            break;
+        ceiling = lowest + LEVELS_PER_ROUND - 1;
+    }
+}
+
+/* ---- Down ---- */
+
+static void run_descent(ws_job *base, ws_worker *worker)
+{
+    scan_job *job = (scan_job *)base;
+    ws_totals totals;
+    if (ws__sees_to_the_end(&job->map->model) && ws__key_level(job->key) <= job->scan->block_level)
+        ws__worker_list_cells(worker, job->map, job->key);
+    watch_decoding(worker, job);
+    ws__descend(&job->descent, worker, job->key, &job->inflow, &totals);
+    watch_decoding(worker, NULL);
+}
+
+static void submit_descent(void *context, ws_key key, const ws_inflow *inflow)
+{
+    scan *run = context;
+    scan_job *job = is_going(run) ? new_job(run, key, run_descent) : NULL;
+    if (!job)
+        return;
+    ws_blob verdicts = inflow->verdicts;
+    job->inflow.verdicts =
+        (ws_blob){ws__arena_copy(&job->arena, verdicts.bytes, verdicts.size), verdicts.size};
+    if (job->inflow.verdicts.bytes &&
+        ws__lines_add(&job->inflow.beyond, &inflow->beyond, run->map->model.side, &job->arena)) {
+        submit(run, job);
+        return;
+    }
+    ws__error_set(&job->job.failure, WS_NO_MEMORY, "out of memory");
+    finish_job(&job->job);
+}
+
+/* The first walk hands the changed blocks to jobs. Once their results are in, the second finds them
+   unchanged, and only adds them up. */
+static void descend_maps(scan *run, bool hands_over)
+{
+    for (uint32_t i = 0; is_going(run) && i < run->setup.map_count; i++) {
+        run->map = &run->setup.maps[i];
+        ws_arena arena = {0};
+        ws_descent descent = {.map = run->map,
+                              .arena = &arena,
+                              .ignores_results = hands_over && run->ignores_results,
+                              .hand_over = hands_over ? submit_descent : NULL,
+                              .context = run,
+                              .handover_level = run->block_level};
+        ws_totals totals;
+        ws__descend(&descent, &run->worker, run->roots[i],
+                    &(ws_inflow){.verdicts = run->top.solution.verdicts[i]}, &totals);
+        if (!hands_over) {
+            ws__descent_write(&descent, run->store);
+            ws__top_add_map(&run->top, i, &totals);
+        }
+        ws__arena_free(&arena);
+    }
+    ws__pool_wait(run->pool, 0);
+}
+
+static ws_status publish(scan *run, ws_error *error)
+{
+    ws_cache_state state = ws__store_state(run->store);
+    run->stage = "verdicts";
+    run->cells_done = 0;
+    run->ignores_results = run->options.full || !state.scanned;
+    if (is_going(run) && ws__top_solve(&run->top, &run->setup, run->roots, &run->worker)) {
+        ws__store_clear_results(run->store, run->ignores_results);
+        descend_maps(run, true);
+        descend_maps(run, false);
+    }
+    if (!is_going(run))
+        return WS_FAIL(error, run->failure.status, "%s", run->failure.message);
+    ws__top_add_places(&run->top);
+    ws__top_write(&run->top, run->store);
+    ws__store_sweep_results(run->store);
+    state.scanned = true;
+    state.stale = false;
+    state.starts_from_largest = run->top.solution.starts_from_largest;
+    ws__store_put_state(run->store, &state);
+    return ws__store_commit(run->store, error);
+}
+
+/* ---- The whole ---- */
+
+/* Blocks of about four million tiles, but enough of them to keep every thread busy. */
+static uint32_t choose_block_level(const scan *run)
+{
+    uint32_t level = WS_MIN(5, 3 + (uint32_t)__builtin_ctz(WS_MAX_CELL_SIDE / run->setup.settings.cell_side));
+    while (level > 0 &&
+           run->work.cells_total >> (2 * level) < (uint64_t)(run->work.threads - 1) * 2 * JOBS_PER_THREAD)
+        level--;
+    return level;
+}
+
+static ws_status find_roots(scan *run, ws_error *error)
+{
+    run->roots = WS_NEW(&run->setup.arena, ws_key, run->setup.map_count);
+    run->decoded = WS_NEW(&run->setup.arena, ws_table, run->setup.map_count);
+    if (!run->roots || !run->decoded)
+        return WS_OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; i < run->setup.map_count; i++) {
+        const ws_stored_map *map = run->setup.maps[i].stored;
+        run->roots[i] = ws__store_cells_root(run->store, map->id, WS_TOP_KEY);
+        if (!run->roots[i])
+            ws__store_fail(run->store, WS_DAMAGED, "map \"%s\" has lost its cells; import %s again",
+                           map->header.id, map->source->path);
+    }
+    run->work.cells_total = ws__setup_cell_count(&run->setup);
+    return ws__store_check(run->store, error);
+}
+
+/* Looks without writing, so that a scan with nothing to do leaves the file as it is. */
+static bool is_up_to_date(scan *run)
+{
+    bool current = !run->options.full && !run->options.rules_path && !ws__store_state(run->store).stale &&
+                   ws__setup_load_maps(run->store, &run->setup, NULL) == WS_OK &&
+                   find_roots(run, NULL) == WS_OK;
+    for (uint32_t i = 0; current && i < run->setup.map_count; i++)
+        current =
+            ws__node_is_current(ws__store_node(run->store, run->setup.maps[i].stored->id, run->roots[i]));
+    run->decoded = NULL;
+    ws__setup_free(&run->setup);
+    return current;
+}
+
+static ws_status scan_world(void *context, ws_error *error)
+{
+    scan *run = context;
+    if (ws__store_is_blank(run->store))
+        return WS_FAIL(error, WS_BAD_INPUT, "the world has no maps to scan; import one first");
+    if (is_up_to_date(run))
+        return WS_OK;
+    if (!ws__store_share(run->store))
+        run->work.threads = 1; /* other connections could not read while this one writes */
+    ws__change_begin(run->world);
+    if (run->options.rules_path)
+        WS_TRY(ws__change_rules(run->world, run->options.rules_path, error));
+    WS_TRY(ws__change_commit(run->world, &run->setup, error));
+    WS_TRY(find_roots(run, error));
+
+    ws__store_begin_write(run->store);
+    for (uint32_t i = 0; run->options.full && i < run->setup.map_count; i++)
+        ws__store_flag_all_nodes(run->store, run->setup.maps[i].stored->id, WS_ALL_FACETS);
+    commit_summaries(run);
+    run->block_level = choose_block_level(run);
+    WS_TRY(ws__pool_open(ws__store_path(run->store), run->work.threads - 1, &run->worker, &run->pool, error));
+    ascend_all(run);
+    return publish(run, error);
+}
+
+static void free_scan(scan *run)
+{
+    ws__pool_close(run->pool);
+    for (uint32_t i = 0; run->decoded && i < run->setup.map_count; i++)
+        ws__table_free(&run->decoded[i]);
+    ws__worker_free(&run->worker);
+    ws__arena_free(&run->top.arena);
+    ws__setup_free(&run->setup);
+}
+
+ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_work *work, ws_error *error)
+{
+    scan run = {world, world->store, WS_SCAN_OPTIONS_INIT, WS_WORK_INIT, .worker.store = world->store};
+    WS_TRY(WS_TAKE(ws_scan_options, &run.options, options, error));
+    WS_TRY(WS_TAKE(ws_work, &run.work, work, error));
+    if (run.options.threads > WS_MOST_THREADS)
+        return WS_FAIL(error, WS_BAD_INPUT, "%u threads are too many; the limit is %d", run.options.threads,
+                       WS_MOST_THREADS);
+    run.work.threads = run.options.threads ? run.options.threads : ws__default_threads();
+    run.work.simd = ws__chosen_kernels()->name;
+    run.work.cells_decoded = run.work.cells_labelled = 0;
+    ws_status status = ws__world_write(world, scan_world, &run, error);
+    free_scan(&run);
+    ws__give_struct(work, &run.work, sizeof run.work);
+    return status;
+}

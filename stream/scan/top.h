@@ -1,0 +1,31 @@
+/* The top of the tree: the roots of all maps, their verdicts, and the findings that belong to no node. */
+#ifndef WS_TOP_H
+#define WS_TOP_H
+
+#include "metrics/result.h"
+#include "store/results.h"
+#include "stream/worker.h"
+
+typedef struct ws_top {
+    const ws_setup *setup;
+    ws_arena arena;
+    ws_summary *roots; /* by map */
+    ws_solution solution;
+    ws_map_result *results;               /* by map */
+    uint64_t stray_counts[WS_KIND_LIMIT]; /* of findings on maps that the world lacks */
+    WS_LIST(ws_stored_finding) findings;
+} ws_top;
+
+/* Reads each map's root, whose key is in `root_keys`, and solves. Failure is recorded in the worker's store.
+ */
+bool ws__top_solve(ws_top *top, const ws_setup *setup, const ws_key *root_keys, ws_worker *worker);
+
+/* Takes the totals that a map's root came to, for the map's figures and the findings about all of it. */
+void ws__top_add_map(ws_top *top, uint32_t map, const ws_totals *root_totals);
+
+/* Adds the findings of markers and links, and sorts all findings. */
+void ws__top_add_places(ws_top *top);
+
+void ws__top_write(const ws_top *top, ws_store *store);
+
+#endif

@@ -1,0 +1,141 @@
+#include "stream/words.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct phrase {
+    char text[64];
+} phrase;
+
+/* "1 tile", "1,204 tiles" */
+static phrase counted(uint64_t count, const char *noun)
+{
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    phrase words;
+    size_t at = 0;
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            words.text[at++] = ',';
+        words.text[at++] = digits[i];
+    }
+    snprintf(words.text + at, sizeof words.text - at, " %s%s", noun, count == 1 ? "" : "s");
+    return words;
+}
+
+static phrase percent(uint64_t permille)
+{
+    phrase words;
+    snprintf(words.text, sizeof words.text, "%" PRIu64 ".%" PRIu64 "%%", permille / 10, permille % 10);
+    return words;
+}
+
+const char *ws__words_for_flaw(const ws_flaw *flaw, ws_arena *arena)
+{
+    uint64_t tiles = flaw->weight.tiles;
+    const char *them = tiles == 1 ? "it" : "them";
+    switch (flaw->kind) {
+    case WS_KIND_OCCLUSION:
+        return ws__arena_format(
+            arena, "%s hidden from the camera, the worst behind %s. Lower or move what stands in front.",
+            counted(tiles, "walkable tile").text, counted(flaw->measure, "column").text);
+    case WS_KIND_TRAP:
+        return ws__arena_format(
+            arena,
+            "Players can get onto %s but never back to a start or exit. Add a way out, or close the way in.",
+            counted(tiles, "tile").text);
+    case WS_KIND_REUSE:
+        return ws__arena_format(
+            arena,
+            "Only %s of the placements in this window repeat a module. Use fewer different modules here.",
+            percent(flaw->measure).text);
+    default:
+        if (flaw->weight.urgency == WS_POCKET_THAT_HOLDS)
+            return ws__arena_format(arena,
+                                    "%s, with a marker or link on %s, cannot be reached. Open a way in.",
+                                    counted(tiles, "walkable tile").text, them);
+        return ws__arena_format(arena, "%s cannot be reached. Open a way in, or block %s off.",
+                                counted(tiles, "walkable tile").text, them);
+    }
+}
+
+const char *ws__words_for_map_reuse(const ws_map *figures, const ws_rules *rules, ws_arena *arena)
+{
+    return ws__arena_format(
+        arena, "The map uses %s for %s: reuse is %s, below the %s asked for. Use fewer different modules.",
+        counted(figures->distinct_modules, "module").text, counted(figures->placements, "placement").text,
+        percent(figures->reuse_permille).text, percent(rules->min_reuse_permille).text);
+}
+
+const char *ws__words_for_lost_map(const ws_map *figures, ws_arena *arena)
+{
+    return ws__arena_format(
+        arena,
+        "Nothing on this map can be reached (%s in %s). Give it an entrance, or a link from a map that can.",
+        counted(figures->walkable_tiles, "walkable tile").text, counted(figures->regions, "region").text);
+}
+
+static const char *marker_trouble(const ws_marker *marker, const ws_outcome *outcome, bool has_map)
+{
+    if (!has_map)
+        return "is on a map that the world lacks. Correct the map's name, or import it.";
+    if (ws__marker_is(marker, "keepOut"))
+        return "can be reached, although players must stay out. Close the way in.";
+    if (ws__marker_is(marker, "entrance"))
+        return "is blocked, and no walkable tile is one move from it. Move it, or open a tile beside it.";
+    if (outcome->walkable)
+        return "cannot be reached. Open a way to it, or move it.";
+    if (!outcome->has_surface)
+        return "is on no tile. Move it onto the map.";
+    return "stands on a blocked tile, with no walkable one in its reach. Move it, or give it more \"reach\".";
+}
+
+const char *ws__words_for_marker(const ws_marker *marker, const ws_outcome *outcome, bool has_map,
+                                 ws_arena *arena)
+{
+    const char *key = marker->grants ? ws__arena_format(arena, ", which grants \"%s\",", marker->grants) : "";
+    return key ? ws__arena_format(arena, "The %s \"%s\"%s %s", marker->kind, marker->id, key,
+                                  marker_trouble(marker, outcome, has_map))
+               : NULL;
+}
+
+const char *ws__words_for_link(const ws_link *link, const ws_outcome *outcome, bool has_own_map,
+                               ws_arena *arena)
+{
+    const char *players = outcome->reached ? "Players can get to it." : "No player can get to it.";
+    const ws_spot *to = &link->to;
+    if (outcome->broken == WS_MISSING_MAP)
+        return ws__arena_format(arena,
+                                "The link \"%s\" %s the map \"%s\", which the world lacks. %s Correct the "
+                                "name, or import that map.",
+                                link->id, has_own_map ? "leads to" : "starts on",
+                                has_own_map ? to->map : link->from.map, players);
+    if (outcome->broken == WS_BLOCKED_TRIGGER)
+        return ws__arena_format(arena,
+                                "The link \"%s\" to \"%s\" has no walkable tile to be taken from. Move it, "
+                                "or unblock a tile under it.",
+                                link->id, to->map);
+    return ws__arena_format(
+        arena, "The link \"%s\" lands %s at (%d, %d) of \"%s\". %s Move its landing onto a walkable tile.",
+        link->id, outcome->broken == WS_OUT_OF_BOUNDS ? "off the map" : "on a blocked tile", to->at.x,
+        to->at.y, to->map, players);
+}
+
+const char *ws__finding_id(const ws_flaw *flaw, const char *map, const char *name, bool whole_map,
+                           ws_arena *arena)
+{
+    const char *kind = ws_kind_name(flaw->kind);
+    ws_point at = flaw->at;
+    if (name)
+        return ws__arena_format(arena, "%s:%s:%s@%d,%d", kind, map, name, at.x, at.y);
+    if (whole_map)
+        return ws__arena_format(arena, "%s:%s", kind, map);
+    if (flaw->kind ==
+        WS_KIND_OCCLUSION) /* the square's corner, which stays put while the deepest tile moves */
+        return ws__arena_format(arena, "%s:%s:%d,%d", kind, map,
+                                ws_cell_of(at.x, WS_OCCLUSION_SQUARE) * WS_OCCLUSION_SQUARE,
+                                ws_cell_of(at.y, WS_OCCLUSION_SQUARE) * WS_OCCLUSION_SQUARE);
+    if (flaw->kind == WS_KIND_REUSE)
+        return ws__arena_format(arena, "%s:%s:%d,%d", kind, map, at.x, at.y);
+    return ws__arena_format(arena, "%s:%s:%d,%d,%d", kind, map, at.x, at.y, at.z);
+}

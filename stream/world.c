@@ -1,0 +1,140 @@
+#include "stream/world.h"
+
+#include "stream/paths.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <uv.h>
+
+const char *ws_version(void)
+{
+    return WS_VERSION;
+}
+
+ws_status ws__take_struct(void *own, size_t own_size, const void *given, const char *type, ws_error *error)
+{
+    if (!given)
+        return WS_OK;
+    size_t size = *(const size_t *)given;
+    if (size <= sizeof size || size > own_size)
+        return WS_FAIL(
+            error, WS_BAD_INPUT,
+            "a %s has the size %zu; initialise it with its WS_..._INIT macro, from a header no newer "
+            "than this library",
+            type, size);
+    memcpy(own, given, size);
+    return WS_OK;
+}
+
+void ws__give_struct(void *given, const void *own, size_t own_size)
+{
+    if (given)
+        memcpy(given, own, WS_MIN(*(const size_t *)given, own_size));
+}
+
+static ws_status make_temporary_path(ws_world *world, const char **path, ws_error *error)
+{
+    char folder[WS_PATH_SIZE];
+    size_t size = sizeof folder;
+    int code = uv_os_tmpdir(folder, &size);
+    const char *pattern = code ? NULL : ws__arena_format(&world->arena, "%s/worldscan-XXXXXX", folder);
+    if (pattern) {
+        uv_fs_t request;
+        code = uv_fs_mkdtemp(NULL, &request, pattern, NULL);
+        world->temporary_root = code ? NULL : ws__arena_text(&world->arena, request.path);
+        uv_fs_req_cleanup(&request);
+    }
+    if (code)
+        return WS_FAIL(error, WS_IO_FAILED,
+                       "cannot make a temporary world: %s; set TMPDIR to a writable folder",
+                       uv_strerror(code));
+    *path = world->temporary_root
+                ? ws__arena_format(&world->arena, "%s/temporary.wsdb", world->temporary_root)
+                : NULL;
+    world->folder = ws__real_path(".", &world->arena);
+    return world->arena.failed ? WS_OUT_OF_MEMORY(error) : WS_OK;
+}
+
+static ws_status open_store(ws_world *world, const char *path, ws_open_mode mode, ws_error *error)
+{
+    if (!path && mode == WS_OPEN_CREATE) {
+        WS_TRY(make_temporary_path(world, &path, error));
+        world->created = true;
+        return ws__store_open(path, WS_STORE_THROWAWAY, &world->store, error);
+    }
+    if (!path || !path[0])
+        return WS_FAIL(error, WS_BAD_INPUT, "no world file was named");
+    ws_path_kind kind = ws__path_kind(path);
+    if (kind == WS_PATH_MISSING && mode != WS_OPEN_CREATE)
+        return WS_FAIL(error, WS_BAD_INPUT,
+                       "%s: no such file; make a world with `worldscan import SOURCE --db %s`", path, path);
+    if (kind == WS_PATH_FOLDER)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: is a folder; a world is a file, such as world.wsdb", path);
+    world->created = kind == WS_PATH_MISSING;
+    WS_TRY(ws__store_open(path,
+                          mode == WS_OPEN_READ    ? WS_STORE_READ
+                          : mode == WS_OPEN_WRITE ? WS_STORE_WRITE
+                                                  : WS_STORE_CREATE,
+                          &world->store, error));
+    world->folder = ws__parent_path(ws__real_path(path, &world->arena), &world->arena);
+    return world->arena.failed ? WS_OUT_OF_MEMORY(error) : WS_OK;
+}
+
+ws_status ws_world_open(const char *path, ws_open_mode mode, const ws_observer *observer, ws_world **world,
+                        ws_error *error)
+{
+    *world = NULL;
+    ws_world *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return WS_OUT_OF_MEMORY(error);
+    opened->writable = mode != WS_OPEN_READ;
+    ws_status status = WS_TAKE(ws_observer, &opened->observer, observer, error);
+    if (status == WS_OK)
+        status = open_store(opened, path, mode, error);
+    if (status == WS_OK)
+        *world = opened;
+    else
+        ws_world_close(opened);
+    return status;
+}
+
+static void remove_beside(ws_world *world, const char *path, const char *suffix)
+{
+    const char *whole = ws__arena_format(&world->arena, "%s%s", path, suffix);
+    if (whole)
+        remove(whole);
+}
+
+void ws_world_close(ws_world *world)
+{
+    if (!world)
+        return;
+    const char *path = world->store ? ws__arena_text(&world->arena, ws__store_path(world->store)) : NULL;
+    bool unwanted = path && (world->temporary_root || (world->created && ws__store_is_unused(world->store)));
+    ws__store_close(world->store);
+    if (unwanted) {
+        remove(path);
+        remove_beside(world, path, "-wal");
+        remove_beside(world, path, "-shm");
+    }
+    if (world->temporary_root)
+        remove(world->temporary_root);
+    ws__arena_free(&world->arena);
+    free(world);
+}
+
+ws_status ws__world_write(ws_world *world, ws_status (*change)(void *context, ws_error *error), void *context,
+                          ws_error *error)
+{
+    if (!world->writable)
+        return WS_FAIL(error, WS_BAD_INPUT,
+                       "the world was opened with WS_OPEN_READ, so it cannot be changed");
+    if (world->has_snapshot)
+        return WS_FAIL(error, WS_BAD_INPUT, "the world has an open snapshot; close that before changing it");
+    ws_status status = ws__store_lock(world->store, &world->observer, error);
+    if (status == WS_OK)
+        status = change(context, error);
+    ws__store_rollback(world->store);
+    ws__store_unlock(world->store);
+    return status;
+}
