@@ -126,7 +126,7 @@ static ws_finding finding_at(const ref_audit *audit, ws_kind kind, const char *n
 
 static void judge_marker(ref_audit *audit, const ref_marker *marker, bool reached)
 {
-    note_place(audit, &marker->area);
+    note_place(audit, &(ref_area){marker->area.spot, 1, 1});
     if (reached != ref_same(marker->kind, "keepOut"))
         return;
     bool lost = !reached && (ref_same(marker->kind, "exit") || marker->grants[0]);
