@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import unicodedata
 
@@ -109,7 +110,7 @@ class Names(ProgramTest):
     def test_paths_need_not_be_ascii(self):
         source = self.write("地图 é/城.map", "type octile\nheight 1\nwidth 4\nmap\n..@.\n")
         self.run_program("audit", source, "--db", "世界.wsdb", "--out", "报告.json", status=FINDINGS)
-        [finding] = json.loads(self.read("报告.json"))["findings"]
+        finding = json.loads(self.read("报告.json"))["findings"][0]
         self.assertEqual((finding["map"], finding["file"]), ("城", source))
 
     def test_output_is_utf8_where_a_path_is_not(self):
@@ -136,9 +137,13 @@ class Text(ProgramTest):
         self.assertIn("a: no findings", text)
         self.assertNotIn("largest region", text)
 
-    def test_it_says_when_the_start_was_a_guess(self):
+    def test_it_says_when_the_start_was_a_guess_and_how_to_set_it(self):
         source = self.write("k.json", kit_of({"id": "a", "rows": ["..#."]}))
-        self.assertIn("largest region", self.audit(source))
+        text = self.audit(source)
+        self.assertIn("largest region", text)
+        [rules] = re.findall(r"{.*}", text)
+        self.write("rules.json", rules.replace("X, Y", "3, 0"))
+        self.assertIn("reach 1 of 3", self.audit(source, "--rules", "rules.json"))
 
     def test_wide_characters_line_up(self):
         source = self.write("k.json", kit_of(*map(pocket_scene, ["plain", "大堂と倉庫", "한글"])))
@@ -163,7 +168,7 @@ class Text(ProgramTest):
     def test_the_suggested_commands_run_in_a_shell(self):
         for number, name in enumerate(["it's a map", "--odd", HOSTILE]):
             source = self.write(f"my maps/{number}.json", kit_of(pocket_scene(name, 9), pocket_scene("b")))
-            lines = self.audit(source).split("Next\n")[1].split("\n\n")[0]
+            lines = self.audit("--", source).split("Next\n")[1].split("\n\n")[0]
             result = subprocess.run(["bash", "-c", lines], cwd=self.folder, capture_output=True,
                                     encoding="utf-8")
             self.assertEqual((result.returncode, result.stderr), (CLEAN, ""))

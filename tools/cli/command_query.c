@@ -62,7 +62,7 @@ static ws_status choose_map(session *current, const ws_map **map)
         return WS_OK;
     ws_status status = ws_snapshot_find_map(current->report.snapshot, args->map, map, &current->error);
     if (status == WS_BAD_INPUT && !args->map)
-        return fail_more(&current->error, "; choose one with --map");
+        return fail_more(&current->error, " (with --map)");
     return status;
 }
 

@@ -51,7 +51,8 @@ static ws_status spare_named_files(session *current, const char *path)
     const char *world = current->report.world_path;
     ws_status status = spare(path, "the rules file", args->rules, &current->error);
     for (size_t i = 0; status == WS_OK && world && i < COUNT_OF(world_suffixes); i++)
-        status = spare(path, "the world", path_with_suffix(world, world_suffixes[i]).text, &current->error);
+        status = spare(path, "the world", path_with_suffix(path_followed(world).text, world_suffixes[i]).text,
+                       &current->error);
     for (size_t i = 0; status == WS_OK && i < args->operand_count; i++)
         status = spare(path, "the source", args->operands[i], &current->error);
     return status;
@@ -89,11 +90,12 @@ ws_status outputs_check(session *current)
 
 static ws_status spare_map_sources(session *current, const char *path)
 {
-    const char *world = current->report.world_path ? current->report.world_path : "";
+    /* The sources of a temporary world are relative to the working directory. */
+    path_text world = path_followed(current->report.world_path ? current->report.world_path : "");
     ws_status status = session_open_snapshot(current);
     const ws_map *map;
     for (uint64_t i = 0; status == WS_OK && (map = ws_snapshot_map(current->report.snapshot, i)); i++)
-        status = spare(path, "the source", path_beside(world, map->source).text, &current->error);
+        status = spare(path, "the source", path_beside(world.text, map->source).text, &current->error);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "tools/report/prose.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     MESSAGE_INDENT = 6,
@@ -79,38 +80,53 @@ phrase prose_duration(const report *run)
     return run->out->terminal ? phrase_of(" in %.2f s", run->seconds) : (phrase){""};
 }
 
+static void put_word(sink *out, const char *word)
+{
+    sink_put(out, " ");
+    text_shell_word(out, STYLE_COMMAND, word);
+}
+
 static void put_words(sink *out, const char *const *words)
 {
     for (; *words; words++)
-        text_shell_word(out, STYLE_COMMAND, *words);
+        put_word(out, *words);
 }
 
 static void begin_suggestion(const report *run, const char *purpose)
 {
     text_line(run->out, STYLE_DIM, "  # %s", purpose);
     sink_put(run->out, " ");
-    text_shell_word(run->out, STYLE_COMMAND, run->command_line[0]);
+    put_word(run->out, run->command_line[0]);
 }
 
-void prose_suggest(const report *run, const char *purpose, const char *const *words)
+void prose_suggest(const report *run, const char *purpose, const char *const *words, const char *map)
 {
     begin_suggestion(run, purpose);
     put_words(run->out, words);
+    if (map) {
+        /* As a word of its own, a name that starts with dashes would be read as an option. */
+        text_put(run->out, STYLE_COMMAND, *map == '-' ? " --map=" : " --map ");
+        text_shell_word(run->out, STYLE_COMMAND, map);
+    }
     text_end_line(run->out);
 }
 
-void prose_suggest_again(const report *run, const char *purpose, const char *const *words)
+void prose_suggest_again(const report *run, const char *purpose, const char *const *options)
 {
-    size_t typed = 0;
-    while (run->command_line[typed])
-        typed++;
-    if (typed <= MOST_WORDS_TO_REPEAT) {
+    size_t count = 0;
+    while (run->command_line[count])
+        count++;
+    if (count > MOST_WORDS_TO_REPEAT) { /* a wildcard may have become hundreds of files */
+        text_print(run->out, STYLE_DIM, "  # %s: run the same command with", purpose);
+        put_words(run->out, options);
+    } else {
+        const char *const *typed = run->command_line + 1;
         begin_suggestion(run, purpose);
-        put_words(run->out, run->command_line + 1);
-    } else { /* a wildcard may have become hundreds of files */
-        text_print(run->out, STYLE_DIM, "  # %s: add to the same command", purpose);
+        for (; *typed && strcmp(*typed, "--") != 0; typed++)
+            put_word(run->out, *typed);
+        put_words(run->out, options);
+        put_words(run->out, typed);
     }
-    put_words(run->out, words);
     text_end_line(run->out);
 }
 

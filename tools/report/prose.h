@@ -28,11 +28,12 @@ phrase prose_scan_work(const ws_work *work);
 /* " in 0.25 s" on a terminal. Elsewhere it is empty, so that saved reports can be compared. */
 phrase prose_duration(const report *run);
 
-/* A command to paste, with a comment above it. `words` follow the program's name, and end in NULL. */
-void prose_suggest(const report *run, const char *purpose, const char *const *words);
+/* A command to paste, with a comment above it. `words` follow the program's name, and end in NULL.
+   `map` is the value for --map, or NULL. */
+void prose_suggest(const report *run, const char *purpose, const char *const *words, const char *map);
 
-/* The same for the command that was typed, with `words` added. */
-void prose_suggest_again(const report *run, const char *purpose, const char *const *words);
+/* The same for the command that was typed, with `options` added. */
+void prose_suggest_again(const report *run, const char *purpose, const char *const *options);
 
 /* The tiles around the one that a query is at, as characters. */
 ws_status prose_picture(const report *run);

@@ -168,7 +168,6 @@ static void put_quoted(sink *out, const char *word, quoting kind)
 void text_shell_word(sink *out, text_style style, const char *word)
 {
     quoting kind = quoting_of(word);
-    sink_put(out, " ");
     begin_style(out, style);
     if (kind == QUOTE_NONE)
         sink_put(out, word);

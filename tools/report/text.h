@@ -26,7 +26,7 @@ void text_end_line(sink *out);
    indent; elsewhere it stays on one line, for grep. */
 void text_wrap(sink *out, text_style style, size_t indent, const char *text);
 
-/* A space, then `word` quoted as a shell needs it. */
+/* `word`, quoted as a shell needs it. */
 void text_shell_word(sink *out, text_style style, const char *word);
 
 /* The terminal columns that text_put would fill. */

@@ -4,7 +4,8 @@
 #include "tools/report/table.h"
 
 enum {
-    SCREEN_MAPS = 10,
+    SCREEN_MAPS = 15, /* a longer table gives way to the worst maps */
+    WORST_MAPS = 10,
     SCREEN_FINDINGS = 5
 };
 
@@ -61,34 +62,34 @@ static void add_map_row(table *rows, const ws_map *map)
 }
 
 /* Keeps `worst` sorted by findings, most first; of equals, the earlier map stays ahead. */
-static void rank_map(const ws_map *worst[SCREEN_MAPS], const ws_map *map)
+static void rank_map(const ws_map *worst[WORST_MAPS], const ws_map *map)
 {
     uint64_t findings = finding_total(map->finding_counts);
-    size_t place = SCREEN_MAPS;
+    size_t place = WORST_MAPS;
     while (place > 0 && (!worst[place - 1] || finding_total(worst[place - 1]->finding_counts) < findings)) {
-        if (place < SCREEN_MAPS)
+        if (place < WORST_MAPS)
             worst[place] = worst[place - 1];
         place--;
     }
-    if (place < SCREEN_MAPS)
+    if (place < WORST_MAPS)
         worst[place] = map;
 }
 
 static void print_worst_maps(const report *run, table *rows)
 {
-    const ws_map *worst[SCREEN_MAPS] = {0};
+    const ws_map *worst[WORST_MAPS] = {0};
     const ws_map *map;
     uint64_t count = 0, violating = 0;
     for (; (map = ws_snapshot_map(run->snapshot, count)); count++) {
         rank_map(worst, map);
         violating += finding_total(map->finding_counts) > 0;
     }
-    for (size_t i = 0; i < SCREEN_MAPS && worst[i]; i++)
+    for (size_t i = 0; i < WORST_MAPS && worst[i]; i++)
         add_map_row(rows, worst[i]);
     table_end(rows);
     text_line(run->out, STYLE_DIM, "  ... and %s, %s with findings; --limit 0 lists all.",
-              counted(count - SCREEN_MAPS, "more map").text,
-              grouped(violating > SCREEN_MAPS ? violating - SCREEN_MAPS : 0).text);
+              counted(count - WORST_MAPS, "more map").text,
+              grouped(violating > WORST_MAPS ? violating - WORST_MAPS : 0).text);
 }
 
 static void print_maps(const report *run, tile_totals totals)
@@ -132,7 +133,15 @@ static void print_finding(void *context, const ws_finding *finding)
     prose_finding(&worst->run, finding);
 }
 
-static void suggest_queries(const worst_findings *worst)
+static void suggest_entrance(sink *out, bool several_maps)
+{
+    text_line(out, STYLE_DIM, "  # to say where players start, give --rules a file like this:");
+    text_line(out, STYLE_DIM,
+              "  # {\"markers\": [{\"id\": \"in\", \"kind\": \"entrance\", %s\"at\": [X, Y]}]}",
+              several_maps ? "\"map\": \"MAP\", " : "");
+}
+
+static void suggest_next_steps(const worst_findings *worst)
 {
     const report *run = &worst->run;
     const char *world = run->world_path ? run->world_path : "world.wsdb";
@@ -143,10 +152,13 @@ static void suggest_queries(const worst_findings *worst)
         prose_suggest_again(run, "keep the results", (const char *[]){"--db", world, NULL});
     if (worst->first_map)
         prose_suggest(run, "look at the worst place",
-                      (const char *[]){"query", world, "--at", worst->first_tile.text,
-                                       several_maps ? "--map" : NULL, worst->first_map->id, NULL});
+                      (const char *[]){"query", world, "--at", worst->first_tile.text, NULL},
+                      several_maps ? worst->first_map->id : NULL);
     if (run->cut)
-        prose_suggest(run, "list every finding", (const char *[]){"query", world, "--limit", "0", NULL});
+        prose_suggest(run, "list every finding", (const char *[]){"query", world, "--limit", "0", NULL},
+                      NULL);
+    if (ws_snapshot_info(run->snapshot)->starts_from_largest)
+        suggest_entrance(run->out, several_maps);
 }
 
 static ws_status print_findings(const report *run, uint64_t total)
@@ -163,7 +175,7 @@ static ws_status print_findings(const report *run, uint64_t total)
         text_line(run->out, STYLE_BOLD, "Findings, worst first");
     ws_status status = report_list(&worst.run, &(report_lister){.context = &worst, .finding = print_finding});
     if (status == WS_OK)
-        suggest_queries(&worst);
+        suggest_next_steps(&worst);
     return status;
 }
 

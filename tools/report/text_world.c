@@ -28,7 +28,7 @@ static void suggest_scan(const report *run)
     text_end_line(run->out);
     text_line(run->out, STYLE_BOLD, "Next");
     prose_suggest(run, info->scanned ? "bring the results up to date" : "find the problems",
-                  (const char *[]){"scan", run->world_path, NULL});
+                  (const char *[]){"scan", run->world_path, NULL}, NULL);
 }
 
 ws_status write_text_import(report *run)
