@@ -60,10 +60,10 @@ static ws_status choose_map(session *current, const ws_map **map)
     const arguments *args = &current->args;
     if (!args->map && !args->at.text && !args->source_units)
         return WS_OK;
-    ws_status status = ws_snapshot_find_map(current->report.snapshot, args->map, map, &current->error);
-    if (status == WS_BAD_INPUT && !args->map)
-        return fail_more(&current->error, " (with --map)");
-    return status;
+    ws_error cause;
+    if (ws_snapshot_find_map(current->report.snapshot, args->map, map, &cause) == WS_OK)
+        return WS_OK;
+    return fail(&current->error, cause.status, "%s%s", args->map ? "" : "--map is missing: ", cause.message);
 }
 
 static ws_status require_results(session *current, const ws_map *map)

@@ -2,7 +2,6 @@
 
 #include "tools/report/unicode.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static void begin_field(csv_writer *csv)
@@ -48,13 +47,13 @@ void csv_text(csv_writer *csv, const char *text)
 void csv_count(csv_writer *csv, uint64_t value)
 {
     begin_field(csv);
-    sink_format(csv->out, "%" PRIu64, value);
+    sink_count(csv->out, value);
 }
 
 void csv_integer(csv_writer *csv, int64_t value)
 {
     begin_field(csv);
-    sink_format(csv->out, "%" PRId64, value);
+    sink_integer(csv->out, value);
 }
 
 void csv_real(csv_writer *csv, double value)
@@ -65,7 +64,8 @@ void csv_real(csv_writer *csv, double value)
 
 void csv_bool(csv_writer *csv, bool value)
 {
-    csv_text(csv, value ? "true" : "false");
+    begin_field(csv);
+    sink_put(csv->out, value ? "true" : "false");
 }
 
 void csv_end_row(csv_writer *csv)

@@ -101,13 +101,13 @@ void json_string(json_writer *json, const char *key, const char *text)
 void json_count(json_writer *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
-    sink_format(json->out, "%" PRIu64, value);
+    sink_count(json->out, value);
 }
 
 void json_integer(json_writer *json, const char *key, int64_t value)
 {
     begin_value(json, key);
-    sink_format(json->out, "%" PRId64, value);
+    sink_integer(json->out, value);
 }
 
 void json_integers(json_writer *json, const char *key, const int64_t *values, size_t count)

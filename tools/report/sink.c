@@ -55,6 +55,10 @@ int sink_flush(sink *out)
 
 void sink_write(sink *out, const char *bytes, size_t size)
 {
+    if (size == 1 && out->used < sizeof out->buffer) { /* most text comes a character at a time */
+        out->buffer[out->used++] = *bytes;
+        return;
+    }
     while (size > 0) {
         if (out->used == sizeof out->buffer)
             sink_flush(out);
@@ -86,6 +90,24 @@ void sink_format(sink *out, const char *format, ...)
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
     sink_put(out, text);
+}
+
+void sink_count(sink *out, uint64_t value)
+{
+    char digits[20];
+    size_t first = sizeof digits;
+    do {
+        digits[--first] = (char)('0' + value % 10);
+        value /= 10;
+    } while (value > 0);
+    sink_write(out, digits + first, sizeof digits - first);
+}
+
+void sink_integer(sink *out, int64_t value)
+{
+    if (value < 0)
+        sink_put(out, "-");
+    sink_count(out, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
 
 void sink_real(sink *out, double value)

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -32,7 +33,11 @@ void sink_write(sink *out, const char *bytes, size_t size);
 void sink_put(sink *out, const char *text);
 void sink_repeat(sink *out, char character, size_t count);
 
-/* For numbers and other pieces of less than 128 bytes. */
+/* Long lists are mostly integers, for which these are much faster than sink_format. */
+void sink_count(sink *out, uint64_t value);
+void sink_integer(sink *out, int64_t value);
+
+/* For pieces of less than 128 bytes. */
 void sink_format(sink *out, const char *format, ...) PRINTF_LIKE(2);
 
 /* The shortest decimal form that reads back as the same finite value. */
