@@ -16,22 +16,27 @@ typedef struct ws_joins {
 /* A region's part in one cell, in the cell's own coordinates. Its anchor is (anchor_x, y0). */
 typedef struct ws_patch {
     uint32_t tiles;
-    uint8_t x0, x1, y1;
+    uint16_t x0, x1, y1;
     uint8_t y0, anchor_x;
 } ws_patch;
+
+enum {
+    WS_LABEL_SLACK = 16 /* labels that may be written past the last run's */
+};
 
 /* A run is a stretch of joined tiles in one word of a row. The caller supplies the memory. */
 typedef struct ws_labels {
     ws_row *run_starts;   /* side */
     uint32_t *first_runs; /* side * WS_ROW_WORDS + 1: the number of each word's first run */
-    uint16_t *run_labels; /* side * side + 1 */
+    uint16_t *run_labels; /* side * side + 1 + WS_LABEL_SLACK */
     uint16_t *patch_of;   /* side * side + 1: label to patch */
     ws_patch *patches;    /* side * side + 1, in the order of their anchors */
     uint32_t patch_count;
 } ws_labels;
 
 enum {
-    WS_MAX_DEPTH_PLANES = 33
+    WS_MAX_DEPTH_PLANES = 33,
+    WS_SHADOW_STEP = 4 * WS_ROW_WORDS /* a plane of shadows has a multiple of this many words */
 };
 
 /* The occlusion depth of each tile: bit b of tile (x, y) is bit x of planes[b * side + y]. */

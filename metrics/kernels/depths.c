@@ -13,18 +13,22 @@ static inline ws_row load_bits(const uint64_t *words, size_t offset)
 
 static void light_length(const ws_shadows *shadows, uint32_t length)
 {
-    for (size_t word = 0; word < shadows->size; word += WS_ROW_WORDS) {
-        ws_row equal = ~(ws_row){0};
-        for (uint32_t plane = 0; plane < shadows->plane_count; plane++)
-            equal &= *(const ws_row *)&shadows->planes[plane * shadows->size + word] ^
-                     ((uint64_t)(length >> plane & 1) - 1);
-        *(ws_row *)&shadows->lit[word] |= equal;
+    size_t size = shadows->size / WS_ROW_WORDS;
+    uint32_t plane_count = shadows->plane_count;
+    const ws_row *planes = (const ws_row *)shadows->planes;
+    ws_row *lit = (ws_row *)shadows->lit;
+    for (size_t first = 0; first < size; first += 4) {
+        ws_row equal[4];
+        ws__match_rows(planes + first, size, plane_count, length, equal);
+        for (size_t i = 0; i < 4; i++)
+            lit[first + i] |= equal[i];
     }
 }
 
-static void add_shadows_from(const ws_shadows *shadows, uint32_t distance, ws_depths *depths)
+static inline void add_to_planes(const ws_shadows *shadows, uint32_t distance, const ws_depths *depths,
+                                 size_t plane_count)
 {
-    uint32_t side = depths->side, plane_count = depths->plane_count;
+    size_t side = depths->side;
     ws_row *planes = depths->planes;
     size_t stride = shadows->stride;
     size_t left = (size_t)(shadows->left + (int64_t)distance * shadows->dx);
@@ -37,6 +41,19 @@ static void add_shadows_from(const ws_shadows *shadows, uint32_t distance, ws_de
             carry &= before;
         }
     }
+}
+
+/* The usual numbers of planes get loops of their own, which the compiler unrolls. */
+static void add_shadows_from(const ws_shadows *shadows, uint32_t distance, const ws_depths *depths)
+{
+    if (depths->plane_count == 1)
+        add_to_planes(shadows, distance, depths, 1);
+    else if (depths->plane_count == 2)
+        add_to_planes(shadows, distance, depths, 2);
+    else if (depths->plane_count == 3)
+        add_to_planes(shadows, distance, depths, 3);
+    else
+        add_to_planes(shadows, distance, depths, depths->plane_count);
 }
 
 /* From the farthest distance in, so that the tiles whose shadows reach that far only ever grow in number. */

@@ -13,20 +13,6 @@ static void select_by_tile(const ws_cell *cell, const bool *chosen, uint32_t y, 
             ws__row_set(row, x);
 }
 
-/* Toggles the tiles of one piece, four rows at a time so that each pass over the planes does more. */
-static void toggle_piece(const ws_cell *cell, uint32_t index, uint32_t y, ws_row matched[4])
-{
-    ws_row equal[4] = {~(ws_row){0}, ~(ws_row){0}, ~(ws_row){0}, ~(ws_row){0}};
-    for (uint32_t plane = 0; plane < cell->plane_count; plane++) {
-        const ws_row *bits = &cell->layers[0].planes[plane * cell->side + y];
-        uint64_t flip = (uint64_t)(index >> plane & 1) - 1;
-        for (uint32_t i = 0; i < 4; i++)
-            equal[i] &= bits[i] ^ flip;
-    }
-    for (uint32_t i = 0; i < 4; i++)
-        matched[i] ^= equal[i];
-}
-
 void WS_KERNEL(select)(const ws_cell *cell, const bool *chosen, uint32_t first_row, uint32_t end_row,
                        ws_row *rows)
 {
@@ -44,12 +30,17 @@ void WS_KERNEL(select)(const ws_cell *cell, const bool *chosen, uint32_t first_r
         if (chosen[i] != inverted)
             wanted[wanted_count++] = i;
     ws_row inside = ws__row_below(cell->side), start = inverted ? inside : (ws_row){0};
+    const ws_row *planes = cell->layers[0].planes;
+    uint32_t side = cell->side, plane_count = cell->plane_count;
     for (uint32_t y = first_row & ~3U; y < end_row; y += 4) {
-        ws_row matched[4] = {start, start, start, start};
-        for (uint32_t i = 0; i < wanted_count; i++)
-            toggle_piece(cell, wanted[i], y, matched);
-        for (uint32_t i = 0; i < 4; i++)
-            rows[y + i] = matched[i] & inside;
+        ws_row matched[4] = {start, start, start, start}, equal[4];
+        for (uint32_t i = 0; i < wanted_count; i++) {
+            ws__match_rows(planes + y, side, plane_count, wanted[i], equal);
+            for (uint32_t k = 0; k < 4; k++)
+                matched[k] ^= equal[k];
+        }
+        for (uint32_t k = 0; k < 4; k++)
+            rows[y + k] = matched[k] & inside;
     }
 }
 

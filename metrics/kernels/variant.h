@@ -13,6 +13,24 @@
 #define WS_PASTE_VALUE(name, variant) WS_PASTE(name, variant)
 #define WS_KERNEL(name) WS_PASTE_VALUE(name, WS_KERNEL_VARIANT)
 
+/* Where four rows of bit planes, `stride` rows apart, spell `value`. Four, so that each pass does more. */
+static inline void ws__match_rows(const ws_row *planes, size_t stride, uint32_t plane_count, uint32_t value,
+                                  ws_row equal[4])
+{
+    ws_row a = ~(ws_row){0}, b = a, c = a, d = a;
+    for (uint32_t plane = 0; plane < plane_count; plane++, planes += stride) {
+        ws_row flip = (ws_row){0} + ((uint64_t)(value >> plane & 1) - 1);
+        a &= planes[0] ^ flip;
+        b &= planes[1] ^ flip;
+        c &= planes[2] ^ flip;
+        d &= planes[3] ^ flip;
+    }
+    equal[0] = a;
+    equal[1] = b;
+    equal[2] = c;
+    equal[3] = d;
+}
+
 void WS_KERNEL(select)(const ws_cell *cell, const bool *chosen, uint32_t first_row, uint32_t end_row,
                        ws_row *rows);
 void WS_KERNEL(join_level)(ws_joins *joins, bool diagonal, ws_row *masks);

@@ -101,7 +101,7 @@ static bool reserve_labels(uint32_t side, ws_arena *arena, ws_labels *labels)
     size_t most_runs = (size_t)side * side + 1;
     *labels = (ws_labels){.run_starts = WS_RESERVE(arena, ws_row, side),
                           .first_runs = WS_RESERVE(arena, uint32_t, (size_t)side * WS_ROW_WORDS + 1),
-                          .run_labels = WS_RESERVE(arena, uint16_t, most_runs),
+                          .run_labels = WS_RESERVE(arena, uint16_t, most_runs + WS_LABEL_SLACK),
                           .patch_of = WS_RESERVE(arena, uint16_t, most_runs),
                           .patches = WS_RESERVE(arena, ws_patch, most_runs)};
     return !arena->failed;

@@ -73,8 +73,8 @@ bool ws__level_depths(const ws_ground *ground, const ws_surroundings *surroundin
                             .dx = camera->dx,
                             .dy = camera->dy,
                             .longest = longest};
-    /* Whole vectors, and at least one word past the last row for loads that straddle words. */
-    shadows->size = (halo.row_count * shadows->stride / WS_ROW_WORDS + 1) * WS_ROW_WORDS;
+    /* At least one word past the last row for loads that straddle words. */
+    shadows->size = (halo.row_count * shadows->stride / WS_SHADOW_STEP + 1) * WS_SHADOW_STEP;
     shadows->planes = WS_NEW(arena, uint64_t, shadows->size * shadows->plane_count);
     shadows->lit = WS_NEW(arena, uint64_t, shadows->size);
     shadows->lengths_used = halo.lengths_used = WS_NEW(arena, bool, longest + 1);
