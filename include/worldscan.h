@@ -285,7 +285,7 @@ typedef struct ws_finding {
     ws_box bounds;
     uint64_t tiles;
     const char *message;
-    const char *file;        /* the file to open: the map's, or the one that holds the marker or link */
+    const char *file;        /* the map's, or the marker's or link's; from the working directory */
     uint64_t line;           /* in that file, from 1; 0 if unknown */
     const char *name;        /* a marker's or link's id, else NULL */
     const char *reason;      /* links: "missingMap", "outOfBounds", "blockedLanding" or "blockedTrigger" */

@@ -105,6 +105,17 @@ static inline uint32_t ws__line_of_row(uint32_t y, uint32_t side, int32_t dx, in
     return dx == 0 ? 0 : y;
 }
 
+/* The tiles of row y whose depth is over `cap`. */
+static inline ws_row ws__deeper_than(const ws_depths *depths, uint32_t y, uint64_t cap)
+{
+    ws_row deeper = {0};
+    for (uint32_t plane = 0; plane < depths->plane_count; plane++) {
+        ws_row bits = depths->planes[plane * depths->side + y];
+        deeper = (cap >> plane & 1) ? deeper & bits : deeper | bits;
+    }
+    return cap >> depths->plane_count ? (ws_row){0} : deeper;
+}
+
 /* The run that holds walkable tile (x, y). */
 static inline uint32_t ws__run_at(const ws_labels *labels, uint32_t x, uint32_t y)
 {

@@ -48,8 +48,8 @@ ws_status ws__setup_find_map(const ws_setup *setup, const char *id, ws_map_setup
     enum {
         MOST_LISTED = 8
     };
-    *map = id ? ws__setup_map(setup, id) : setup->map_count == 1 ? setup->maps : NULL;
-    if (*map)
+    *map = id ? ws__setup_map(setup, id) : setup->maps;
+    if (id ? *map != NULL : setup->map_count == 1)
         return WS_OK;
     ws_arena arena = {0};
     const char *list = "";

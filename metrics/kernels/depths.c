@@ -180,25 +180,13 @@ void WS_KERNEL(count_lines)(const ws_row *blockers, uint32_t side, int32_t dx, i
                 counts[w * 64 + (uint32_t)__builtin_ctzll(bits)] += 1U << plane;
 }
 
-static inline ws_row deeper_than(const ws_depths *depths, uint32_t y, uint64_t cap)
-{
-    ws_row deeper = {0};
-    for (uint32_t plane = 0; plane < depths->plane_count; plane++) {
-        ws_row bits = depths->planes[plane * depths->side + y];
-        deeper = (cap >> plane & 1) ? deeper & bits : deeper | bits;
-    }
-    return deeper;
-}
-
 static void count_occluded(const ws_depths *depths, const ws_row *walkable, uint32_t cap,
                            ws_depth_figures *figures)
 {
-    if (ws__bit_width(cap) > depths->plane_count)
-        return;
     ws_row columns = {0};
     uint32_t total = 0, first = UINT32_MAX, last = 0;
     for (uint32_t y = 0; y < depths->side; y++) {
-        ws_row occluded = deeper_than(depths, y, cap) & walkable[y];
+        ws_row occluded = ws__deeper_than(depths, y, cap) & walkable[y];
         uint32_t count = ws__row_count(occluded);
         columns |= occluded;
         total += count;

@@ -80,6 +80,25 @@ bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws
     return ws__worker_is_sound(worker);
 }
 
+ws_row ws__view_problems(const ws_cell_view *view, uint32_t y)
+{
+    ws_row walkable = view->ground.walkable[y];
+    ws_row problems =
+        ws__deeper_than(&view->depths, y, view->ground.model->rules.max_occlusion_cap) & walkable;
+    if (!view->verdicts)
+        return problems;
+    const ws_labels *labels = &view->regions.labels;
+    ws_row starts = labels->run_starts[y], stops = starts | ~walkable;
+    uint32_t run = labels->first_runs[(size_t)y * WS_ROW_WORDS];
+    for (uint32_t x = ws__row_next(&starts, 0); x < WS_ROW_BITS; x = ws__row_next(&starts, x + 1)) {
+        uint8_t verdict =
+            view->verdicts[view->regions.component_of[labels->patch_of[labels->run_labels[run++]]]];
+        if (ws__is_unreachable(verdict) || ws__is_trapped(verdict))
+            problems |= ws__row_below(ws__row_next(&stops, x + 1)) & ~ws__row_below(x);
+    }
+    return problems;
+}
+
 void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, ws_surface *surface)
 {
     const ws_ground *ground = &view->ground;

@@ -18,6 +18,9 @@ typedef struct ws_cell_view {
 bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
                    ws_cell_view *view);
 
+/* The walkable tiles of row y that are unreachable, trapped or occluded. */
+ws_row ws__view_problems(const ws_cell_view *view, uint32_t y);
+
 /* Fills all but the names. (x, y) counts from the cell's corner, and has a span. */
 void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, ws_surface *surface);
 

@@ -58,9 +58,9 @@ static void open_node(ws_listing *listing, const ws_listed_node *node)
         if (!ws__listing_has_room_at(listing, node->map,
                                      (ws_point){box.x0, square.y0 + (int32_t)y, INT32_MIN}))
             break;
-        const ws_row *walkable = &view.ground.walkable[y];
-        for (uint32_t x = ws__row_next(walkable, (uint32_t)(box.x0 - square.x0));
-             x <= (uint32_t)(box.x1 - square.x0); x = ws__row_next(walkable, x + 1))
+        ws_row problems = ws__view_problems(&view, y);
+        for (uint32_t x = ws__row_next(&problems, (uint32_t)(box.x0 - square.x0));
+             x <= (uint32_t)(box.x1 - square.x0); x = ws__row_next(&problems, x + 1))
             offer_tile(listing, node->map, &view, x, y);
     }
 }
