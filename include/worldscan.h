@@ -2,6 +2,7 @@
  * libworldscan: cuts game maps into cells, and audits their reachability, occlusion and kit reuse.
  *
  *     ws_world_open -> ws_import -> ws_scan -> ws_snapshot_open -> ws_snapshot_findings
+ *     ws_world_open -> ws_stream_open -> (ws_stream_set_source -> ws_stream_update), once a frame
  *
  * Conventions:
  * - Coordinates are tiles: x right, y down, z up in whole height units. Boxes are inclusive.
@@ -51,7 +52,7 @@ typedef struct ws_error {
 } ws_error;
 
 typedef struct ws_progress {
-    const char *stage; /* "import", "scan" or "verdicts" */
+    const char *stage; /* "waiting", "import", "edit", "scan", "verdicts" or "stream" */
     const char *unit;  /* what `done` counts: "tiles" */
     uint64_t done;
     uint64_t total; /* 0 while unknown */
@@ -151,6 +152,45 @@ typedef struct ws_scan_options {
 /* Brings the stored results up to date. A scan that stops early keeps its work and the former results.
    WORLDSCAN_SIMD=off in the environment selects the portable code. `options` and `work` may be NULL. */
 WS_API ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_work *work, ws_error *error);
+
+/* ---- What-if edits ---- */
+
+typedef enum ws_shape {
+    WS_SHAPE_BOX = 0,    /* `box`; a point is a box of one tile. Absent tiles in it are made, at floor 0. */
+    WS_SHAPE_SPHERE = 1, /* the surfaces within `radius` of `centre`, by straight-line distance */
+    WS_SHAPE_FILL = 2    /* the tiles of one module that are 4-connected to the one at `centre` */
+} ws_shape;
+
+typedef struct ws_edit_options {
+    size_t size;
+    const char *map;    /* NULL is the world's only map */
+    const char *module; /* what the tiles become; the map's rules must define it */
+    ws_shape shape;
+    ws_box box;
+    ws_point centre;
+    uint32_t radius;     /* tiles */
+    uint64_t most_tiles; /* an edit that would cover more is refused, and changes nothing */
+} ws_edit_options;
+#define WS_EDIT_OPTIONS_INIT ((ws_edit_options){.size = sizeof(ws_edit_options), .most_tiles = 1 << 24})
+
+/* An entry of the world's journal of edits. */
+typedef struct ws_edit_record {
+    uint64_t number; /* from 1, in the order made */
+    const ws_edit_options *options;
+    bool undone;  /* ws_redo can bring it back */
+    bool skipped; /* it no longer applies to what was last imported */
+    uint64_t tiles_changed;
+    uint64_t cells_changed;
+} ws_edit_record;
+
+/* Each takes effect at once and for good, and leaves the results stale until the next ws_scan, which redoes
+   only what changed. Imports replay the edits over the new content. A new edit forgets those undone.
+   `record`, unless NULL, gets the edit concerned, valid until the next call on the world. With nothing to
+   undo or redo, the status is WS_BAD_INPUT. */
+WS_API ws_status ws_edit(ws_world *world, const ws_edit_options *options, const ws_edit_record **record,
+                         ws_error *error);
+WS_API ws_status ws_undo(ws_world *world, const ws_edit_record **record, ws_error *error);
+WS_API ws_status ws_redo(ws_world *world, const ws_edit_record **record, ws_error *error);
 
 /* ---- Reading a world ---- */
 
@@ -348,8 +388,149 @@ WS_API ws_status ws_snapshot_surfaces(ws_snapshot *snapshot, const ws_map *map, 
 WS_API ws_status ws_snapshot_modules(ws_snapshot *snapshot, const ws_map *map, ws_module_visitor visit,
                                      void *context, ws_error *error);
 
+typedef bool (*ws_edit_visitor)(void *context, const ws_edit_record *record);
+
+/* The journal, oldest first. Needs no scan. */
+WS_API ws_status ws_snapshot_edits(ws_snapshot *snapshot, ws_edit_visitor visit, void *context,
+                                   ws_error *error);
+
+typedef bool (*ws_path_visitor)(void *context, const char *path);
+
+/* The files that the world's maps, markers and links were read from, each once, as they open from the
+   working directory. Needs no scan. */
+WS_API ws_status ws_snapshot_files(ws_snapshot *snapshot, ws_path_visitor visit, void *context,
+                                   ws_error *error);
+
+/* Takes the next bytes of a file; false makes the call fail with WS_IO_FAILED. */
+typedef bool (*ws_output)(void *context, const void *bytes, size_t size);
+
+/* Writes a map, or the part of it in `box` unless that is NULL, as a kit file that imports to the same tiles,
+   with its edits, rules, markers and links. Needs no scan. */
+WS_API ws_status ws_snapshot_export_kit(ws_snapshot *snapshot, const ws_map *map, const ws_box *box,
+                                        ws_output output, void *context, ws_error *error);
+
 /* The cell, on either axis, that holds tile coordinate `tile`. */
 WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
+
+/* ---- Streaming ---- */
+
+/* Keeps the cells around moving sources in memory, and analyses each as it arrives, whether or not the world
+   has been scanned. Reading, decoding and analysis run on other threads. If the world was opened for writing,
+   the summaries are stored for later scans. If the world changes meanwhile, the stream fails with WS_BUSY. */
+typedef struct ws_stream ws_stream;
+
+typedef enum ws_event_kind {
+    WS_EVENT_LOAD = 0,
+    WS_EVENT_UNLOAD = 1,
+    WS_EVENT_FINDING = 2 /* once for each, when no cell that is still unknown could change it */
+} ws_event_kind;
+
+typedef struct ws_event {
+    ws_event_kind kind;
+    const char *map;
+    int32_t cell[2];           /* loads and unloads */
+    bool from_cache;           /* loads: its compressed form was still in memory */
+    bool late;                 /* loads: a source wanted it before it was there */
+    const ws_finding *finding; /* findings */
+} ws_event;
+
+typedef struct ws_stream_options {
+    size_t size;
+    uint64_t cache_bytes; /* the most that cells take, decoded and compressed together */
+    uint32_t block_side;  /* cells are loaded in aligned squares of this many: 1, 2, 4, 8 or 16 */
+    uint32_t
+        threads; /* that load, 1 to 255, beside one that analyses; 0 is one for each processor, up to 4 */
+    void *context;
+    /* Called from ws_stream_update and ws_stream_wait; may be NULL. It may call only ws_stream_cell,
+       ws_stream_tile and ws_stream_statistics. */
+    void (*on_event)(void *context, const ws_event *event);
+} ws_stream_options;
+#define WS_STREAM_OPTIONS_INIT \
+    ((ws_stream_options){.size = sizeof(ws_stream_options), .cache_bytes = 64 << 20, .block_side = 1})
+
+/* Close the stream before its world. Snapshots may be opened meanwhile. `options` may be NULL. */
+WS_API ws_status ws_stream_open(ws_world *world, const ws_stream_options *options, ws_stream **stream,
+                                ws_error *error);
+
+/* Stores the summaries made so far, and sends no more events. NULL is ignored. */
+WS_API void ws_stream_close(ws_stream *stream);
+
+typedef struct ws_source {
+    size_t size;
+    const char *map;     /* NULL is the world's only map */
+    double position[2];  /* tiles; it may lie outside the map */
+    double velocity[2];  /* tiles a second: cells ahead, as far as the margin, are loaded early */
+    uint32_t range;      /* tiles: a cell with a tile this near is wanted */
+    uint32_t margin;     /* tiles: a loaded cell may stay until none is within range + margin */
+    int32_t priority;    /* the cells of a higher one are loaded first */
+    uint32_t cone_range; /* tiles: cells this far are wanted too if they lie in the cone; 0 is no cone */
+    double cone_degrees; /* its whole width, up to 360 */
+    double facing[2];    /* its direction; (0, 0) follows the velocity, and stays as it was at rest */
+    bool teleported;     /* it has jumped here, so nothing on the way from its last position is wanted */
+} ws_source;
+#define WS_SOURCE_INIT \
+    ((ws_source){.size = sizeof(ws_source), .range = 256, .margin = 256, .cone_degrees = 90})
+
+/* Adds the source with this id, or moves it; the next update acts on it. A step of up to one cell side also
+   wants the cells that came within range on the way. If the cache could not hold what all sources want, the
+   status is WS_BAD_INPUT, the message gives the size needed, and nothing changes. */
+WS_API ws_status ws_stream_set_source(ws_stream *stream, uint64_t id, const ws_source *source,
+                                      ws_error *error);
+WS_API void ws_stream_remove_source(ws_stream *stream, uint64_t id);
+
+/* One turn: starts and cancels loads, and delivers events for about a millisecond at most. With nothing to
+   deliver, it waits up to `wait_milliseconds` for something; a game passes 0. After a failure, every later
+   call fails alike. */
+WS_API ws_status ws_stream_update(ws_stream *stream, uint32_t wait_milliseconds, ws_error *error);
+
+typedef enum ws_stream_goal {
+    WS_UNTIL_LOADED = 0,  /* all that the sources want is resident */
+    WS_UNTIL_ANALYSED = 1 /* and every finding that is certain by then has been announced */
+} ws_stream_goal;
+
+/* Takes turns while the sources stand still, as behind a loading screen: no cell is late for it. The
+   observer's progress callback can stop it. If a stream is moved only by this, its events are the same on
+   every run. */
+WS_API ws_status ws_stream_wait(ws_stream *stream, ws_stream_goal goal, ws_error *error);
+
+typedef enum ws_residence {
+    WS_NOT_RESIDENT = 0,
+    WS_LOADING = 1,
+    WS_DECODED = 2,    /* resident */
+    WS_COMPRESSED = 3, /* resident, but out of range and packed to make room */
+    WS_CACHED = 4      /* unloaded, and kept compressed while there is room */
+} ws_residence;
+
+/* A NULL map is the world's only one. */
+WS_API ws_residence ws_stream_cell(const ws_stream *stream, const char *map, int32_t cell_x, int32_t cell_y);
+
+typedef struct ws_tile {
+    size_t size;
+    const char *module; /* lives as long as the stream */
+    int32_t floor;
+    bool walkable;
+} ws_tile;
+#define WS_TILE_INIT ((ws_tile){.size = sizeof(ws_tile)})
+
+/* The highest surface of a tile, from memory. False if its cell is not decoded, or the tile is absent. */
+WS_API bool ws_stream_tile(const ws_stream *stream, const char *map, int32_t x, int32_t y, ws_tile *tile);
+
+typedef struct ws_stream_figures {
+    uint64_t loads, unloads; /* cells */
+    uint64_t reloads;        /* loads of a cell that had been loaded before */
+    uint64_t cache_hits;     /* loads that read nothing from the file */
+    uint64_t cancelled;      /* loading units given up before they arrived */
+    uint64_t late_cells;     /* wanted before they were there, other than around a source's first position */
+    uint64_t cells_analysed;
+    uint64_t findings;
+    uint64_t resident_cells, peak_resident_cells;
+    uint64_t cache_bytes, peak_cache_bytes;
+    double median_latency, p99_latency; /* seconds from asking for a load to its event, to within 5% */
+    double longest_stall; /* seconds: the longest turn, with its callbacks but not its waiting */
+} ws_stream_figures;
+
+/* Valid until the next call on the stream. */
+WS_API const ws_stream_figures *ws_stream_statistics(ws_stream *stream);
 
 #ifdef __cplusplus
 }

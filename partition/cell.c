@@ -79,3 +79,52 @@ ws_box ws__cell_bounds(const ws_cell *cell)
     int32_t left = cell->x * side, top = cell->y * side;
     return (ws_box){left + local.x0, top + local.y0, left + local.x1, top + local.y1};
 }
+
+/* Lays a cell out in one block or, without a block, only measures it. */
+typedef struct layout {
+    unsigned char *block;
+    size_t size;
+} layout;
+
+static void *place(layout *out, const void *bytes, size_t size)
+{
+    void *copy = out->block && bytes ? memcpy(out->block + out->size, bytes, size) : NULL;
+    out->size += bytes ? (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t) : 0;
+    return copy;
+}
+
+static void lay_out(const ws_cell *cell, layout *out)
+{
+    size_t heights_size = sizeof(int32_t) * cell->side * cell->side;
+    ws_cell *copy = place(out, cell, sizeof *cell);
+    ws_piece *pieces = place(out, cell->pieces, sizeof *pieces * cell->piece_count);
+    uint32_t *uses = place(out, cell->uses, sizeof *uses * cell->piece_count);
+    ws_layer *layers = place(out, cell->layers, sizeof *layers * cell->layer_count);
+    for (uint32_t i = 0; i < cell->layer_count; i++) {
+        ws_layer layer;
+        layer.planes = place(out, cell->layers[i].planes, sizeof(ws_row) * cell->side * cell->plane_count);
+        layer.tops = place(out, cell->layers[i].tops, heights_size);
+        layer.bottoms = place(out, cell->layers[i].bottoms, heights_size);
+        if (layers)
+            layers[i] = layer;
+    }
+    if (copy) {
+        copy->pieces = pieces;
+        copy->uses = uses;
+        copy->layers = layers;
+    }
+}
+
+size_t ws__cell_footprint(const ws_cell *cell)
+{
+    layout measured = {0};
+    lay_out(cell, &measured);
+    return measured.size;
+}
+
+ws_cell *ws__cell_clone(const ws_cell *cell)
+{
+    layout out = {.block = malloc(ws__cell_footprint(cell))};
+    lay_out(cell, &out);
+    return (ws_cell *)out.block;
+}

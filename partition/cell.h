@@ -100,6 +100,12 @@ uint64_t ws__cell_spans(const ws_cell *cell);
 /* The box around the tiles that are present, in map coordinates. The cell must have some. */
 ws_box ws__cell_bounds(const ws_cell *cell);
 
+/* The bytes that ws__cell_clone takes. */
+size_t ws__cell_footprint(const ws_cell *cell);
+
+/* A copy in one block, for the caller to free; NULL if memory runs out. */
+ws_cell *ws__cell_clone(const ws_cell *cell);
+
 int ws__piece_compare(const ws_piece *a, const ws_piece *b);
 
 #endif

@@ -5,6 +5,7 @@ CREATE TABLE world (
     id INTEGER PRIMARY KEY CHECK (id = 1),
     cell_side INTEGER NOT NULL,
     rules TEXT,                      -- JSON, without its markers and links
+    revision INTEGER NOT NULL,       -- goes up with each change of cells, rules, markers or links
     cache_version INTEGER NOT NULL   -- of the tables in cache.sql
 ) STRICT;
 
@@ -32,7 +33,8 @@ CREATE TABLE map (
     x0 INTEGER NOT NULL, y0 INTEGER NOT NULL, x1 INTEGER NOT NULL, y1 INTEGER NOT NULL,
     cell_count INTEGER NOT NULL,
     has_floors INTEGER NOT NULL,
-    tallest_override INTEGER NOT NULL
+    tallest_override INTEGER NOT NULL,
+    largest_cell_bytes INTEGER NOT NULL  -- in memory: decoded, and its blob
 ) STRICT;
 
 -- The modules that a map's cells name, and that its rules must therefore define.

@@ -26,6 +26,16 @@ void ws__store_put_settings(ws_store *store, const ws_settings *settings)
            WS_TEXT(settings->rules_json));
 }
 
+uint64_t ws__store_revision(ws_store *store)
+{
+    return (uint64_t)WS_RUN(store, "SELECT revision FROM world");
+}
+
+void ws__store_advance_revision(ws_store *store)
+{
+    WS_RUN(store, "UPDATE world SET revision = revision + 1");
+}
+
 ws_name ws__store_find_name(ws_store *store, const char *text)
 {
     return (ws_name)WS_RUN(store, "SELECT id FROM name WHERE text = ?", WS_TEXT(text));
@@ -96,6 +106,7 @@ static ws_stored_map read_map(ws_rows *rows, ws_arena *arena)
     map.extent.cell_count = ws__column_count(rows);
     map.extent.has_floors = ws__column_int(rows) != 0;
     map.extent.tallest_override = ws__column_int32(rows);
+    map.extent.largest_cell_bytes = ws__column_count(rows);
     return map;
 }
 
@@ -106,7 +117,7 @@ void ws__store_maps(ws_store *store, ws_arena *arena, ws_stored_maps *maps)
     read_sources(store, arena, &sources);
     ws_rows rows =
         WS_QUERY(store, "SELECT map.id, name, label, transform, position, reader_settings, x0, y0, x1, y1,"
-                        "       cell_count, has_floors, tallest_override, source.id "
+                        "       cell_count, has_floors, tallest_override, largest_cell_bytes, source.id "
                         "FROM map JOIN source ON source.id = map.source ORDER BY path, position");
     for (size_t next = 0; ws__next_row(&rows);) {
         ws_stored_map map = read_map(&rows, arena);
@@ -128,7 +139,7 @@ ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map)
     ws_blob transform = {(const uint8_t *)&map->header.transform, sizeof map->header.transform};
     return WS_RUN(
         store,
-        "INSERT INTO map VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, 0, 0, 0, 0, 0, 0) ON CONFLICT DO UPDATE "
+        "INSERT INTO map VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, 0, 0, 0, 0, 0, 0, 0) ON CONFLICT DO UPDATE "
         "SET source = ?2, position = ?3, label = ?4, transform = ?5, reader_settings = ?6 RETURNING id",
         WS_TEXT(map->header.id), WS_INT(map->source->id), WS_INT(map->position), WS_TEXT(map->header.label),
         WS_BLOB(transform), WS_TEXT(map->reader_settings));
@@ -137,12 +148,13 @@ ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map)
 void ws__store_put_extent(ws_store *store, ws_map_id map, const ws_extent *extent)
 {
     ws_box box = extent->bounds;
-    WS_RUN(
-        store,
-        "UPDATE map SET x0 = ?, y0 = ?, x1 = ?, y1 = ?, cell_count = ?, has_floors = ?, tallest_override = ? "
-        "WHERE id = ?",
-        WS_INT(box.x0), WS_INT(box.y0), WS_INT(box.x1), WS_INT(box.y1), WS_INT(extent->cell_count),
-        WS_INT(extent->has_floors), WS_INT(extent->tallest_override), WS_INT(map));
+    WS_RUN(store,
+           "UPDATE map SET x0 = ?, y0 = ?, x1 = ?, y1 = ?, cell_count = ?, has_floors = ?, tallest_override "
+           "= ?, "
+           "largest_cell_bytes = ? WHERE id = ?",
+           WS_INT(box.x0), WS_INT(box.y0), WS_INT(box.x1), WS_INT(box.y1), WS_INT(extent->cell_count),
+           WS_INT(extent->has_floors), WS_INT(extent->tallest_override), WS_INT(extent->largest_cell_bytes),
+           WS_INT(map));
 }
 
 void ws__store_delete_map(ws_store *store, ws_map_id map)

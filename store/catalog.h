@@ -15,6 +15,10 @@ typedef struct ws_settings {
 void ws__store_settings(ws_store *store, ws_arena *arena, ws_settings *settings);
 void ws__store_put_settings(ws_store *store, const ws_settings *settings);
 
+/* Tells a long reader that the world has changed under it. */
+uint64_t ws__store_revision(ws_store *store);
+void ws__store_advance_revision(ws_store *store);
+
 /* 0 if the world has no such name. */
 ws_name ws__store_find_name(ws_store *store, const char *text);
 ws_name ws__store_add_name(ws_store *store, const char *text);
@@ -41,6 +45,7 @@ typedef struct ws_extent {
     uint64_t cell_count;
     bool has_floors;
     int32_t tallest_override;
+    uint64_t largest_cell_bytes; /* in memory: decoded, and its blob */
 } ws_extent;
 
 typedef struct ws_stored_map {

@@ -63,7 +63,7 @@ static int32_t read_at_least(ws_rows *rows, int32_t least)
 
 #define MAP_OR_ONLY(column)                                                                                \
     "coalesce(" column ", (SELECT min(m.name) FROM map m WHERE m.source = place.source HAVING count(*) = " \
-                       "1))"
+    "1))"
 #define IN_FORCE(table)                                                                 \
     " FROM " table " place WHERE NOT (replaceable AND name IN (SELECT name FROM " table \
     " WHERE source IS NULL))"

@@ -17,9 +17,16 @@ static void extend(ws_cell_writer *writer, const ws_cell *cell)
     }
 }
 
+static void note_size(ws_cell_writer *writer, const ws_cell *cell, size_t blob_size)
+{
+    uint64_t bytes = ws__cell_footprint(cell) + blob_size;
+    writer->extent.largest_cell_bytes = WS_MAX(writer->extent.largest_cell_bytes, bytes);
+}
+
 typedef struct comparison {
     uint64_t hash;
     bool same;
+    size_t blob_size;
 } comparison;
 
 /* A damaged blob is never the same, so importing again mends it. */
@@ -28,6 +35,7 @@ static void compare_stored(void *context, ws_key key, uint64_t hash, ws_blob blo
     (void)key;
     comparison *wanted = context;
     uint64_t checksum;
+    wanted->blob_size = blob.size;
     wanted->same = hash == wanted->hash && !ws__checked_reader(blob, &checksum).failed;
 }
 
@@ -41,8 +49,10 @@ void ws__write_cell(ws_cell_writer *writer, const ws_cell *cell)
         ws__store_out_of_memory(store);
     if (writer->had_cells) {
         ws__store_use_cell(store, writer->map, key, compare_stored, &stored);
-        if (stored.same)
+        if (stored.same) {
+            note_size(writer, cell, stored.blob_size);
             return;
+        }
         ws__store_note_change(store, writer->map, key);
     }
     ws_blob blob;
@@ -51,6 +61,7 @@ void ws__write_cell(ws_cell_writer *writer, const ws_cell *cell)
         return;
     }
     ws__store_put_cell(store, writer->map, key, stored.hash, blob);
+    note_size(writer, cell, blob.size);
     writer->written++;
 }
 

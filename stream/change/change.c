@@ -119,6 +119,7 @@ ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error)
         WS_TRY(ws__check_places(world, setup, error));
         state.inputs_hash = inputs_hash;
         state.stale = true;
+        ws__store_advance_revision(store);
         ws__store_put_state(store, &state);
     }
     return ws__store_commit(store, error);
