@@ -455,7 +455,7 @@ WS_API ws_status ws_stream_open(ws_world *world, const ws_stream_options *option
 /* Stores the summaries made so far, and sends no more events. NULL is ignored. */
 WS_API void ws_stream_close(ws_stream *stream);
 
-typedef struct ws_source {
+typedef struct ws_stream_source {
     size_t size;
     const char *map;     /* NULL is the world's only map */
     double position[2];  /* tiles; it may lie outside the map */
@@ -467,14 +467,14 @@ typedef struct ws_source {
     double cone_degrees; /* its whole width, up to 360 */
     double facing[2];    /* its direction; (0, 0) follows the velocity, and stays as it was at rest */
     bool teleported;     /* it has jumped here, so nothing on the way from its last position is wanted */
-} ws_source;
-#define WS_SOURCE_INIT \
-    ((ws_source){.size = sizeof(ws_source), .range = 256, .margin = 256, .cone_degrees = 90})
+} ws_stream_source;
+#define WS_STREAM_SOURCE_INIT \
+    ((ws_stream_source){.size = sizeof(ws_stream_source), .range = 256, .margin = 256, .cone_degrees = 90})
 
 /* Adds the source with this id, or moves it; the next update acts on it. A step of up to one cell side also
    wants the cells that came within range on the way. If the cache could not hold what all sources want, the
    status is WS_BAD_INPUT, the message gives the size needed, and nothing changes. */
-WS_API ws_status ws_stream_set_source(ws_stream *stream, uint64_t id, const ws_source *source,
+WS_API ws_status ws_stream_set_source(ws_stream *stream, uint64_t id, const ws_stream_source *source,
                                       ws_error *error);
 WS_API void ws_stream_remove_source(ws_stream *stream, uint64_t id);
 
