@@ -30,9 +30,10 @@ typedef struct ws_model {
     const ws_kernels *kernels;
     uint32_t side;
     ws_rules rules;
-    ws_kit kit;      /* the modules that the map's cells name */
-    bool has_floors; /* some tile of the map is not at height 0 */
-    int32_t tallest; /* the greatest blockHeight that a span of the map can have */
+    ws_kit kit;        /* the modules that the map's cells name */
+    bool has_floors;   /* some tile of the map is not at height 0 */
+    int32_t tallest;   /* the greatest blockHeight that a span of the map can have */
+    bool partly_known; /* the tree holds only the cells that a stream has come by */
     ws_probes probes;
     uint64_t facet_hashes[WS_FACET_COUNT]; /* of the settings that facet 1 << i depends on */
 } ws_model;

@@ -16,6 +16,26 @@ ws_blob ws__child_verdicts(const ws_child *child, const uint8_t *component_verdi
     return (ws_blob){verdicts, child->vertex_count};
 }
 
+static bool region_flaw(const ws_region *region, uint8_t verdict, ws_flaw *flaw)
+{
+    bool trapped = ws__is_trapped(verdict);
+    *flaw = (ws_flaw){.kind = trapped ? WS_KIND_TRAP : WS_KIND_UNREACHABLE,
+                      .weight = {trapped ? WS_TRAP : ws__pocket_urgency(region->holds), region->tiles},
+                      .at = region->anchor,
+                      .bounds = region->bounds};
+    return trapped || ws__is_unreachable(verdict);
+}
+
+static ws_flaw window_flaw(const ws_window *window, uint32_t window_side)
+{
+    int64_t last = (int64_t)window_side - 1;
+    return (ws_flaw){WS_KIND_REUSE,
+                     {WS_OTHER_FINDING, (uint64_t)window_side * window_side},
+                     {window->x, window->y, 0},
+                     ws__box_clamped(window->x, window->y, window->x + last, window->y + last),
+                     window->permille};
+}
+
 static void count_findings(ws_totals *totals, ws_kind kind, uint64_t count, ws_weight worst)
 {
     totals->finding_counts[kind] += count;
@@ -47,7 +67,7 @@ void ws__totals_of_node(const ws_model *model, const ws_summary *summary, const 
         add_tally(totals, &summary->plan.tallies[i], component_verdicts[i]);
     if (summary->windows.count)
         count_findings(totals, WS_KIND_REUSE, summary->windows.count,
-                       ws__window_flaw(summary->windows.items, model->rules.reuse_window).weight);
+                       window_flaw(summary->windows.items, model->rules.reuse_window).weight);
     if (sight)
         totals->sight = *sight;
     totals->worst_cell = totals->unreachable + totals->trapped + totals->sight.occluded;
@@ -97,24 +117,18 @@ bool ws__occlusion_flaw(uint32_t cell_side, ws_key parent, ws_key child, const w
     return true;
 }
 
-bool ws__region_flaw(const ws_region *region, uint8_t verdict, ws_flaw *flaw)
+void ws__visit_flaws(const ws_summary *summary, const uint8_t *component_verdicts, uint32_t reuse_window,
+                     void (*visit)(void *context, const ws_flaw *flaw), void *context)
 {
-    bool trapped = ws__is_trapped(verdict);
-    *flaw = (ws_flaw){.kind = trapped ? WS_KIND_TRAP : WS_KIND_UNREACHABLE,
-                      .weight = {trapped ? WS_TRAP : ws__pocket_urgency(region->holds), region->tiles},
-                      .at = region->anchor,
-                      .bounds = region->bounds};
-    return trapped || ws__is_unreachable(verdict);
-}
-
-ws_flaw ws__window_flaw(const ws_window *window, uint32_t window_side)
-{
-    int64_t last = (int64_t)window_side - 1;
-    return (ws_flaw){WS_KIND_REUSE,
-                     {WS_OTHER_FINDING, (uint64_t)window_side * window_side},
-                     {window->x, window->y, 0},
-                     ws__box_clamped(window->x, window->y, window->x + last, window->y + last),
-                     window->permille};
+    ws_flaw flaw;
+    for (size_t i = 0; i < summary->listed.count; i++)
+        if (region_flaw(&summary->listed.items[i], component_verdicts[summary->listed.items[i].vertex],
+                        &flaw))
+            visit(context, &flaw);
+    for (size_t i = 0; i < summary->windows.count; i++) {
+        flaw = window_flaw(&summary->windows.items[i], reuse_window);
+        visit(context, &flaw);
+    }
 }
 
 void ws__result_encode(const ws_result *result, ws_key key, uint32_t cell_side, ws_writer *writer)

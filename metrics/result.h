@@ -55,9 +55,9 @@ ws_problem_cell ws__cell_figures(const ws_totals *totals, uint32_t reuse_permill
 bool ws__occlusion_flaw(uint32_t cell_side, ws_key parent, ws_key child, const ws_sight *sight,
                         ws_flaw *flaw);
 
-/* The finding that a settled region is, if it is one. */
-bool ws__region_flaw(const ws_region *region, uint8_t verdict, ws_flaw *flaw);
-ws_flaw ws__window_flaw(const ws_window *window, uint32_t window_side);
+/* Visits the pockets, traps and reuse windows that close in a node. It needs all parts but its border. */
+void ws__visit_flaws(const ws_summary *summary, const uint8_t *component_verdicts, uint32_t reuse_window,
+                     void (*visit)(void *context, const ws_flaw *flaw), void *context);
 
 /* Replaces what `writer` holds. */
 void ws__result_encode(const ws_result *result, ws_key key, uint32_t cell_side, ws_writer *writer);

@@ -17,6 +17,7 @@ typedef struct ws_region {
     ws_box bounds;
     uint32_t vertex; /* an open region's vertex in the border's graph; a settled one's component */
     bool holds;      /* a marker or an end of a link lies in it */
+    bool unfinished; /* it meets ground that is not known yet, so it is no finding */
 } ws_region;
 
 typedef WS_LIST(ws_region) ws_regions;
@@ -44,6 +45,11 @@ typedef struct ws_hit {
 } ws_hit;
 
 typedef WS_LIST(ws_hit) ws_hits;
+
+/* Unknown ground is two vertices, found by these made-up probes: one leads to all that meets unknown ground,
+   and all of that leads to the other. One vertex for both would join regions that may prove to be apart. */
+#define WS_FROM_UNKNOWN (UINT32_MAX - 1)
+#define WS_TO_UNKNOWN UINT32_MAX
 
 /* What the parent needs. */
 typedef struct ws_border {
@@ -132,7 +138,8 @@ typedef struct ws_summary {
 bool ws__summarize_cell(const ws_model *model, const ws_cell *cell, const ws_surroundings *surroundings,
                         uint32_t facets, ws_arena *arena, ws_summary *summary);
 
-/* `children`, in the order of their keys, need only their WS_PARTS_UP. */
+/* `children`, in the order of their keys, need only their WS_PARTS_UP. If the model is `partly_known`, they
+   may leave out cells that exist. */
 bool ws__summarize_children(const ws_model *model, ws_key key, const ws_summary *children, uint32_t count,
                             ws_arena *arena, ws_summary *summary);
 

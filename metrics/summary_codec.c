@@ -95,14 +95,16 @@ enum {
     REGION_HAS_VERTEX = 1,
     REGION_HOLDS = 2,
     REGION_HAS_Z = 4,
-    REGION_FLAG_BITS = 3
+    REGION_UNFINISHED = 8,
+    REGION_FLAG_BITS = 4
 };
 
 /* Most pockets are one tile near the pocket before them, which takes three bytes. */
 static inline void put_region(ws_writer *out, const ws_region *region, ws_point *last)
 {
     ws__put(out, region->tiles << REGION_FLAG_BITS | (region->vertex ? REGION_HAS_VERTEX : 0U) |
-                     (region->holds ? REGION_HOLDS : 0U) | (region->anchor.z ? REGION_HAS_Z : 0U));
+                     (region->holds ? REGION_HOLDS : 0U) | (region->unfinished ? REGION_UNFINISHED : 0U) |
+                     (region->anchor.z ? REGION_HAS_Z : 0U));
     if (region->tiles == 0)
         return;
     ws__put_signed(out, (int64_t)region->anchor.x - last->x);
@@ -122,7 +124,9 @@ static inline void put_region(ws_writer *out, const ws_region *region, ws_point 
 static inline ws_region get_region(ws_reader *in, ws_point *last, uint32_t vertex_limit)
 {
     uint64_t head = ws__get(in);
-    ws_region region = {.tiles = head >> REGION_FLAG_BITS, .holds = head & REGION_HOLDS};
+    ws_region region = {.tiles = head >> REGION_FLAG_BITS,
+                        .holds = head & REGION_HOLDS,
+                        .unfinished = head & REGION_UNFINISHED};
     if (region.tiles == 0)
         return region;
     last->x = ws__get_offset(in, last->x);

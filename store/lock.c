@@ -13,8 +13,7 @@ enum {
     MOST_POLLS = 1500
 };
 
-/* SQLITE_BUSY if another process has it. */
-static int try_lock(ws_store *store, const char *path)
+static int lock_file(ws_store *store, const char *path)
 {
     int code = sqlite3_open_v2(path, &store->lock, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL);
     if (code == SQLITE_OK)
@@ -31,33 +30,36 @@ static int try_lock(ws_store *store, const char *path)
     return code;
 }
 
-static ws_status wait_for_lock(ws_store *store, const char *path, const ws_observer *observer,
-                               ws_error *error)
+/* SQLITE_BUSY if another process has it. */
+static int try_lock(ws_store *store)
 {
-    int code = try_lock(store, path);
+    if (sqlite3_db_readonly(store->db, "main"))
+        return SQLITE_READONLY;
+    char *path = sqlite3_mprintf("%s-lock", sqlite3_db_filename(store->db, "main"));
+    int code = path ? lock_file(store, path) : SQLITE_NOMEM;
+    sqlite3_free(path);
+    return code;
+}
+
+bool ws__store_try_lock(ws_store *store)
+{
+    return try_lock(store) == SQLITE_OK;
+}
+
+ws_status ws__store_lock(ws_store *store, const ws_observer *observer, ws_error *error)
+{
+    int code = try_lock(store);
     for (int polls = 1; code == SQLITE_BUSY && polls < MOST_POLLS; polls++) {
         if (polls == QUIET_POLLS)
             ws__warn(observer, "%s: another process is writing it; waiting up to %d seconds", store->path,
                      MOST_POLLS * POLL_MILLISECONDS / 1000);
         WS_TRY(ws__progress(observer, "waiting", 0, 0, error));
         sqlite3_sleep(POLL_MILLISECONDS);
-        code = try_lock(store, path);
+        code = try_lock(store);
     }
     if (code != SQLITE_OK)
         ws__sql_fail(store, code == SQLITE_CANTOPEN ? SQLITE_READONLY : code);
     return ws__store_check(store, error);
-}
-
-ws_status ws__store_lock(ws_store *store, const ws_observer *observer, ws_error *error)
-{
-    if (sqlite3_db_readonly(store->db, "main")) {
-        ws__sql_fail(store, SQLITE_READONLY);
-        return ws__store_check(store, error);
-    }
-    char *path = sqlite3_mprintf("%s-lock", sqlite3_db_filename(store->db, "main"));
-    ws_status status = path ? wait_for_lock(store, path, observer, error) : WS_OUT_OF_MEMORY(error);
-    sqlite3_free(path);
-    return status;
 }
 
 void ws__store_unlock(ws_store *store)

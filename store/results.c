@@ -38,10 +38,12 @@ ws_stored_result ws__store_result(ws_store *store, ws_map_id map, ws_key key, ws
     return result;
 }
 
-void ws__store_put_result(ws_store *store, ws_map_id map, ws_key key, ws_stored_result result,
-                          const ws_problem_cell *figures)
+void ws__store_put_result(ws_store *store, ws_map_id map, const ws_result_row *row)
 {
-    if (!figures) {
+    ws_key key = row->key;
+    ws_stored_result result = row->stored;
+    const ws_problem_cell *figures = &row->figures;
+    if (ws__key_level(key) > 0) {
         WS_RUN(store, "INSERT OR REPLACE INTO cache_result (map, key, summary, data) VALUES (?, ?, ?, ?)",
                WS_INT(map), WS_INT(key), WS_INT(result.summary), WS_BLOB(result.data));
         return;
@@ -129,12 +131,14 @@ void ws__store_put_finding_counts(ws_store *store, ws_map_id map, const uint64_t
 void ws__store_put_finding(ws_store *store, const ws_stored_finding *finding)
 {
     const ws_flaw *flaw = &finding->flaw;
-    WS_RUN(store, "INSERT INTO cache_finding VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           WS_INT(finding->rank), WS_INT(flaw->kind), WS_INT(flaw->weight.urgency),
-           WS_INT(flaw->weight.tiles), WS_INT(flaw->measure), WS_TEXT(finding->map), WS_INT(flaw->at.x),
-           WS_INT(flaw->at.y), WS_INT(flaw->at.z), WS_INT(flaw->bounds.x0), WS_INT(flaw->bounds.y0),
-           WS_INT(flaw->bounds.x1), WS_INT(flaw->bounds.y1), WS_TEXT(finding->name), WS_TEXT(finding->reason),
-           WS_TEXT(finding->file), WS_INT(finding->line), WS_TEXT(finding->message));
+    WS_RUN(
+        store,
+        "INSERT OR IGNORE INTO cache_finding VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        WS_INT_IF(finding->rank, finding->rank), WS_INT(flaw->kind), WS_INT(flaw->weight.urgency),
+        WS_INT(flaw->weight.tiles), WS_INT(flaw->measure), WS_TEXT(finding->map), WS_INT(flaw->at.x),
+        WS_INT(flaw->at.y), WS_INT(flaw->at.z), WS_INT(flaw->bounds.x0), WS_INT(flaw->bounds.y0),
+        WS_INT(flaw->bounds.x1), WS_INT(flaw->bounds.y1), WS_TEXT(finding->name), WS_TEXT(finding->reason),
+        WS_TEXT(finding->file), WS_INT(finding->line), WS_TEXT(finding->message));
 }
 
 bool ws__store_next_finding(ws_store *store, int64_t rank, uint32_t kinds, const char *map, ws_box box,

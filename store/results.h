@@ -20,9 +20,13 @@ typedef struct ws_stored_result {
 
 ws_stored_result ws__store_result(ws_store *store, ws_map_id map, ws_key key, ws_arena *arena);
 
-/* `figures` are a cell's, for the SQL views; NULL for other nodes. */
-void ws__store_put_result(ws_store *store, ws_map_id map, ws_key key, ws_stored_result result,
-                          const ws_problem_cell *figures);
+typedef struct ws_result_row {
+    ws_key key;
+    ws_stored_result stored;
+    ws_problem_cell figures; /* if it is a cell's, for the SQL views */
+} ws_result_row;
+
+void ws__store_put_result(ws_store *store, ws_map_id map, const ws_result_row *row);
 
 /* Starts a publication: removes what it writes afresh, which with `everything` includes the nodes' results.
  */
@@ -55,6 +59,7 @@ typedef struct ws_stored_finding {
     const char *message;
 } ws_stored_finding;
 
+/* A `rank` of 0 puts it last. */
 void ws__store_put_finding(ws_store *store, const ws_stored_finding *finding);
 
 /* The first after `rank` that is of one of the `kinds`, on `map` unless that is NULL, and meets the box. */

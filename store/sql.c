@@ -13,7 +13,8 @@ void ws__store_fail(ws_store *store, ws_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    ws__error_set(&store->failure, status, "%s: %s", store->path, message);
+    ws__error_set(&store->failure, status, "%s: %s", store->path[0] ? store->path : "a temporary file",
+                  message);
 }
 
 void ws__store_out_of_memory(ws_store *store)

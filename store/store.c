@@ -92,6 +92,15 @@ ws_status ws__store_open(const char *path, ws_store_mode mode, ws_store **store,
     return status;
 }
 
+ws_status ws__store_open_scratch(ws_store **store, ws_error *error)
+{
+    WS_TRY(ws__store_open("", WS_STORE_THROWAWAY, store, error));
+    ws__store_begin_write(*store);
+    ws__sql_script(*store,
+                   "CREATE UNIQUE INDEX once ON cache_finding (map, y, x, z, kind) WHERE message = ''");
+    return ws__store_check(*store, error);
+}
+
 void ws__store_close(ws_store *store)
 {
     if (!store)
@@ -123,6 +132,15 @@ bool ws__store_share(ws_store *store)
     if (store->shared && store->mode != WS_STORE_THROWAWAY)
         ws__sql_script(store, "PRAGMA synchronous = NORMAL");
     return store->shared;
+}
+
+bool ws__store_try_share(ws_store *store)
+{
+    sqlite3_busy_timeout(store->db, 0);
+    bool shared = ws__store_share(store);
+    sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
+    ws__store_rollback(store);
+    return shared;
 }
 
 void ws__store_begin_read(ws_store *store)

@@ -26,6 +26,10 @@ typedef enum ws_store_mode {
 
 ws_status ws__store_open(const char *path, ws_store_mode mode, ws_store **store, ws_error *error);
 
+/* An empty world that only this connection sees, in memory until it outgrows a few megabytes. It is always in
+   a write transaction. A finding without a message is kept once, however often it is put. */
+ws_status ws__store_open_scratch(ws_store **store, ws_error *error);
+
 /* The last writer leaves the world as one file. */
 void ws__store_close(ws_store *store);
 
@@ -40,10 +44,15 @@ void ws__store_out_of_memory(ws_store *store);
 
 /* One process writes at a time, through as many transactions as it needs. Waits a while for its turn. */
 ws_status ws__store_lock(ws_store *store, const ws_observer *observer, ws_error *error);
+/* The same without waiting, and without failing. */
+bool ws__store_try_lock(ws_store *store);
 void ws__store_unlock(ws_store *store);
 
 /* Lets other connections read while this one writes. False where the file system cannot. */
 bool ws__store_share(ws_store *store);
+
+/* The same without waiting for readers to leave, and without failing. */
+bool ws__store_try_share(ws_store *store);
 
 void ws__store_begin_read(ws_store *store);
 

@@ -65,6 +65,12 @@ bool ws__store_retire_node(ws_store *store, ws_map_id map, ws_key key)
     return summary != 0;
 }
 
+void ws__store_retire_ancestors(ws_store *store, ws_map_id map, ws_key cell, ws_key root)
+{
+    for (uint32_t level = 1; level <= ws__key_level(root); level++)
+        ws__store_retire_node(store, map, ws__key_ancestor(cell, level));
+}
+
 void ws__store_flag_all_nodes(ws_store *store, ws_map_id map, uint32_t flags)
 {
     WS_RUN(store, "UPDATE cache_node SET stale = stale | ? WHERE map = ?", WS_INT(flags), WS_INT(map));

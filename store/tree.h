@@ -31,6 +31,9 @@ bool ws__store_retire_node(ws_store *store, ws_map_id map, ws_key key);
 
 void ws__store_flag_all_nodes(ws_store *store, ws_map_id map, uint32_t flags);
 
+/* Retires the nodes above a cell, as far up as `root`. */
+void ws__store_retire_ancestors(ws_store *store, ws_map_id map, ws_key cell, ws_key root);
+
 /* Drops all that the cache holds of a map. */
 void ws__store_forget_map(ws_store *store, ws_map_id map);
 

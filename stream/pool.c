@@ -10,6 +10,7 @@ typedef struct job_queue {
 struct ws_pool {
     uv_loop_t loop;
     uv_async_t job_done;
+    uv_timer_t alarm;
     const char *world_path;
     ws_worker *helper;
     uint32_t unfinished;
@@ -116,6 +117,7 @@ ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *hel
         (code = uv_cond_init(&opened->job_waiting)) == 0 &&
         (code = uv_async_init(&opened->loop, &opened->job_done, finish_done_jobs)) == 0) {
         opened->job_done.data = opened;
+        uv_timer_init(&opened->loop, &opened->alarm);
         return WS_OK;
     }
     if (has_loop)
@@ -159,6 +161,22 @@ void ws__pool_wait(ws_pool *pool, uint32_t unfinished)
     }
 }
 
+/* Without the stop, an alarm that is due before the loop polls would leave it waiting for a job. */
+static void wake(uv_timer_t *alarm)
+{
+    uv_stop(alarm->loop);
+}
+
+void ws__pool_turn(ws_pool *pool, uint32_t milliseconds)
+{
+    if (milliseconds) {
+        uv_update_time(&pool->loop);
+        uv_timer_start(&pool->alarm, wake, milliseconds, 0);
+    }
+    uv_run(&pool->loop, milliseconds ? UV_RUN_ONCE : UV_RUN_NOWAIT);
+    uv_timer_stop(&pool->alarm);
+}
+
 void ws__pool_close(ws_pool *pool)
 {
     if (!pool)
@@ -171,6 +189,7 @@ void ws__pool_close(ws_pool *pool)
     for (uint32_t i = 0; i < pool->thread_count; i++)
         uv_thread_join(&pool->threads[i]);
     uv_close((uv_handle_t *)&pool->job_done, NULL);
+    uv_close((uv_handle_t *)&pool->alarm, NULL);
     uv_run(&pool->loop, UV_RUN_DEFAULT);
     uv_loop_close(&pool->loop);
     uv_cond_destroy(&pool->job_waiting);

@@ -35,6 +35,9 @@ void ws__pool_submit(ws_pool *pool, ws_job *job);
 /* Finishes the jobs that have run, and goes on until at most `unfinished` are left. */
 void ws__pool_wait(ws_pool *pool, uint32_t unfinished);
 
+/* Finishes the jobs that have run; if there are none, waits for one, but no longer than this. */
+void ws__pool_turn(ws_pool *pool, uint32_t milliseconds);
+
 /* What `threads` 0 stands for. */
 uint32_t ws__default_threads(void);
 

@@ -102,7 +102,9 @@ const char *ws__words_for_marker(const ws_marker *marker, const ws_outcome *outc
 const char *ws__words_for_link(const ws_link *link, const ws_outcome *outcome, bool has_own_map,
                                ws_arena *arena)
 {
-    const char *players = outcome->reached ? "Players can get to it." : "No player can get to it.";
+    const char *players = outcome->reached         ? "Players can get to it."
+                          : outcome->maybe_reached ? "Players may be able to get to it."
+                                                   : "No player can get to it.";
     const ws_spot *to = &link->to;
     if (outcome->broken == WS_MISSING_MAP)
         return ws__arena_format(arena,

@@ -13,6 +13,20 @@ void ws__worker_free(ws_worker *worker)
     *worker = (ws_worker){.store = worker->store};
 }
 
+bool ws__worker_decode(ws_worker *worker, const ws_map_setup *map, ws_key key, ws_blob blob, ws_arena *arena,
+                       ws_cell *cell)
+{
+    *cell = (ws_cell){.side = map->model.side};
+    ws__key_corner(key, &cell->x, &cell->y);
+    if (ws__cell_decode(&worker->codec, blob, arena, cell) && cell->layer_count == 1)
+        return true;
+    if (arena->failed)
+        ws__store_out_of_memory(worker->store);
+    ws__store_fail(worker->store, WS_DAMAGED, "cell (%d, %d) of map \"%s\" is damaged; import %s again",
+                   cell->x, cell->y, map->stored->header.id, map->stored->source->path);
+    return false;
+}
+
 typedef struct cell_read {
     ws_worker *worker;
     ws_recent_cell *slot;
@@ -22,16 +36,10 @@ static void decode_cell(void *context, ws_key key, uint64_t hash, ws_blob blob)
 {
     ws_worker *worker = ((cell_read *)context)->worker;
     ws_recent_cell *slot = ((cell_read *)context)->slot;
-    ws_cell *cell = &slot->cell;
-    *cell = (ws_cell){.side = slot->map->model.side};
-    ws__key_corner(key, &cell->x, &cell->y);
     slot->hash = hash;
-    slot->present = ws__cell_decode(&worker->codec, blob, &slot->arena, cell) && cell->layer_count == 1;
-    if (slot->arena.failed || (worker->decoded && !WS_PUSH(worker->decoded_arena, worker->decoded, key)))
+    slot->present = ws__worker_decode(worker, slot->map, key, blob, &slot->arena, &slot->cell);
+    if (worker->decoded && !WS_PUSH(worker->decoded_arena, worker->decoded, key))
         ws__store_out_of_memory(worker->store);
-    else if (!slot->present)
-        ws__store_fail(worker->store, WS_DAMAGED, "cell (%d, %d) of map \"%s\" is damaged; import %s again",
-                       cell->x, cell->y, slot->map->stored->header.id, slot->map->stored->source->path);
 }
 
 static const ws_recent_cell *read_cell(ws_worker *worker, const ws_map_setup *map, ws_key key)

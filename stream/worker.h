@@ -45,6 +45,10 @@ typedef struct ws_worker {
 /* Leaves the store open. */
 void ws__worker_free(ws_worker *worker);
 
+/* False on failure. */
+bool ws__worker_decode(ws_worker *worker, const ws_map_setup *map, ws_key key, ws_blob blob, ws_arena *arena,
+                       ws_cell *cell);
+
 /* Reads a cell and makes it the one at hand, with the surroundings that the metrics ask of it. NULL if it is
    absent, or on failure. */
 const ws_recent_cell *ws__worker_take_cell(ws_worker *worker, const ws_map_setup *map, ws_key key,

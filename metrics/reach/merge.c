@@ -70,7 +70,11 @@ static bool copy_children(merger *m)
         hits += border->hits.count;
     }
     uint32_t vertices = m->first_vertex[m->child_count], regions = m->first_region[m->child_count];
-    m->draft.graph = (ws_graph){.vertex_count = vertices, .locks = WS_RESERVE(m->arena, ws_name, vertices)};
+    if (m->model->partly_known) { /* the node's own vertices for unknown ground, and their hits */
+        vertices += 2;
+        hits += 2;
+    }
+    m->draft.graph = (ws_graph){.vertex_count = vertices, .locks = WS_NEW(m->arena, ws_name, vertices)};
     m->vertex_parents = new_forest(m->arena, vertices);
     m->region_parents = new_forest(m->arena, regions);
     WS_PREPARE(m->arena, &m->draft.regions, regions);
@@ -166,22 +170,74 @@ static void pass_face_up(merger *m, const ws_face *face, shore near)
     }
 }
 
+static uint32_t unknown_vertex(const merger *m, uint32_t probe)
+{
+    return m->first_vertex[m->child_count] + (probe == WS_TO_UNKNOWN);
+}
+
+static bool face_the_unknown(merger *m, shore near)
+{
+    for (uint32_t i = 0; i < near.count; i++) {
+        ws_region *region = &m->draft.regions.items[near.first_region + near.ports[i].region];
+        if (region->unfinished)
+            continue;
+        region->unfinished = true;
+        ws_edges *edges = &m->draft.graph.edges;
+        if (!WS_PUSH(m->arena, edges, (ws_edge){unknown_vertex(m, WS_FROM_UNKNOWN), region->vertex}) ||
+            !WS_PUSH(m->arena, edges, (ws_edge){region->vertex, unknown_vertex(m, WS_TO_UNKNOWN)}))
+            return false;
+    }
+    return true;
+}
+
+static bool pair_face(merger *m, uint32_t child, const ws_face *face)
+{
+    ws_key neighbour = ws__key_neighbour(face->cell, face->direction);
+    shore near = shore_of(m, child, face), far;
+    if (!ws__key_covers(m->summary->key, neighbour)) {
+        pass_face_up(m, face, near);
+        return true;
+    }
+    bool leads = face->cell < neighbour; /* each pair is joined once */
+    if (!leads && !m->model->partly_known)
+        return true;
+    if (find_shore(m, neighbour, face->direction ^ 4, &far))
+        return !leads || join_faces(m, near, far, face->direction);
+    return !m->model->partly_known || face_the_unknown(m, near);
+}
+
 static bool pair_faces(merger *m)
 {
     for (uint32_t child = 0; child < m->child_count; child++) {
         const ws_border *border = &m->children[child].border;
-        for (size_t i = 0; i < border->faces.count; i++) {
-            const ws_face *face = &border->faces.items[i];
-            ws_key neighbour = ws__key_neighbour(face->cell, face->direction);
-            shore near = shore_of(m, child, face), far;
-            if (!ws__key_covers(m->summary->key, neighbour))
-                pass_face_up(m, face, near);
-            else if (face->cell < neighbour && find_shore(m, neighbour, face->direction ^ 4, &far) &&
-                     !join_faces(m, near, far, face->direction))
+        for (size_t i = 0; i < border->faces.count; i++)
+            if (!pair_face(m, child, &border->faces.items[i]))
                 return false;
-        }
     }
     return true;
+}
+
+/* The children's vertices for unknown ground become the node's own two. Their hits come last in a list. */
+static void unite_unknowns(merger *m)
+{
+    for (uint32_t child = 0; child < m->child_count; child++) {
+        const ws_hits *hits = &m->children[child].border.hits;
+        for (size_t i = hits->count; i-- > 0 && hits->items[i].probe >= WS_FROM_UNKNOWN;)
+            if (hits->items[i].vertex != WS_NO_VERTEX)
+                unite(m->vertex_parents, m->first_vertex[child] + hits->items[i].vertex,
+                      unknown_vertex(m, hits->items[i].probe));
+    }
+}
+
+static void add_unknown_hits(merger *m)
+{
+    ws_hits *hits = &m->summary->border.hits;
+    while (hits->count && hits->items[hits->count - 1].probe >= WS_FROM_UNKNOWN)
+        hits->count--;
+    const uint32_t probes[] = {WS_FROM_UNKNOWN, WS_TO_UNKNOWN};
+    for (size_t i = 0; i < WS_COUNT_OF(probes); i++)
+        hits->items[hits->count++] =
+            (ws_hit){probes[i], m->vertex_parents[unknown_vertex(m, probes[i])], 0, false};
 }
 
 /* The children's hits, each list in the order of probes, as one such list. */
@@ -189,7 +245,7 @@ static void merge_hits(merger *m)
 {
     ws_hits *hits = &m->summary->border.hits;
     size_t taken[4] = {0};
-    while (hits->count < hits->capacity) {
+    for (;;) {
         uint64_t lowest = UINT64_MAX;
         for (uint32_t child = 0; child < m->child_count; child++) {
             const ws_hits *own = &m->children[child].border.hits;
@@ -197,6 +253,8 @@ static void merge_hits(merger *m)
                                                       : UINT64_MAX;
             lowest = WS_MIN(lowest, rank);
         }
+        if (lowest == UINT64_MAX)
+            return;
         uint32_t next = lowest & 3;
         ws_hit hit = m->children[next].border.hits.items[taken[next]++];
         if (hit.vertex != WS_NO_VERTEX)
@@ -240,8 +298,12 @@ bool ws__reach_of_children(const ws_model *model, const ws_summary *children, ui
     merger m = {model, children, count, .arena = arena, .summary = summary};
     if (!copy_children(&m) || !pair_faces(&m))
         return false;
+    if (model->partly_known)
+        unite_unknowns(&m);
     apply_unions(&m);
     merge_hits(&m);
+    if (model->partly_known)
+        add_unknown_hits(&m);
     const uint32_t *component_of = ws__settle(model, &m.draft, arena, summary);
     if (!component_of)
         return false;

@@ -10,6 +10,7 @@ void ws__region_add(ws_region *total, const ws_region *part)
     total->bounds = total->tiles ? ws__box_join(total->bounds, part->bounds) : part->bounds;
     total->tiles += part->tiles;
     total->holds |= part->holds;
+    total->unfinished |= part->unfinished;
 }
 
 bool ws__region_beats(const ws_region *a, const ws_region *b)
@@ -86,7 +87,7 @@ const uint32_t *ws__settle(const ws_model *model, const ws_draft *draft, ws_aren
             continue;
         }
         tally->settled += region.tiles > 0;
-        if (region.tiles >= model->rules.min_pocket_tiles) {
+        if (region.tiles >= model->rules.min_pocket_tiles && !region.unfinished) {
             tally->listed++;
             tally->largest[region.holds] = WS_MAX(tally->largest[region.holds], region.tiles);
             summary->listed.items[summary->listed.count++] = region;

@@ -1,48 +1,62 @@
 /*
  * One graph holds the vertices of every map's root, a vertex for each marker, and one for each way of each
  * link. A link's vertex is locked by its key, like a door, so one search serves both.
+ *
+ * While a stream knows only part of the world, the search runs twice: for what is surely reached, and for
+ * what may be if unknown ground leads everywhere that it could, and holds every marker that it could.
  */
 #include "metrics/reach/solve.h"
+
+#include "metrics/reach/reach.h"
+
+#include <string.h>
 
 typedef struct hit_range {
     const ws_hit *hits;
     size_t count;
     uint32_t first_vertex;
+    bool unknown; /* there may be more */
 } hit_range;
 
 typedef struct solver {
-    const ws_border *borders;
+    const ws_known_map *maps;
     uint32_t map_count;
     const ws_roles *roles;
     ws_arena *arena;
     ws_solution *solution;
     uint32_t *first_vertices; /* by map */
     uint32_t first_marker, first_link;
+    uint32_t from_unknown, to_unknown;
+    bool has_unknown;
     ws_graph graph;
     ws_name key_limit;
     uint8_t *verdicts;
 } solver;
 
+enum {
+    MAYBE_START = WS_VERDICT_LIMIT /* a mark of the solver's own */
+};
+
 static hit_range hits_of(const solver *s, ws_probe_ref ref)
 {
-    if (ref.map == WS_NO_MAP || s->borders[ref.map].hits.count == 0)
+    if (ref.map == WS_NO_MAP)
         return (hit_range){0};
-    const ws_hits *hits = &s->borders[ref.map].hits;
+    const ws_known_map *map = &s->maps[ref.map];
+    const ws_hits *hits = &map->border->hits;
     size_t first = 0;
-    for (size_t span = hits->count; span > 0;) {
-        size_t half = span / 2;
-        first += hits->items[first + half].probe < ref.probe ? span - half : 0;
-        span = half;
-    }
+    for (size_t span = hits->count; span > 0; span /= 2)
+        first += hits->items[first + span / 2].probe < ref.probe ? span - span / 2 : 0;
     size_t end = first;
     while (end < hits->count && hits->items[end].probe == ref.probe)
         end++;
-    return (hit_range){hits->items + first, end - first, s->first_vertices[ref.map]};
+    bool unknown = map->unknown_under && ref.probe < WS_FROM_UNKNOWN && map->unknown_under[ref.probe];
+    return (hit_range){end > first ? hits->items + first : NULL, end - first, s->first_vertices[ref.map],
+                       unknown};
 }
 
 static ws_outcome outcome_of(hit_range range)
 {
-    ws_outcome outcome = {0};
+    ws_outcome outcome = {.known = !range.unknown};
     for (size_t i = 0; i < range.count; i++) {
         outcome.walkable |= range.hits[i].vertex != WS_NO_VERTEX;
         if (range.hits[i].own) {
@@ -53,39 +67,60 @@ static ws_outcome outcome_of(hit_range range)
     return outcome;
 }
 
+static bool add_edge(solver *s, uint32_t from, uint32_t to)
+{
+    return WS_PUSH(s->arena, &s->graph.edges, (ws_edge){from, to});
+}
+
 /* Edges from each vertex of the range to `vertex`, or the other way. */
 static bool connect(solver *s, hit_range range, uint32_t vertex, bool toward_vertex)
 {
     for (size_t i = 0; i < range.count; i++) {
-        if (range.hits[i].vertex == WS_NO_VERTEX)
-            continue;
         uint32_t hit = range.first_vertex + range.hits[i].vertex;
-        if (!WS_PUSH(s->arena, &s->graph.edges,
-                     toward_vertex ? (ws_edge){hit, vertex} : (ws_edge){vertex, hit}))
+        if (range.hits[i].vertex != WS_NO_VERTEX &&
+            !(toward_vertex ? add_edge(s, hit, vertex) : add_edge(s, vertex, hit)))
             return false;
     }
-    return true;
+    return !range.unknown ||
+           (toward_vertex ? add_edge(s, s->from_unknown, vertex) : add_edge(s, vertex, s->to_unknown));
 }
 
-static void mark_start(solver *s, uint32_t vertex)
+/* A root has open regions only if it has unknown ground beside it. */
+static bool add_unknown_ground(solver *s, uint32_t map)
 {
-    s->verdicts[vertex] |= WS_START;
+    const ws_regions *open = &s->maps[map].border->open;
+    for (size_t i = 0; i < open->count; i++) {
+        uint32_t vertex = s->first_vertices[map] + open->items[i].vertex;
+        if (!add_edge(s, s->from_unknown, vertex) || !add_edge(s, vertex, s->to_unknown))
+            return false;
+    }
+    return connect(s, hits_of(s, (ws_probe_ref){map, WS_FROM_UNKNOWN}), s->from_unknown, false) &&
+           connect(s, hits_of(s, (ws_probe_ref){map, WS_TO_UNKNOWN}), s->to_unknown, true);
+}
+
+static void start_from_largest(solver *s, uint32_t map)
+{
+    const ws_border *border = s->maps[map].border;
+    bool beaten = border->largest.tiles == 0;
+    for (size_t i = 0; i < border->open.count; i++)
+        beaten |= ws__region_beats(&border->open.items[i], &border->largest);
+    if (!beaten)
+        s->verdicts[s->first_vertices[map] + border->largest.vertex] |=
+            s->maps[map].has_unknown_cells ? MAYBE_START : WS_START;
 }
 
 static bool add_map(solver *s, uint32_t map)
 {
-    const ws_border *border = &s->borders[map];
+    const ws_border *border = s->maps[map].border;
     uint32_t first = s->first_vertices[map];
     for (uint32_t v = 0; v < border->graph.vertex_count; v++)
         s->graph.locks[first + v] = border->graph.locks[v];
-    for (size_t i = 0; i < border->graph.edges.count; i++) {
-        ws_edge edge = border->graph.edges.items[i];
-        if (!WS_PUSH(s->arena, &s->graph.edges, (ws_edge){first + edge.from, first + edge.to}))
+    for (size_t i = 0; i < border->graph.edges.count; i++)
+        if (!add_edge(s, first + border->graph.edges.items[i].from, first + border->graph.edges.items[i].to))
             return false;
-    }
-    if (s->solution->starts_from_largest && border->largest.tiles)
-        mark_start(s, first + border->largest.vertex);
-    return true;
+    if (s->solution->starts_from_largest)
+        start_from_largest(s, map);
+    return !s->maps[map].has_unknown_cells || add_unknown_ground(s, map);
 }
 
 static bool add_marker(solver *s, uint32_t index)
@@ -96,7 +131,7 @@ static bool add_marker(solver *s, uint32_t index)
     s->key_limit = WS_MAX(s->key_limit, marker->grants + 1);
     for (size_t i = 0; marker->is_entrance && i < range.count; i++)
         if (range.hits[i].vertex != WS_NO_VERTEX)
-            mark_start(s, range.first_vertex + range.hits[i].vertex);
+            s->verdicts[range.first_vertex + range.hits[i].vertex] |= WS_START;
     return connect(s, range, s->first_marker + index, true);
 }
 
@@ -104,11 +139,9 @@ static ws_break find_break(const ws_link_role *link, ws_outcome trigger, ws_outc
 {
     if (link->from.map == WS_NO_MAP || link->to.map == WS_NO_MAP)
         return WS_MISSING_MAP;
-    if (!landing.has_surface)
-        return WS_OUT_OF_BOUNDS;
-    if (!landing.walkable)
-        return WS_BLOCKED_LANDING;
-    return trigger.walkable ? WS_UNBROKEN : WS_BLOCKED_TRIGGER;
+    if (landing.known && !landing.walkable)
+        return landing.has_surface ? WS_BLOCKED_LANDING : WS_OUT_OF_BOUNDS;
+    return trigger.walkable || !trigger.known ? WS_UNBROKEN : WS_BLOCKED_TRIGGER;
 }
 
 static bool add_link(solver *s, uint32_t index)
@@ -118,6 +151,7 @@ static bool add_link(solver *s, uint32_t index)
     ws_outcome *outcome = &s->solution->links[index];
     *outcome = outcome_of(from);
     outcome->broken = find_break(link, *outcome, outcome_of(to));
+    outcome->known &= !to.unknown || outcome->broken == WS_MISSING_MAP;
     uint32_t there = s->first_link + 2 * index, back = there + 1;
     /* A broken link leads nowhere, but its vertex still tells whether a player gets to it. */
     if (!connect(s, from, there, true))
@@ -134,10 +168,13 @@ static bool build_graph(solver *s)
     uint32_t marker_count = (uint32_t)s->roles->markers.count, link_count = (uint32_t)s->roles->links.count;
     for (uint32_t map = 0; map < s->map_count; map++) {
         s->first_vertices[map] = s->first_marker;
-        s->first_marker += s->borders[map].graph.vertex_count;
+        s->first_marker += s->maps[map].border->graph.vertex_count;
+        s->has_unknown |= s->maps[map].has_unknown_cells;
     }
     s->first_link = s->first_marker + marker_count;
-    s->graph.vertex_count = s->first_link + 2 * link_count;
+    s->from_unknown = s->first_link + 2 * link_count;
+    s->to_unknown = s->from_unknown + 1;
+    s->graph.vertex_count = s->to_unknown + 1;
     s->graph.locks = WS_NEW(s->arena, ws_name, s->graph.vertex_count);
     s->verdicts = WS_NEW(s->arena, uint8_t, s->graph.vertex_count);
     WS_PREPARE(s->arena, &s->graph.edges, (size_t)marker_count + 2 * (size_t)link_count);
@@ -208,43 +245,70 @@ static void spread(search *run, bool takes_keys)
     }
 }
 
+/* Forward from the vertices marked `starts`, with no key to begin with. */
+static void search_forward(search *run, uint8_t starts, uint8_t mark)
+{
+    const solver *s = run->solver;
+    memset(run->has_key, 0, s->key_limit * sizeof *run->has_key);
+    memset(run->first_waiter, 0, s->key_limit * sizeof *run->first_waiter);
+    memset(run->waits, 0, s->graph.vertex_count * sizeof *run->waits);
+    run->has_key[0] = true;
+    run->mark = mark;
+    for (uint32_t v = 0; v < s->graph.vertex_count; v++)
+        if (s->verdicts[v] & starts)
+            visit(run, v);
+    spread(run, true);
+}
+
+/* Backward from the starts and exits, with every key that the last search took. */
+static void search_backward(search *run)
+{
+    const solver *s = run->solver;
+    run->mark = WS_WAY_OUT;
+    for (uint32_t v = 0; v < s->first_marker; v++)
+        if (s->verdicts[v] & (WS_START | MAYBE_START))
+            come_to(run, v);
+    for (uint32_t i = 0; i < s->roles->markers.count; i++)
+        if (s->roles->markers.items[i].is_exit)
+            visit(run, s->first_marker + i);
+    visit(run, s->to_unknown);
+    spread(run, false);
+}
+
 static bool judge(solver *s)
 {
     uint32_t size = s->graph.vertex_count;
     search run = {.solver = s,
-                  .mark = WS_REACHED | WS_MAYBE_REACHED,
                   .stack = WS_RESERVE(s->arena, uint32_t, size),
-                  .has_key = WS_NEW(s->arena, bool, s->key_limit),
-                  .first_waiter = WS_NEW(s->arena, uint32_t, s->key_limit),
+                  .has_key = WS_RESERVE(s->arena, bool, s->key_limit),
+                  .first_waiter = WS_RESERVE(s->arena, uint32_t, s->key_limit),
                   .next_waiter = WS_RESERVE(s->arena, uint32_t, size),
-                  .waits = WS_NEW(s->arena, bool, size)};
+                  .waits = WS_RESERVE(s->arena, bool, size)};
     if (s->arena->failed || !ws__adjacency(&s->graph, false, s->arena, &run.adjacency))
         return false;
-    run.has_key[0] = true;
-    for (uint32_t v = 0; v < size; v++)
-        if (s->verdicts[v] & WS_START)
-            visit(&run, v);
-    spread(&run, true);
-
-    /* Backward from the starts and exits, with every key that can be had. */
+    search_forward(&run, WS_START, s->has_unknown ? WS_REACHED : WS_REACHED | WS_MAYBE_REACHED);
+    s->verdicts[s->from_unknown] = MAYBE_START;
+    if (s->has_unknown)
+        search_forward(&run, WS_START | MAYBE_START, WS_MAYBE_REACHED);
     if (!ws__adjacency(&s->graph, true, s->arena, &run.adjacency))
         return false;
-    run.mark = WS_WAY_OUT;
-    for (uint32_t v = 0; v < s->first_link; v++)
-        if (v < s->first_marker ? s->verdicts[v] & WS_START
-                                : s->roles->markers.items[v - s->first_marker].is_exit)
-            come_to(&run, v);
-    spread(&run, false);
+    search_backward(&run);
     return true;
+}
+
+static void set_reach(ws_outcome *outcome, uint8_t verdict)
+{
+    outcome->reached = verdict & WS_REACHED;
+    outcome->maybe_reached = verdict & WS_MAYBE_REACHED;
 }
 
 /* Drops what no figure depends on, so that it cannot send a change down the tree for nothing. */
 static uint8_t essential(uint8_t verdict)
 {
-    return verdict & WS_WAY_OUT ? verdict & (uint8_t)~WS_START : verdict;
+    return verdict & (uint8_t) ~(verdict & WS_WAY_OUT ? WS_START | MAYBE_START : MAYBE_START);
 }
 
-bool ws__solve(const ws_border *borders, uint32_t map_count, const ws_roles *roles, ws_arena *arena,
+bool ws__solve(const ws_known_map *maps, uint32_t map_count, const ws_roles *roles, ws_arena *arena,
                ws_solution *solution)
 {
     *solution = (ws_solution){.verdicts = WS_NEW(arena, ws_blob, map_count),
@@ -253,18 +317,17 @@ bool ws__solve(const ws_border *borders, uint32_t map_count, const ws_roles *rol
                               .starts_from_largest = true};
     for (size_t i = 0; i < roles->markers.count; i++)
         solution->starts_from_largest &= !roles->markers.items[i].is_entrance;
-    solver s = {borders,       map_count, roles, arena, solution, WS_NEW(arena, uint32_t, map_count),
-                .key_limit = 1};
+    solver s = {maps, map_count, roles, arena, solution, WS_NEW(arena, uint32_t, map_count), .key_limit = 1};
     if (arena->failed || !build_graph(&s) || !judge(&s))
         return false;
     for (uint32_t v = 0; v < s.first_marker; v++)
         s.verdicts[v] = essential(s.verdicts[v]);
     for (uint32_t map = 0; map < map_count; map++)
         solution->verdicts[map] =
-            (ws_blob){s.verdicts + s.first_vertices[map], borders[map].graph.vertex_count};
+            (ws_blob){s.verdicts + s.first_vertices[map], maps[map].border->graph.vertex_count};
     for (size_t i = 0; i < roles->markers.count; i++)
-        solution->markers[i].reached = s.verdicts[s.first_marker + i] & WS_REACHED;
+        set_reach(&solution->markers[i], s.verdicts[s.first_marker + i]);
     for (size_t i = 0; i < roles->links.count; i++)
-        solution->links[i].reached = s.verdicts[s.first_link + 2 * i] & WS_REACHED;
+        set_reach(&solution->links[i], s.verdicts[s.first_link + 2 * i]);
     return true;
 }

@@ -37,11 +37,20 @@ typedef enum ws_break {
     WS_BLOCKED_TRIGGER
 } ws_break;
 
+/* What the solve has of one map. */
+typedef struct ws_known_map {
+    const ws_border *border; /* of the root of its known cells */
+    bool has_unknown_cells;
+    const uint32_t *unknown_under; /* by probe: how many such cells its box meets; NULL if there are none */
+} ws_known_map;
+
 /* What became of a marker, or of a link's trigger. */
 typedef struct ws_outcome {
     bool reached;
-    bool has_surface; /* at its `at` */
-    bool walkable;    /* some surface that it probes is */
+    bool maybe_reached; /* if unknown ground is as open as it can be */
+    bool known;         /* so are the cells that the rest of this depends on */
+    bool has_surface;   /* at its `at` */
+    bool walkable;      /* some surface that it probes is */
     int32_t floor;
     ws_break broken; /* links only */
 } ws_outcome;
@@ -52,8 +61,8 @@ typedef struct ws_solution {
     bool starts_from_largest;
 } ws_solution;
 
-/* `borders` has one for each map: its root's. False if memory runs out. */
-bool ws__solve(const ws_border *borders, uint32_t map_count, const ws_roles *roles, ws_arena *arena,
+/* False if memory runs out. */
+bool ws__solve(const ws_known_map *maps, uint32_t map_count, const ws_roles *roles, ws_arena *arena,
                ws_solution *solution);
 
 #endif

@@ -47,6 +47,22 @@ uint64_t ws__table_get(const ws_table *table, uint64_t key)
     return table->count ? slot_for(table, key)->value : 0;
 }
 
+/* Later keys move back into the gap, so that no search ends early at it. */
+void ws__table_remove(ws_table *table, uint64_t key)
+{
+    if (table->count == 0 || !slot_for(table, key)->key)
+        return;
+    size_t mask = table->capacity - 1, gap = (size_t)(slot_for(table, key) - table->slots);
+    for (size_t at = (gap + 1) & mask; table->slots[at].key; at = (at + 1) & mask) {
+        if (((at - home_of(table, table->slots[at].key)) & mask) >= ((at - gap) & mask)) {
+            table->slots[gap] = table->slots[at];
+            gap = at;
+        }
+    }
+    table->slots[gap] = (ws_table_slot){0};
+    table->count--;
+}
+
 void ws__table_free(ws_table *table)
 {
     free(table->slots);

@@ -22,6 +22,7 @@ uint64_t *ws__table_entry(ws_table *table, uint64_t key);
 /* 0 if the key is missing. */
 uint64_t ws__table_get(const ws_table *table, uint64_t key);
 
+void ws__table_remove(ws_table *table, uint64_t key);
 void ws__table_free(ws_table *table);
 
 #endif

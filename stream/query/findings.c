@@ -37,34 +37,34 @@ static ws_weight weigh(const ws_listing *listing, const ws_listed_node *node)
     return worst;
 }
 
-static void offer_flaw(ws_listing *listing, ws_snapshot_entry *map, const ws_flaw *flaw)
+typedef struct offering {
+    ws_listing *listing;
+    ws_snapshot_entry *map;
+} offering;
+
+static void offer_flaw(void *context, const ws_flaw *flaw)
 {
-    if (wants(listing, map, flaw->kind) && ws__listing_meets(listing, flaw->bounds))
-        ws__listing_offer(listing, &(ws_item){.flaw = *flaw, .map = map});
+    const offering *to = context;
+    if (wants(to->listing, to->map, flaw->kind) && ws__listing_meets(to->listing, flaw->bounds))
+        ws__listing_offer(to->listing, &(ws_item){.flaw = *flaw, .map = to->map});
 }
 
 static void open_node(ws_listing *listing, const ws_listed_node *node)
 {
     ws_worker *worker = &listing->snapshot->worker;
+    offering to = {listing, node->map};
     ws_flaw flaw;
     if (own_occlusion(listing, node, &flaw))
-        offer_flaw(listing, node->map, &flaw);
+        offer_flaw(&to, &flaw);
     ws_summary summary;
     if (!ws__worker_summary(worker, node->map->setup, node->key, node->published.summary,
                             WS_PARTS_DOWN | WS_PART_LISTED, node->arena, &summary))
         return;
     const uint8_t *verdicts = ws__component_verdicts(&summary, node->published.result.verdicts, node->arena);
-    if (!verdicts) {
+    if (verdicts)
+        ws__visit_flaws(&summary, verdicts, node->map->result.reuse_window, offer_flaw, &to);
+    else
         ws__worker_fail(worker, node->map->setup, node->key, node->arena);
-        return;
-    }
-    for (size_t i = 0; i < summary.listed.count; i++)
-        if (ws__region_flaw(&summary.listed.items[i], verdicts[summary.listed.items[i].vertex], &flaw))
-            offer_flaw(listing, node->map, &flaw);
-    for (size_t i = 0; i < summary.windows.count; i++) {
-        flaw = ws__window_flaw(&summary.windows.items[i], node->map->result.reuse_window);
-        offer_flaw(listing, node->map, &flaw);
-    }
 }
 
 static bool hand_out(finding_listing *findings, const ws_stored_finding *brief)

@@ -7,7 +7,7 @@
 
 /* One node on the way. */
 typedef struct visit {
-    ws_descent *descent;
+    const ws_descent *descent;
     ws_worker *worker;
     const ws_model *model;
     ws_arena *arena;
@@ -28,7 +28,7 @@ static bool look_beyond(visit *at, ws_sight *sight)
     }
     ws_surroundings surroundings;
     const ws_recent_cell *found =
-        ws__worker_take_cell(at->worker, at->descent->map, at->summary.key, &surroundings);
+        ws__worker_take_cell(at->descent->tile_reader, at->descent->map, at->summary.key, &surroundings);
     ws_ground ground;
     ws_depths depths;
     if (!found || !ws__ground(at->model, &found->cell, at->arena, &ground) ||
@@ -38,13 +38,17 @@ static bool look_beyond(visit *at, ws_sight *sight)
     return true;
 }
 
+static bool has_second_pass(const visit *at)
+{
+    return at->descent->tile_reader && ws__sees_to_the_end(at->model);
+}
+
 static bool judge_leaf(visit *at)
 {
     ws_sight sight = at->summary.sight;
-    if (ws__sees_to_the_end(at->model) && !look_beyond(at, &sight))
+    if (has_second_pass(at) && !look_beyond(at, &sight))
         return false;
     ws__totals_of_node(at->model, &at->summary, at->verdicts, &sight, &at->result.totals);
-    at->descent->cells_visited++;
     return true;
 }
 
@@ -64,7 +68,7 @@ static bool judge_parent(visit *at)
 {
     const ws_plan *plan = &at->summary.plan;
     ws_summary children[4];
-    bool has_lines = ws__sees_to_the_end(at->model);
+    bool has_lines = has_second_pass(at);
     if (has_lines && !load_blockers(at, children))
         return false;
     ws__totals_of_node(at->model, &at->summary, at->verdicts, NULL, &at->result.totals);
@@ -83,17 +87,18 @@ static bool judge_parent(visit *at)
 
 static void keep_result(visit *at, ws_summary_id summary)
 {
-    ws_descent *descent = at->descent;
     ws_writer *writer = &at->worker->writer;
+    ws_key key = at->summary.key;
     const ws_totals *totals = &at->result.totals;
     at->result.reuse_permille = ws__reuse_permille(ws__placements(&at->summary), at->summary.uses.count);
-    ws__result_encode(&at->result, at->summary.key, at->model->side, writer);
-    ws_new_result made = {
-        at->summary.key,
-        {summary, {ws__arena_copy(descent->arena, writer->bytes, writer->size), writer->size}},
-        ws__cell_figures(totals, at->result.reuse_permille, at->summary.key, at->model->side)};
-    if (writer->failed || !made.stored.data.bytes || !WS_PUSH(descent->arena, &descent->made, made))
+    ws__result_encode(&at->result, key, at->model->side, writer);
+    ws_result_row row = {key,
+                         {summary, ws__written(writer)},
+                         ws__cell_figures(totals, at->result.reuse_permille, key, at->model->side)};
+    if (writer->failed)
         ws__store_out_of_memory(at->worker->store);
+    else
+        at->descent->keep(at->descent->context, &(ws_new_result){row, &at->summary, at->verdicts, totals});
 }
 
 /* Reads the old result, and says whether it still holds. */
@@ -112,7 +117,7 @@ static bool is_unchanged(visit *at, ws_key key, ws_summary_id summary)
            was.size == is.size && (is.size == 0 || memcmp(was.bytes, is.bytes, is.size) == 0);
 }
 
-void ws__descend(ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
+void ws__descend(const ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
                  ws_totals *totals)
 {
     const ws_map_setup *map = descent->map;
@@ -123,7 +128,7 @@ void ws__descend(ws_descent *descent, ws_worker *worker, ws_key key, const ws_in
                 &worker->levels[level],
                 inflow,
                 .result = {.verdicts = inflow->verdicts,
-                           .beyond_hash = ws__lines_hash(&inflow->beyond, map->model.side)}};
+                           .beyond_hash = ws__lines_hash(&inflow->beyond, map->model.side) + descent->salt}};
     ws__arena_reset(at.arena);
     ws_summary_id summary = ws__store_node(worker->store, map->stored->id, key).summary;
     bool unchanged = is_unchanged(&at, key, summary);
@@ -134,7 +139,8 @@ void ws__descend(ws_descent *descent, ws_worker *worker, ws_key key, const ws_in
         descent->hand_over(descent->context, key, inflow);
         return;
     }
-    if (!ws__worker_summary(worker, map, key, summary, WS_PARTS_DOWN, at.arena, &at.summary))
+    if (!ws__worker_summary(worker, map, key, summary, WS_PARTS_DOWN | descent->more_parts, at.arena,
+                            &at.summary))
         return;
     at.verdicts = ws__component_verdicts(&at.summary, inflow->verdicts, at.arena);
     if (!at.verdicts || !(level == 0 ? judge_leaf(&at) : judge_parent(&at)))
@@ -142,13 +148,4 @@ void ws__descend(ws_descent *descent, ws_worker *worker, ws_key key, const ws_in
     else if (!descent->hand_over)
         keep_result(&at, summary);
     *totals = at.result.totals;
-}
-
-void ws__descent_write(const ws_descent *descent, ws_store *store)
-{
-    for (size_t i = 0; i < descent->made.count; i++) {
-        const ws_new_result *made = &descent->made.items[i];
-        ws__store_put_result(store, descent->map->stored->id, made->key, made->stored,
-                             ws__key_level(made->key) == 0 ? &made->figures : NULL);
-    }
 }

@@ -7,30 +7,32 @@
 #include "stream/worker.h"
 
 typedef struct ws_new_result {
-    ws_key key;
-    ws_stored_result stored;
-    ws_problem_cell figures; /* of a leaf */
+    ws_result_row row;
+    const ws_summary *summary;
+    const uint8_t *verdicts; /* by component */
+    const ws_totals *totals;
 } ws_new_result;
 
-/* It only reads the store, so that it can run on any thread; what is to be written collects here. */
+/* It only reads the store, so that it can run on any thread. */
 typedef struct ws_descent {
     const ws_map_setup *map;
-    ws_arena *arena;
     bool ignores_results; /* stored ones are not to be trusted, or there are none */
+    uint64_t salt;        /* results made with another count as changed */
+    uint32_t more_parts;  /* of each summary, for `keep` */
 
-    /* If set, changed nodes of `handover_level` or lower go to it, and the descent makes no results. */
-    void (*hand_over)(void *context, ws_key key, const ws_inflow *inflow);
+    /* Reads tiles for the second pass of a camera that sees to the end of the map; NULL leaves that out. */
+    ws_worker *tile_reader;
+
     void *context;
+    /* Takes each new result, children before parents. All of it is valid for the call only. */
+    void (*keep)(void *context, const ws_new_result *result);
+    /* If set, changed nodes of `handover_level` or lower go to it instead, and nothing is kept. */
+    void (*hand_over)(void *context, ws_key key, const ws_inflow *inflow);
     uint32_t handover_level;
-
-    WS_LIST(ws_new_result) made;
-    uint64_t cells_visited;
 } ws_descent;
 
 /* Fills the totals of the node's subtree. Failure is recorded in the worker's store. */
-void ws__descend(ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
+void ws__descend(const ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
                  ws_totals *totals);
-
-void ws__descent_write(const ws_descent *descent, ws_store *store);
 
 #endif

@@ -5,6 +5,7 @@
  * children's summaries in the store and none has to wait for another. The way down is one transaction.
  */
 #include "metrics/sight/sight.h"
+#include "partition/cell_set.h"
 #include "stream/change/change.h"
 #include "stream/pool.h"
 #include "stream/scan/ascent.h"
@@ -25,8 +26,8 @@ typedef struct scan {
     ws_scan_options options;
     ws_work work;
     ws_setup setup;
-    ws_key *roots;     /* by map */
-    ws_table *decoded; /* by map: the key of a block of 64 cells, to a bit for each */
+    ws_key *roots;        /* by map */
+    ws_cell_set *decoded; /* by map */
     ws_worker worker;
     ws_pool *pool;
     uint32_t block_level; /* of the subtrees whose cells one job reads */
@@ -47,8 +48,8 @@ typedef struct scan_job {
     ws_arena arena;
     ws_keys decoded;
     ws_ascent ascent;
-    ws_descent descent;
     ws_inflow inflow;
+    WS_LIST(ws_result_row) results;
 } scan_job;
 
 static bool is_going(scan *run)
@@ -58,35 +59,30 @@ static bool is_going(scan *run)
     return run->failure.status == WS_OK;
 }
 
-static void count_decoded(scan *run, const scan_job *job)
+static void write_job(scan *run, const scan_job *job)
 {
-    for (size_t i = 0; i < job->decoded.count; i++) {
-        ws_key cell = job->decoded.items[i];
-        uint64_t *block =
-            ws__table_entry(&run->decoded[job->map - run->setup.maps], ws__key_ancestor(cell, 3));
-        if (!block) {
-            ws__store_out_of_memory(run->store);
-            return;
-        }
-        uint64_t bit = UINT64_C(1) << (cell / 2 % 64);
-        run->work.cells_decoded += !(*block & bit);
-        *block |= bit;
+    ws__ascent_write(&job->ascent, run->store);
+    run->work.cells_labelled += job->ascent.cells_labelled;
+    run->cells_done += job->ascent.cells_visited;
+    for (size_t i = 0; i < job->results.count; i++) {
+        ws__store_put_result(run->store, job->map->stored->id, &job->results.items[i]);
+        run->cells_done += ws__key_level(job->results.items[i].key) == 0;
     }
+    ws_cell_set *decoded = &run->decoded[job->map - run->setup.maps];
+    for (size_t i = 0; i < job->decoded.count; i++)
+        run->work.cells_decoded += ws__cell_set_add(decoded, job->decoded.items[i]);
+    if (decoded->failed || job->arena.failed)
+        ws__store_out_of_memory(run->store);
 }
 
 static void finish_job(ws_job *base)
 {
     scan_job *job = (scan_job *)base;
     scan *run = job->scan;
-    if (base->failure.status == WS_OK) {
-        ws__ascent_write(&job->ascent, run->store);
-        ws__descent_write(&job->descent, run->store);
-        count_decoded(run, job);
-        run->work.cells_labelled += job->ascent.cells_labelled;
-        run->cells_done += job->ascent.cells_visited + job->descent.cells_visited;
-    } else if (run->failure.status == WS_OK) {
+    if (base->failure.status == WS_OK)
+        write_job(run, job);
+    else if (run->failure.status == WS_OK)
         run->failure = base->failure;
-    }
     ws__arena_free(&job->arena);
     free(job);
     uint64_t area = (uint64_t)run->setup.settings.cell_side * run->setup.settings.cell_side;
@@ -102,13 +98,11 @@ static scan_job *new_job(scan *run, ws_key key, void (*work)(ws_job *job, ws_wor
         ws__store_out_of_memory(run->store);
         return NULL;
     }
-    *job = (scan_job){
-        .job = {.run = work, .finish = finish_job},
-        .scan = run,
-        .map = run->map,
-        .key = key,
-        .ascent = {.map = run->map, .arena = &job->arena},
-        .descent = {.map = run->map, .arena = &job->arena, .ignores_results = run->ignores_results}};
+    *job = (scan_job){.job = {.run = work, .finish = finish_job},
+                      .scan = run,
+                      .map = run->map,
+                      .key = key,
+                      .ascent = {.map = run->map, .arena = &job->arena}};
     return job;
 }
 
@@ -189,14 +183,30 @@ static void ascend_all(scan *run)
 
 /* ---- Down ---- */
 
+static void keep_for_later(void *context, const ws_new_result *result)
+{
+    scan_job *job = context;
+    ws_result_row row = result->row;
+    row.stored.data.bytes = ws__arena_copy(&job->arena, row.stored.data.bytes, row.stored.data.size);
+    (void)(row.stored.data.bytes && WS_PUSH(&job->arena, &job->results, row));
+}
+
+static void write_now(void *context, const ws_new_result *result)
+{
+    scan *run = context;
+    ws__store_put_result(run->store, run->map->stored->id, &result->row);
+}
+
 static void run_descent(ws_job *base, ws_worker *worker)
 {
     scan_job *job = (scan_job *)base;
+    ws_descent descent = {job->map, job->scan->ignores_results, .tile_reader = worker, .context = job,
+                          .keep = keep_for_later};
     ws_totals totals;
     if (ws__sees_to_the_end(&job->map->model) && ws__key_level(job->key) <= job->scan->block_level)
         ws__worker_list_cells(worker, job->map, job->key);
     watch_decoding(worker, job);
-    ws__descend(&job->descent, worker, job->key, &job->inflow, &totals);
+    ws__descend(&descent, worker, job->key, &job->inflow, &totals);
     watch_decoding(worker, NULL);
 }
 
@@ -224,9 +234,9 @@ static void descend_maps(scan *run, bool hands_over)
 {
     for (uint32_t i = 0; is_going(run) && i < run->setup.map_count; i++) {
         run->map = &run->setup.maps[i];
-        ws_arena arena = {0};
         ws_descent descent = {.map = run->map,
-                              .arena = &arena,
+                              .tile_reader = &run->worker,
+                              .keep = write_now,
                               .ignores_results = hands_over && run->ignores_results,
                               .hand_over = hands_over ? submit_descent : NULL,
                               .context = run,
@@ -234,11 +244,8 @@ static void descend_maps(scan *run, bool hands_over)
         ws_totals totals;
         ws__descend(&descent, &run->worker, run->roots[i],
                     &(ws_inflow){.verdicts = run->top.solution.verdicts[i]}, &totals);
-        if (!hands_over) {
-            ws__descent_write(&descent, run->store);
+        if (!hands_over)
             ws__top_add_map(&run->top, i, &totals);
-        }
-        ws__arena_free(&arena);
     }
     ws__pool_wait(run->pool, 0);
 }
@@ -249,7 +256,7 @@ static ws_status publish(scan *run, ws_error *error)
     run->stage = "verdicts";
     run->cells_done = 0;
     run->ignores_results = run->options.full || !state.scanned;
-    if (is_going(run) && ws__top_solve(&run->top, &run->setup, run->roots, &run->worker)) {
+    if (is_going(run) && ws__top_solve(&run->top, &run->setup, run->roots, NULL, &run->worker)) {
         ws__store_clear_results(run->store, run->ignores_results);
         descend_maps(run, true);
         descend_maps(run, false);
@@ -281,7 +288,7 @@ static uint32_t choose_block_level(const scan *run)
 static ws_status find_roots(scan *run, ws_error *error)
 {
     run->roots = WS_NEW(&run->setup.arena, ws_key, run->setup.map_count);
-    run->decoded = WS_NEW(&run->setup.arena, ws_table, run->setup.map_count);
+    run->decoded = WS_NEW(&run->setup.arena, ws_cell_set, run->setup.map_count);
     if (!run->roots || !run->decoded)
         return WS_OUT_OF_MEMORY(error);
     for (uint32_t i = 0; i < run->setup.map_count; i++) {
@@ -338,7 +345,7 @@ static void free_scan(scan *run)
 {
     ws__pool_close(run->pool);
     for (uint32_t i = 0; run->decoded && i < run->setup.map_count; i++)
-        ws__table_free(&run->decoded[i]);
+        ws__cell_set_free(&run->decoded[i]);
     ws__worker_free(&run->worker);
     ws__arena_free(&run->top.arena);
     ws__setup_free(&run->setup);

@@ -5,22 +5,26 @@
 
 #include <string.h>
 
-bool ws__top_solve(ws_top *top, const ws_setup *setup, const ws_key *root_keys, ws_worker *worker)
+bool ws__top_solve(ws_top *top, const ws_setup *setup, const ws_key *root_keys, const ws_known_map *known,
+                   ws_worker *worker)
 {
     top->setup = setup;
     top->roots = WS_NEW(&top->arena, ws_summary, setup->map_count);
     top->results = WS_NEW(&top->arena, ws_map_result, setup->map_count);
-    ws_border *borders = WS_NEW(&top->arena, ws_border, setup->map_count);
+    ws_known_map *maps = WS_NEW(&top->arena, ws_known_map, setup->map_count);
     for (uint32_t i = 0; !top->arena.failed && i < setup->map_count; i++) {
         const ws_map_setup *map = &setup->maps[i];
+        if (known)
+            maps[i] = known[i];
+        maps[i].border = &top->roots[i].border;
+        if (!root_keys[i])
+            continue;
         ws_node root = ws__store_node(worker->store, map->stored->id, root_keys[i]);
         if (!ws__worker_summary(worker, map, root_keys[i], root.summary, WS_PARTS_UP, &top->arena,
                                 &top->roots[i]))
             return false;
-        borders[i] = top->roots[i].border;
     }
-    if (top->arena.failed ||
-        !ws__solve(borders, setup->map_count, &setup->roles, &top->arena, &top->solution))
+    if (top->arena.failed || !ws__solve(maps, setup->map_count, &setup->roles, &top->arena, &top->solution))
         ws__store_out_of_memory(worker->store);
     return ws__worker_is_sound(worker);
 }
@@ -99,7 +103,7 @@ static ws_stored_finding place_finding(ws_kind kind, ws_urgency urgency, const w
                                .map = spot->map};
 }
 
-static void judge_marker(ws_top *top, size_t index)
+bool ws__top_add_marker(ws_top *top, size_t index)
 {
     const ws_marker *marker = &top->setup->places.markers.items[index];
     const ws_marker_role *role = &top->setup->roles.markers.items[index];
@@ -109,8 +113,10 @@ static void judge_marker(ws_top *top, size_t index)
         *reached = outcome->reached || *reached == WS_YES ? WS_YES : WS_NO;
     }
     bool keeps_out = ws__marker_is(marker, "keepOut");
-    if (outcome->reached != keeps_out)
-        return;
+    bool certain =
+        outcome->reached ? !keeps_out || outcome->known || outcome->has_surface : !outcome->maybe_reached;
+    if (!certain || outcome->reached != keeps_out)
+        return certain;
     bool vital = !keeps_out && (role->is_exit || marker->grants);
     ws_stored_finding finding =
         place_finding(WS_KIND_MARKER, vital ? WS_LOST_EXIT_OR_KEY : WS_OTHER_FINDING, &marker->spot,
@@ -120,17 +126,18 @@ static void judge_marker(ws_top *top, size_t index)
     finding.line = marker->origin.line;
     finding.message = ws__words_for_marker(marker, outcome, role->place.map != WS_NO_MAP, &top->arena);
     add_finding(top, role->place.map, finding);
+    return true;
 }
 
-static void judge_link(ws_top *top, size_t index)
+bool ws__top_add_link(ws_top *top, size_t index)
 {
     static const char *const reasons[] = {NULL, "missingMap", "outOfBounds", "blockedLanding",
                                           "blockedTrigger"};
     const ws_link *link = &top->setup->places.links.items[index];
     const ws_link_role *role = &top->setup->roles.links.items[index];
     const ws_outcome *outcome = &top->solution.links[index];
-    if (outcome->broken == WS_UNBROKEN)
-        return;
+    if (!outcome->known || outcome->broken == WS_UNBROKEN)
+        return outcome->known;
     ws_stored_finding finding =
         place_finding(WS_KIND_LINK, outcome->reached ? WS_BROKEN_LINK_IN_REACH : WS_OTHER_FINDING,
                       &link->from, link->width, link->height, outcome);
@@ -140,6 +147,7 @@ static void judge_link(ws_top *top, size_t index)
     finding.line = link->origin.line;
     finding.message = ws__words_for_link(link, outcome, role->from.map != WS_NO_MAP, &top->arena);
     add_finding(top, role->from.map, finding);
+    return true;
 }
 
 static int worst_first(const void *left, const void *right)
@@ -154,9 +162,9 @@ static int worst_first(const void *left, const void *right)
 void ws__top_add_places(ws_top *top)
 {
     for (size_t i = 0; i < top->setup->places.markers.count; i++)
-        judge_marker(top, i);
+        ws__top_add_marker(top, i);
     for (size_t i = 0; i < top->setup->places.links.count; i++)
-        judge_link(top, i);
+        ws__top_add_link(top, i);
     if (!top->arena.failed)
         WS_SORT(&top->findings, worst_first);
 }
