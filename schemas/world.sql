@@ -37,7 +37,7 @@ CREATE TABLE map (
     largest_cell_bytes INTEGER NOT NULL  -- in memory: decoded, and its blob
 ) STRICT;
 
--- The modules that a map's cells name, and that its rules must therefore define.
+-- The modules that a map's cells name, or did before an edit, and that its rules must therefore define.
 CREATE TABLE map_module (
     map INTEGER NOT NULL,
     module INTEGER NOT NULL,
@@ -81,4 +81,44 @@ CREATE TABLE link (
     to_map TEXT, to_x INTEGER NOT NULL, to_y INTEGER NOT NULL, to_z INTEGER,
     two_way INTEGER NOT NULL,
     requires TEXT
+) STRICT;
+
+-- The journal of edits, oldest first; those undone are at its end. It names maps and modules by text and
+-- places by tiles, so it outlives any import. The cell table holds the cells as they are after the edits.
+CREATE TABLE edit (
+    number INTEGER PRIMARY KEY,
+    map TEXT NOT NULL,
+    module TEXT,                     -- what the tiles become; NULL is reserved for air
+    shape TEXT NOT NULL,             -- 'box', 'sphere' or 'fill'
+    x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER,  -- a box's first corner, or the centre or start
+    x1 INTEGER, y1 INTEGER, z1 INTEGER,                 -- a box's last corner; a NULL z is any height
+    radius INTEGER,
+    filled TEXT,                     -- the module that a fill replaces
+    most_tiles INTEGER NOT NULL,
+    undone INTEGER NOT NULL,
+    skipped INTEGER NOT NULL,        -- it did not apply when it was last tried
+    tiles_changed INTEGER NOT NULL,
+    cells_changed INTEGER NOT NULL
+) STRICT;
+
+-- For each edit in force, its map as it was before.
+CREATE TABLE former_map (
+    edit INTEGER PRIMARY KEY,
+    map INTEGER NOT NULL,
+    x0 INTEGER NOT NULL, y0 INTEGER NOT NULL, x1 INTEGER NOT NULL, y1 INTEGER NOT NULL,
+    cell_count INTEGER NOT NULL,
+    has_floors INTEGER NOT NULL,
+    tallest_override INTEGER NOT NULL,
+    largest_cell_bytes INTEGER NOT NULL,
+    unused_module INTEGER            -- the edit's module, if the map did not use it yet
+) STRICT;
+
+-- And the cells that it changed. One that it made has no hash and no data.
+CREATE TABLE former_cell (
+    id INTEGER PRIMARY KEY,
+    edit INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    hash INTEGER,
+    data BLOB,
+    UNIQUE (edit, key)
 ) STRICT;

@@ -92,6 +92,27 @@ void ws__store_delete_unused_sources(ws_store *store)
     WS_RUN(store, "DELETE FROM link WHERE source NOT NULL AND source NOT IN (SELECT id FROM source)");
 }
 
+void ws__store_files(ws_store *store, ws_arena *arena, ws_paths *paths)
+{
+    *paths = (ws_paths){0};
+    ws_rows rows =
+        WS_QUERY(store, "SELECT path FROM source UNION SELECT file FROM marker WHERE file NOT NULL "
+                        "UNION SELECT file FROM link WHERE file NOT NULL ORDER BY 1");
+    while (ws__next_row(&rows))
+        if (!WS_PUSH(arena, paths, ws__column_required(&rows, arena)))
+            ws__store_out_of_memory(store);
+}
+
+static ws_extent read_extent(ws_rows *rows)
+{
+    ws_extent extent = {.bounds = ws__column_box(rows)};
+    extent.cell_count = ws__column_count(rows);
+    extent.has_floors = ws__column_int(rows) != 0;
+    extent.tallest_override = ws__column_int32(rows);
+    extent.largest_cell_bytes = ws__column_count(rows);
+    return extent;
+}
+
 static ws_stored_map read_map(ws_rows *rows, ws_arena *arena)
 {
     ws_stored_map map = {.id = ws__column_int(rows), .header.transform = WS_IDENTITY};
@@ -102,11 +123,7 @@ static ws_stored_map read_map(ws_rows *rows, ws_arena *arena)
         memcpy(&map.header.transform, transform.bytes, transform.size);
     map.position = (uint32_t)ws__column_int(rows);
     map.reader_settings = ws__column_required(rows, arena);
-    map.extent.bounds = ws__column_box(rows);
-    map.extent.cell_count = ws__column_count(rows);
-    map.extent.has_floors = ws__column_int(rows) != 0;
-    map.extent.tallest_override = ws__column_int32(rows);
-    map.extent.largest_cell_bytes = ws__column_count(rows);
+    map.extent = read_extent(rows);
     return map;
 }
 
@@ -143,6 +160,17 @@ ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map)
         "SET source = ?2, position = ?3, label = ?4, transform = ?5, reader_settings = ?6 RETURNING id",
         WS_TEXT(map->header.id), WS_INT(map->source->id), WS_INT(map->position), WS_TEXT(map->header.label),
         WS_BLOB(transform), WS_TEXT(map->reader_settings));
+}
+
+ws_extent ws__store_extent(ws_store *store, ws_map_id map)
+{
+    ws_rows rows = WS_QUERY(store,
+                            "SELECT x0, y0, x1, y1, cell_count, has_floors, tallest_override,"
+                            "       largest_cell_bytes FROM map WHERE id = ?",
+                            WS_INT(map));
+    ws_extent extent = ws__next_row(&rows) ? read_extent(&rows) : (ws_extent){.bounds = WS_NO_BOX};
+    ws__end_rows(&rows);
+    return extent;
 }
 
 void ws__store_put_extent(ws_store *store, ws_map_id map, const ws_extent *extent)

@@ -39,7 +39,13 @@ ws_source_id ws__store_put_source(ws_store *store, const ws_stored_source *sourc
 /* Those that have no map left, with their markers and links. */
 void ws__store_delete_unused_sources(ws_store *store);
 
-/* What is known of a map's cells without reading them. */
+typedef WS_LIST(const char *) ws_paths;
+
+/* The paths of the sources and of the files of markers and links, sorted, each once. */
+void ws__store_files(ws_store *store, ws_arena *arena, ws_paths *paths);
+
+/* What is known of a map's cells without reading them. An edit may leave the last two higher than they need
+   be, until it is undone. */
 typedef struct ws_extent {
     ws_box bounds;
     uint64_t cell_count;
@@ -64,6 +70,7 @@ void ws__store_maps(ws_store *store, ws_arena *arena, ws_stored_maps *maps);
 
 /* Adds or replaces the map of this name, and keeps its cells. */
 ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map);
+ws_extent ws__store_extent(ws_store *store, ws_map_id map);
 void ws__store_put_extent(ws_store *store, ws_map_id map, const ws_extent *extent);
 
 /* With its cells and results. */
@@ -76,7 +83,7 @@ typedef struct ws_named {
 
 typedef WS_LIST(ws_named) ws_named_list;
 
-/* The modules that the map's cells name, by number. */
+/* The modules that the map's cells name, or did before an edit, by number. */
 void ws__store_map_modules(ws_store *store, ws_map_id map, ws_arena *arena, ws_named_list *modules);
 void ws__store_add_map_module(ws_store *store, ws_map_id map, ws_name module);
 void ws__store_clear_map_modules(ws_store *store, ws_map_id map);

@@ -119,6 +119,7 @@ void ws_world_close(ws_world *world)
     }
     if (world->temporary_root)
         remove(world->temporary_root);
+    ws__arena_free(&world->record_arena);
     ws__arena_free(&world->arena);
     free(world);
 }

@@ -8,6 +8,7 @@ struct ws_world {
     ws_store *store;
     ws_observer observer;
     ws_arena arena;
+    ws_arena record_arena;      /* holds the ws_edit_record that was last handed out */
     const char *folder;         /* absolute: what stored paths are relative to */
     const char *temporary_root; /* the folder of a temporary world, or NULL */
     bool writable;

@@ -17,6 +17,11 @@ ws_status ws__change_rules(ws_world *world, const char *path, ws_error *error);
 /* Loads `setup`, refuses a world that cannot be scanned, marks what is stale, and commits. */
 ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error);
 
+/* An import takes the edits off, so that it compares source with source, and then puts them back on. A cell
+   that ends as it began is no change. */
+void ws__lift_edits(ws_world *world);
+ws_status ws__replay_edits(ws_world *world, ws_error *error);
+
 /* ---- Its steps ---- */
 
 /* Refuses an entrance on no tile, and warns of a key that nothing grants. */

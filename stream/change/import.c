@@ -177,6 +177,7 @@ static ws_status prepare(importer *in, ws_error *error)
 {
     ws_store *store = in->world->store;
     ws__change_begin(in->world);
+    ws__lift_edits(in->world);
     if (in->options->rules_path)
         WS_TRY(ws__change_rules(in->world, in->options->rules_path, error));
     WS_TRY(ws__setup_load_maps(store, &in->before, error));
@@ -217,6 +218,7 @@ static ws_status import_all(void *context, ws_error *error)
     WS_TRY(prepare(in, error));
     WS_TRY(read_sources(in, error));
     WS_TRY(drop_what_has_left(in, error));
+    WS_TRY(ws__replay_edits(in->world, error));
     ws_setup after = {0};
     ws_status status = ws__change_commit(in->world, &after, error);
     in->work.cells_total = ws__setup_cell_count(&after);

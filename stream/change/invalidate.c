@@ -9,6 +9,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_REMEMBERED = 1 << 16
+};
+
 typedef struct invalidation {
     ws_store *store;
     const ws_map_setup *map;
@@ -36,6 +40,8 @@ static uint32_t note(invalidation *work, ws_table *table, uint64_t key, uint32_t
 
 static void retire_ancestors(invalidation *work, ws_key cell)
 {
+    if (work->done.count > MOST_REMEMBERED) /* marking twice does no harm */
+        ws__table_free(&work->done);
     for (uint32_t level = 1;
          level <= WS_TOP_LEVEL && note(work, &work->done, ws__key_ancestor(cell, level), 1); level++)
         ws__store_retire_node(work->store, work->map->stored->id, ws__key_ancestor(cell, level));

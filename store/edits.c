@@ -1,0 +1,134 @@
+#include "store/edits.h"
+
+#include "store/sql.h"
+
+#include <string.h>
+
+static const char *const shape_names[] = {
+    [WS_SHAPE_BOX] = "box", [WS_SHAPE_SPHERE] = "sphere", [WS_SHAPE_FILL] = "fill"};
+
+const char *ws__shape_name(ws_shape shape)
+{
+    return (size_t)shape < WS_COUNT_OF(shape_names) ? shape_names[shape] : NULL;
+}
+
+static ws_shape read_shape(ws_rows *rows)
+{
+    const char *name = ws__column_text(rows);
+    for (size_t shape = 0; name && shape < WS_COUNT_OF(shape_names); shape++)
+        if (strcmp(name, shape_names[shape]) == 0)
+            return (ws_shape)shape;
+    ws__store_fail(rows->store, WS_DAMAGED,
+                   "its journal of edits is damaged; restore a copy, or import into a new world");
+    return WS_SHAPE_BOX;
+}
+
+static void read_options(ws_rows *rows, ws_arena *arena, ws_edit_options *options)
+{
+    options->map = ws__column_required(rows, arena);
+    options->module = ws__column_required(rows, arena);
+    options->shape = read_shape(rows);
+    ws_box box = ws__column_box(rows);
+    int32_t z = ws__column_int32(rows);
+    if (options->shape == WS_SHAPE_BOX)
+        options->box = box;
+    else
+        options->centre = (ws_point){box.x0, box.y0, z};
+    options->radius = (uint32_t)ws__column_int(rows);
+    options->most_tiles = ws__column_count(rows);
+}
+
+bool ws__store_edit(ws_store *store, uint64_t number, ws_arena *arena, ws_stored_edit *edit)
+{
+    ws_rows rows = WS_QUERY(store,
+                            "SELECT map, module, shape, x, y, x1, y1, z, radius, most_tiles, filled, undone,"
+                            "       skipped, tiles_changed, cells_changed FROM edit WHERE number = ?",
+                            WS_INT(number));
+    if (!ws__next_row(&rows))
+        return false;
+    *edit = (ws_stored_edit){.record.number = number, .options = WS_EDIT_OPTIONS_INIT};
+    read_options(&rows, arena, &edit->options);
+    edit->filled = ws__column_optional(&rows, arena);
+    edit->record.undone = ws__column_int(&rows) != 0;
+    edit->record.skipped = ws__column_int(&rows) != 0;
+    edit->record.tiles_changed = ws__column_count(&rows);
+    edit->record.cells_changed = ws__column_count(&rows);
+    ws__end_rows(&rows);
+    return ws__store_check(store, NULL) == WS_OK;
+}
+
+void ws__store_put_edit(ws_store *store, const ws_stored_edit *edit)
+{
+    const ws_edit_options *options = &edit->options;
+    const ws_edit_record *record = &edit->record;
+    bool is_box = options->shape == WS_SHAPE_BOX, is_sphere = options->shape == WS_SHAPE_SPHERE;
+    ws_point first = is_box ? (ws_point){options->box.x0, options->box.y0, 0} : options->centre;
+    WS_RUN(store, "INSERT OR REPLACE INTO edit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)",
+           WS_INT(record->number), WS_TEXT(options->map), WS_TEXT(options->module),
+           WS_TEXT(ws__shape_name(options->shape)), WS_INT(first.x), WS_INT(first.y),
+           WS_INT_IF(is_sphere, first.z), WS_INT_IF(is_box, options->box.x1),
+           WS_INT_IF(is_box, options->box.y1), WS_INT_IF(is_sphere, options->radius), WS_TEXT(edit->filled),
+           WS_INT(WS_MIN(options->most_tiles, INT64_MAX)), WS_INT(record->undone), WS_INT(record->skipped),
+           WS_INT(record->tiles_changed), WS_INT(record->cells_changed));
+}
+
+uint64_t ws__store_last_edit(ws_store *store)
+{
+    return (uint64_t)WS_RUN(store, "SELECT number FROM edit WHERE NOT undone ORDER BY number DESC LIMIT 1");
+}
+
+void ws__store_forget_edits_after(ws_store *store, uint64_t number)
+{
+    WS_RUN(store, "DELETE FROM edit WHERE number > ?", WS_INT(number));
+}
+
+#define EXTENT "x0, y0, x1, y1, cell_count, has_floors, tallest_override, largest_cell_bytes"
+
+void ws__store_keep_former_map(ws_store *store, uint64_t edit, ws_map_id map, ws_name module)
+{
+    WS_RUN(store,
+           "INSERT INTO former_map SELECT ?1, id, " EXTENT ","
+           "    nullif(?3, (SELECT module FROM map_module WHERE map = ?2 AND module = ?3)) "
+           "FROM map WHERE id = ?2",
+           WS_INT(edit), WS_INT(map), WS_INT(module));
+}
+
+void ws__store_keep_former_cell(ws_store *store, uint64_t edit, ws_map_id map, ws_key key)
+{
+    WS_RUN(store,
+           "INSERT INTO former_cell SELECT NULL, ?1, ?3, hash, data "
+           "FROM (SELECT 1) LEFT JOIN cell ON map = ?2 AND key = ?3",
+           WS_INT(edit), WS_INT(map), WS_INT(key));
+}
+
+static void restore_cells(ws_store *store, uint64_t edit, ws_map_id map)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT key, hash, data FROM former_cell WHERE edit = ?", WS_INT(edit));
+    while (ws__next_row(&rows)) {
+        ws_key key = ws__column_count(&rows);
+        bool existed = !ws__column_is_null(&rows);
+        uint64_t hash = ws__column_count(&rows);
+        ws__store_note_change(store, map, key);
+        if (existed)
+            ws__store_put_cell(store, map, key, hash, ws__column_blob(&rows));
+        else
+            ws__store_delete_cell(store, map, key);
+    }
+    WS_RUN(store, "DELETE FROM former_cell WHERE edit = ?", WS_INT(edit));
+}
+
+void ws__store_restore_former(ws_store *store, uint64_t edit)
+{
+    ws_map_id map = WS_RUN(store, "SELECT map FROM former_map WHERE edit = ?", WS_INT(edit));
+    if (!map)
+        return;
+    restore_cells(store, edit, map);
+    WS_RUN(store,
+           "UPDATE map SET (" EXTENT ") = (SELECT " EXTENT " FROM former_map WHERE edit = ?) WHERE id = ?",
+           WS_INT(edit), WS_INT(map));
+    WS_RUN(store,
+           "DELETE FROM map_module "
+           "WHERE map = ? AND module = (SELECT unused_module FROM former_map WHERE edit = ?)",
+           WS_INT(map), WS_INT(edit));
+    WS_RUN(store, "DELETE FROM former_map WHERE edit = ?", WS_INT(edit));
+}

@@ -1,0 +1,47 @@
+#include "store/flood.h"
+
+#include "store/sql.h"
+
+#include <string.h>
+
+void ws__store_begin_flood(ws_store *store)
+{
+    ws__sql_script(store, "CREATE TEMP TABLE IF NOT EXISTS flood_queue (key INTEGER PRIMARY KEY);"
+                          "CREATE TEMP TABLE IF NOT EXISTS flooded (key INTEGER PRIMARY KEY, tiles BLOB);"
+                          "DELETE FROM flood_queue; DELETE FROM flooded");
+}
+
+void ws__store_queue_flood(ws_store *store, ws_key cell)
+{
+    WS_RUN(store, "INSERT OR IGNORE INTO flood_queue VALUES (?)", WS_INT(cell));
+}
+
+ws_key ws__store_take_flood(ws_store *store)
+{
+    ws_key cell = (ws_key)WS_RUN(store, "SELECT min(key) FROM flood_queue");
+    WS_RUN(store, "DELETE FROM flood_queue WHERE key = ?", WS_INT(cell));
+    return cell;
+}
+
+void ws__store_flooded(ws_store *store, ws_key cell, uint32_t side, ws_row *tiles)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT tiles FROM flooded WHERE key = ?", WS_INT(cell));
+    ws_blob blob = ws__next_row(&rows) ? ws__column_blob(&rows) : (ws_blob){0};
+    if (blob.bytes && blob.size == side * sizeof *tiles)
+        memcpy(tiles, blob.bytes, blob.size);
+    else
+        memset(tiles, 0, side * sizeof *tiles);
+    ws__end_rows(&rows);
+}
+
+void ws__store_put_flooded(ws_store *store, ws_key cell, uint32_t side, const ws_row *tiles)
+{
+    ws_blob blob = {(const uint8_t *)tiles, side * sizeof *tiles};
+    WS_RUN(store, "INSERT INTO flooded VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tiles = ?2", WS_INT(cell),
+           WS_BLOB(blob));
+}
+
+ws_key ws__store_next_flooded(ws_store *store, ws_key key)
+{
+    return (ws_key)WS_RUN(store, "SELECT min(key) FROM flooded WHERE key > ?", WS_INT(key));
+}

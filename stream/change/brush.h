@@ -1,0 +1,43 @@
+/* One edit at work on one map. Each shape first checks that it applies, and only then changes cells. */
+#ifndef WS_BRUSH_H
+#define WS_BRUSH_H
+
+#include "store/edits.h"
+#include "stream/change/cell_writer.h"
+#include "stream/worker.h"
+#include "stream/world.h"
+
+typedef struct ws_brush {
+    ws_world *world;
+    const ws_map_setup *map;
+    uint32_t side;
+    ws_stored_edit *edit;
+    ws_arena *edit_arena; /* holds the edit's strings */
+    ws_name module;
+    uint64_t tiles_covered, tiles_painted;
+    ws_worker reader; /* its recent cells stay true, since no cell is read again once it is painted */
+    ws_cell_writer writer;
+    ws_arena scratch;
+    ws_error *error;
+} ws_brush;
+
+/* Carries out the edit in the open transaction, and fills its counts and `filled`. `setup` needs only its
+   maps. WS_BAD_INPUT with the store still sound means that the edit does not apply and has changed nothing.
+ */
+ws_status ws__apply_edit(ws_world *world, ws_setup *setup, ws_stored_edit *edit, ws_arena *edit_arena,
+                         ws_error *error);
+
+/* ---- For the shapes ---- */
+
+ws_status ws__paint_fill(ws_brush *brush);
+
+/* NULL if the cell is absent, or on failure, which is recorded in the store. Valid until the next call. */
+const ws_cell *ws__brush_read(ws_brush *brush, ws_key key);
+
+/* Counts more tiles as covered, and refuses the edit once they pass its limit. */
+ws_status ws__brush_cover(ws_brush *brush, uint64_t tiles);
+
+/* Paints the tiles of the mask, and makes the cell if it is absent. Each cell at most once. */
+ws_status ws__brush_paint(ws_brush *brush, ws_key key, const ws_row *mask);
+
+#endif
