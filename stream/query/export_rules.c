@@ -1,0 +1,103 @@
+/* A map's resolved rules, as the members of a kit file. */
+#include "stream/query/export.h"
+
+static void put_sides(ws_json_out *out, const char *key, uint8_t sides)
+{
+    static const char *const names[] = {"north", "east", "south", "west"}; /* in the order of ws_side */
+    ws__out_open(out, key, '[');
+    for (size_t i = 0; i < WS_COUNT_OF(names); i++)
+        if (sides >> i & 1)
+            ws__out_text(out, NULL, names[i]);
+    ws__out_close(out, ']');
+}
+
+static void put_module(ws_json_out *out, const ws_module *module)
+{
+    ws__out_line(out);
+    ws__out_open(out, NULL, '{');
+    ws__out_text(out, "id", module->id);
+    ws__out_bool(out, "walkable", module->traits.walkable);
+    ws__out_integer(out, "blockHeight", module->traits.block_height);
+    ws__out_integers(out, "color", (int32_t[]){module->color[0], module->color[1], module->color[2]}, 3);
+    ws__out_text(out, "requires", module->key);
+    if (module->traits.fenced) {
+        put_sides(out, "enterFrom", module->traits.enter_from);
+        put_sides(out, "exitTo", module->traits.exit_to);
+    }
+    ws__out_close(out, '}');
+}
+
+static void put_modules(ws_json_out *out, const ws_export_legend *legend)
+{
+    ws__out_line(out);
+    ws__out_open(out, "modules", '[');
+    for (size_t i = 0; i < legend->modules.count; i++)
+        put_module(out, &legend->modules.items[i].module);
+    ws__out_line(out);
+    ws__out_close(out, ']');
+    ws__out_line(out);
+    ws__out_open(out, "legend", '{');
+    for (size_t i = 0; i < legend->modules.count; i++)
+        if (legend->modules.items[i].symbol_size)
+            ws__out_text(out, legend->modules.items[i].symbol, legend->modules.items[i].module.id);
+    ws__out_close(out, '}');
+}
+
+static void put_thresholds(ws_json_out *out, const ws_rules *rules)
+{
+    ws__out_line(out);
+    ws__out_integer(out, "maxOcclusionCap", rules->max_occlusion_cap);
+    ws__out_integer(out, "minReusePermille", rules->min_reuse_permille);
+    ws__out_integer(out, "reuseWindow", rules->reuse_window);
+    ws__out_integer(out, "minPocketTiles", (int64_t)rules->min_pocket_tiles);
+    ws__out_line(out);
+    ws__out_integer(out, "tileW", rules->tile_w);
+    ws__out_integer(out, "tileH", rules->tile_h);
+}
+
+static void put_camera(ws_json_out *out, const ws_camera *camera)
+{
+    ws__out_line(out);
+    ws__out_open(out, "camera", '{');
+    ws__out_text(out, "rule", ws__camera_rule_name(camera->rule));
+    ws__out_integers(out, "toward", (int32_t[]){camera->dx, camera->dy}, 2);
+    ws__out_integer(out, "rise", camera->rise);
+    ws__out_integer(out, "range", camera->range);
+    ws__out_close(out, '}');
+}
+
+static void put_agent(ws_json_out *out, const ws_agent *agent)
+{
+    ws__out_line(out);
+    ws__out_open(out, "agent", '{');
+    ws__out_integer(out, "neighbours", agent->neighbours);
+    ws__out_integer(out, "stepUp", agent->step_up);
+    ws__out_integer(out, "maxDrop", agent->max_drop);
+    ws__out_integer(out, "height", agent->height);
+    ws__out_close(out, '}');
+}
+
+/* A grid that the scene does not match would make the file an error. */
+static void put_grid(ws_json_out *out, const ws_rules *rules, ws_box area)
+{
+    if (rules->grid_w != (int64_t)area.x1 - area.x0 + 1 || rules->grid_h != (int64_t)area.y1 - area.y0 + 1)
+        return;
+    ws__out_line(out);
+    ws__out_open(out, "grid", '{');
+    ws__out_integer(out, "w", rules->grid_w);
+    ws__out_integer(out, "h", rules->grid_h);
+    ws__out_close(out, '}');
+}
+
+void ws__export_rules(ws_json_out *out, const ws_export_legend *legend, const ws_export_part *part)
+{
+    const ws_rules *rules = &legend->model->rules;
+    ws__out_line(out);
+    ws__out_json(out, "project", rules->project_json);
+    ws__out_json(out, "specVersion", rules->spec_version_json);
+    put_modules(out, legend);
+    put_thresholds(out, rules);
+    put_camera(out, &rules->camera);
+    put_agent(out, &rules->agent);
+    put_grid(out, rules, part->area);
+}
