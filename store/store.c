@@ -110,7 +110,7 @@ void ws__store_close(ws_store *store)
     ws__sql_forget_statements(store);
     if (store->shared) { /* fails, harmlessly, while another process has the world open */
         sqlite3_busy_timeout(store->db, 0);
-        sqlite3_exec(store->db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+        sqlite3_exec(store->db, "PRAGMA journal_mode = MEMORY", NULL, NULL, NULL);
     }
     sqlite3_close(store->db);
     ws__store_unlock(store);
@@ -123,14 +123,29 @@ const char *ws__store_path(const ws_store *store)
     return store->path;
 }
 
+static bool is_mode(ws_rows rows, const char *wanted)
+{
+    const char *mode = ws__next_row(&rows) ? ws__column_text(&rows) : NULL;
+    bool same = mode && strcmp(mode, wanted) == 0;
+    ws__end_rows(&rows);
+    return same;
+}
+
+/* Going into the log and out of it changes a few bytes of the file's first sector, and the file is sound with
+   or without them. So neither needs a journal on disk, which would cost a short scan most of its time. */
 bool ws__store_share(ws_store *store)
 {
-    ws_rows rows = WS_QUERY(store, "PRAGMA journal_mode = WAL");
-    const char *mode = ws__next_row(&rows) ? ws__column_text(&rows) : NULL;
-    store->shared = mode && strcmp(mode, "wal") == 0;
-    ws__end_rows(&rows);
-    if (store->shared && store->mode != WS_STORE_THROWAWAY)
-        ws__sql_script(store, "PRAGMA synchronous = NORMAL");
+    ws__store_is_blank(store); /* the mode is known only after a read */
+    store->shared = is_mode(WS_QUERY(store, "PRAGMA journal_mode"), "wal");
+    if (!store->shared && ws__store_check(store, NULL) == WS_OK) {
+        ws__sql_script(store, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+        store->shared = is_mode(WS_QUERY(store, "PRAGMA journal_mode = WAL"), "wal");
+        if (!store->shared)
+            sqlite3_exec(store->db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+    }
+    if (store->mode != WS_STORE_THROWAWAY)
+        sqlite3_exec(store->db, store->shared ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL",
+                     NULL, NULL, NULL);
     return store->shared;
 }
 
