@@ -532,6 +532,38 @@ typedef struct ws_stream_figures {
 /* Valid until the next call on the stream. */
 WS_API const ws_stream_figures *ws_stream_statistics(ws_stream *stream);
 
+/* ---- Routes ---- */
+
+/* Reads where sources are at what time from CSV: time,x,y[,source,priority,map,range,margin]. Under a header
+   the columns may come in any order. */
+typedef struct ws_route ws_route;
+
+/* A row. A field that it leaves empty keeps the value of its source's last row. */
+typedef struct ws_waypoint {
+    uint64_t line;
+    uint64_t source;       /* from 0, in the order of first rows; at most 4,096 */
+    const char *name;      /* the source's, or ""; lives as long as the route */
+    const char *map;       /* NULL if not given; lives as long as the route */
+    double time;           /* seconds; never less than in its source's last row */
+    double position[2];    /* tiles */
+    int32_t priority;      /* 0 if not given */
+    int64_t range, margin; /* tiles, up to UINT32_MAX; -1 if not given */
+} ws_waypoint;
+
+/* A NULL path gives a live route, whose text comes through ws_route_feed. `observer` may be NULL. */
+WS_API ws_status ws_route_open(const char *path, const ws_observer *observer, ws_route **route,
+                               ws_error *error);
+
+/* NULL is ignored. */
+WS_API void ws_route_close(ws_route *route);
+
+/* Adds UTF-8 text, cut anywhere, to a live route. A size of 0 ends it. */
+WS_API ws_status ws_route_feed(ws_route *route, const void *bytes, size_t size, ws_error *error);
+
+/* The next row, valid until the next call. It is NULL at the end, and while a live route has no whole line.
+   A malformed row, or a route that ends without any, is WS_BAD_INPUT, and the message names the line. */
+WS_API ws_status ws_route_next(ws_route *route, const ws_waypoint **waypoint, ws_error *error);
+
 #ifdef __cplusplus
 }
 #endif

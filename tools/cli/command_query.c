@@ -1,15 +1,8 @@
 #include "tools/cli/outputs.h"
+#include "tools/cli/values.h"
 #include "tools/report/failure.h"
 
 #include <math.h>
-
-static bool are_whole(const double *values, size_t count, double least, double most)
-{
-    for (size_t i = 0; i < count; i++)
-        if (values[i] != floor(values[i]) || values[i] < least || values[i] > most)
-            return false;
-    return true;
-}
 
 /* The one of --at, --box and --near that was given, or NULL. */
 static const coordinates_value *given_place(const arguments *args)
@@ -60,10 +53,7 @@ static ws_status choose_map(session *current, const ws_map **map)
     const arguments *args = &current->args;
     if (!args->map && !args->at.text && !args->source_units)
         return WS_OK;
-    ws_error cause;
-    if (ws_snapshot_find_map(current->report.snapshot, args->map, map, &cause) == WS_OK)
-        return WS_OK;
-    return fail(&current->error, cause.status, "%s%s", args->map ? "" : "--map is missing: ", cause.message);
+    return session_find_map(current, args->map, map);
 }
 
 static ws_status require_results(session *current, const ws_map *map)

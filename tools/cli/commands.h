@@ -20,7 +20,7 @@ typedef struct command {
     ws_status (*run)(session *current);
 } command;
 
-extern const command audit_command, import_command, scan_command, query_command, info_command,
+extern const command audit_command, import_command, scan_command, query_command, info_command, stream_command,
     generate_command, help_command;
 
 /* NULL past the last. */

@@ -68,6 +68,20 @@ ws_status destination_open(destination *place, const char *path, colour_mode col
     return WS_OK;
 }
 
+ws_status destination_open_log(destination *place, const char *path, colour_mode colour, ws_error *error)
+{
+    if (!destination_is_file(path))
+        return destination_open(place, path, colour, error);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (descriptor < 0)
+        return refuse(path, errno, error);
+    place->name = path;
+    place->owns_descriptor = true;
+    place->draft.text[0] = '\0';
+    sink_init(&place->out, descriptor, colour);
+    return WS_OK;
+}
+
 static ws_status fail_to_write(const char *name, int cause, ws_error *error)
 {
     return fail(error, WS_IO_FAILED, "cannot write %s: %s", name, strerror(cause));

@@ -25,6 +25,9 @@ ws_status destination_check(const char *path, ws_error *error);
 
 ws_status destination_open(destination *place, const char *path, colour_mode colour, ws_error *error);
 
+/* For output that is read while it grows: a file is emptied and written in place. */
+ws_status destination_open_log(destination *place, const char *path, colour_mode colour, ws_error *error);
+
 /* Publishes the report if `status` is WS_OK, and otherwise discards it and returns `status`. */
 ws_status destination_close(destination *place, ws_status status, ws_error *error);
 

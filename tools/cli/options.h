@@ -19,7 +19,8 @@ typedef enum option_group {
     GROUP_QUERYING = 1 << 5,
     GROUP_LISTING = 1 << 6,
     GROUP_OUTPUT = 1 << 7,
-    GROUP_GENERAL = 1 << 8
+    GROUP_GENERAL = 1 << 8,
+    GROUP_STREAMING = 1 << 9
 } option_group;
 
 typedef struct number_value {
@@ -57,6 +58,11 @@ typedef struct arguments {
     uint32_t kinds;
     bool cells, tiles, source_units;
     number_value limit;
+
+    const char *route;
+    number_value range, margin, cache, block;
+    coordinates_value cone; /* its range and degrees; 0 where not given */
+    bool realtime;
 
     const report_format *format;
     const char *out;

@@ -9,7 +9,7 @@ typedef struct output_list {
     size_t count;
 } output_list;
 
-static const report_format *main_format(const arguments *args)
+const report_format *outputs_main_format(const arguments *args)
 {
     if (args->format)
         return args->format;
@@ -33,7 +33,7 @@ static output_list list_outputs(const arguments *args)
         standard_taken |= strcmp(args->reports[list.count].path, "-") == 0;
     }
     if (!standard_taken || args->format || args->out)
-        list.requests[list.count++] = (report_request){main_format(args), args->out};
+        list.requests[list.count++] = (report_request){outputs_main_format(args), args->out};
     return list;
 }
 
@@ -50,6 +50,8 @@ static ws_status spare_named_files(session *current, const char *path)
     const arguments *args = &current->args;
     const char *world = current->report.world_path;
     ws_status status = spare(path, "the rules file", args->rules, &current->error);
+    if (status == WS_OK)
+        status = spare(path, "the route", args->route, &current->error);
     for (size_t i = 0; status == WS_OK && world && i < COUNT_OF(world_suffixes); i++)
         status = spare(path, "the world", path_with_suffix(path_followed(world).text, world_suffixes[i]).text,
                        &current->error);

@@ -4,6 +4,9 @@
 
 #include "tools/cli/session.h"
 
+/* That of --format, or else of the extension of --out. */
+const report_format *outputs_main_format(const arguments *args);
+
 /* Refuses a report that cannot be written, or that would replace another, the world or a file named on the
    command line. Call it before the world is open: it reads files, and closing one drops SQLite's locks. */
 ws_status outputs_check(session *current);

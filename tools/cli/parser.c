@@ -136,7 +136,7 @@ ws_status parse_arguments(const char *const *words, arguments *args, ws_error *e
         count++;
     *args = (arguments){.command = &help_command, .operands = calloc(count + 1, sizeof *args->operands)};
     if (!args->operands)
-        return fail(error, WS_NO_MEMORY, "out of memory");
+        return fail_for_memory(error);
     const char *const *command_word = find_command_word(words);
     ws_status status = *command_word ? command_find(*command_word, &args->command, error) : WS_OK;
     if (status == WS_OK)

@@ -1,6 +1,7 @@
 #include "tools/cli/session.h"
 
 #include "tools/cli/outputs.h"
+#include "tools/report/failure.h"
 
 #include <unistd.h>
 
@@ -70,8 +71,20 @@ static void observe_warning(void *context, const char *message)
 
 static bool observe_progress(void *context, const ws_progress *progress)
 {
-    progress_update(&((session *)context)->progress, progress);
+    session *current = context;
+    if (current->while_busy.call)
+        return current->while_busy.call(current->while_busy.context);
+    progress_update(&current->progress, progress);
     return !interrupted;
+}
+
+ws_observer session_observer(session *current)
+{
+    ws_observer observer = WS_OBSERVER_INIT;
+    observer.context = current;
+    observer.warn = observe_warning;
+    observer.progress = observe_progress;
+    return observer;
 }
 
 ws_status session_open_world(session *current, const char *path, ws_open_mode mode)
@@ -80,10 +93,7 @@ ws_status session_open_world(session *current, const char *path, ws_open_mode mo
     ws_status status = outputs_check(current);
     if (status != WS_OK)
         return status;
-    ws_observer observer = WS_OBSERVER_INIT;
-    observer.context = current;
-    observer.warn = observe_warning;
-    observer.progress = observe_progress;
+    ws_observer observer = session_observer(current);
     return ws_world_open(path, mode, &observer, &current->world, &current->error);
 }
 
@@ -99,4 +109,13 @@ void session_close_snapshot(session *current)
     if (current->report.snapshot)
         ws_snapshot_close(current->report.snapshot);
     current->report.snapshot = NULL;
+}
+
+ws_status session_find_map(session *current, const char *id, const ws_map **map)
+{
+    ws_error cause;
+    ws_status status = session_open_snapshot(current);
+    if (status != WS_OK || ws_snapshot_find_map(current->report.snapshot, id, map, &cause) == WS_OK)
+        return status;
+    return fail(&current->error, cause.status, "%s%s", id ? "" : "--map is missing: ", cause.message);
 }

@@ -6,6 +6,12 @@
 #include "tools/cli/destination.h"
 #include "tools/cli/progress.h"
 
+/* Called in place of the progress bar. False stops the work. */
+typedef struct busy_hook {
+    bool (*call)(void *context);
+    void *context;
+} busy_hook;
+
 struct session {
     arguments args;
     ws_world *world;
@@ -15,11 +21,15 @@ struct session {
     ws_error error;
     sink messages; /* standard error */
     progress_bar progress;
+    busy_hook while_busy;
 };
 
 /* `args` is filled already. From here on SIGINT, SIGTERM and SIGHUP stop the work, not the process. */
 void session_begin(session *current, const char *const *command_line);
 void session_end(session *current);
+
+/* Prints the library's warnings and progress, and stops it after a signal. */
+ws_observer session_observer(session *current);
 
 /* Checks first that the reports can be written. A NULL path is a temporary world. */
 ws_status session_open_world(session *current, const char *path, ws_open_mode mode);
@@ -27,6 +37,9 @@ ws_status session_open_world(session *current, const char *path, ws_open_mode mo
 /* Each does nothing if the snapshot is already as it asks. */
 ws_status session_open_snapshot(session *current);
 void session_close_snapshot(session *current);
+
+/* Opens the snapshot and looks there. A NULL id, as when --map is not given, is the only map. */
+ws_status session_find_map(session *current, const char *id, const ws_map **map);
 
 /* A line on standard error, such as "worldscan: warning: ...". */
 void session_tell(session *current, text_style style, const char *label, const char *message);

@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static void *field_of(const option *row, arguments *args)
 {
@@ -54,13 +55,37 @@ ws_status read_number(const option *row, const char *text, arguments *args, ws_e
                 row->name, row->least, row->most, text);
 }
 
-ws_status read_cell_side(const option *row, const char *text, arguments *args, ws_error *error)
+ws_status read_power_of_two(const option *row, const char *text, arguments *args, ws_error *error)
 {
     number_value *side = field_of(row, args);
     if (parse_number(row, text, side) && (side->value & (side->value - 1)) == 0)
         return WS_OK;
     return fail(error, WS_BAD_INPUT, "%s needs a power of two from %" PRIu64 " to %" PRIu64 ", not '%s'",
                 row->name, row->least, row->most, text);
+}
+
+/* What "", "K", "MB", "GiB" and the like stand for, in any letter case; 0 for any other text. */
+static double bytes_in_unit(const char *unit)
+{
+    static const char *const prefixes[] = {"", "K", "M", "G", "T"}, *const endings[] = {"", "B", "iB"};
+    for (size_t power = 0; power < COUNT_OF(prefixes); power++)
+        for (size_t i = 0; i < COUNT_OF(endings); i++)
+            if (strcasecmp(unit, phrase_of("%s%s", prefixes[power], endings[i]).text) == 0)
+                return pow(1024, (double)power);
+    return 0;
+}
+
+ws_status read_size(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    char *unit;
+    double amount = strtod(text, &unit);
+    bool plain = unit == text + strspn(text, "0123456789.");
+    double bytes = amount * bytes_in_unit(unit + strspn(unit, " "));
+    if (!plain || bytes < 1 || bytes > 0x1p62)
+        return fail(error, WS_BAD_INPUT, "%s needs a size such as 512K, 64M or 1.5G, not '%s'", row->name,
+                    text);
+    *(number_value *)field_of(row, args) = (number_value){.given = true, .value = (uint64_t)ceil(bytes)};
+    return WS_OK;
 }
 
 static bool parse_coordinates(const char *text, size_t count, double *values)
@@ -87,6 +112,29 @@ ws_status read_coordinates(const option *row, const char *text, arguments *args,
         return WS_OK;
     return fail(error, WS_BAD_INPUT, "%s needs %s (%s%s), not '%s'", row->name, row->value_name,
                 counted(row->most, "number").text, row->most > 1 ? " with commas between them" : "", text);
+}
+
+bool are_whole(const double *values, size_t count, double least, double most)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i] != floor(values[i]) || values[i] < least || values[i] > most)
+            return false;
+    return true;
+}
+
+ws_status read_cone(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    coordinates_value *cone = field_of(row, args);
+    cone->text = text;
+    bool has_width = strchr(text, ',');
+    if (parse_coordinates(text, has_width ? 2 : 1, cone->values) &&
+        are_whole(cone->values, 1, 1, UINT32_MAX) &&
+        (!has_width || (cone->values[1] > 0 && cone->values[1] <= 360)))
+        return WS_OK;
+    return fail(error, WS_BAD_INPUT,
+                "%s needs a whole number of tiles, then optionally a width of up to 360 degrees, such as "
+                "1024,60, not '%s'",
+                row->name, text);
 }
 
 /* A kind also goes by its word in a map's violations. */

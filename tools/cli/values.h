@@ -6,16 +6,20 @@
 #include "tools/cli/options.h"
 
 /* These fill the row's `field`. */
-option_reader read_flag;        /* bool */
-option_reader read_text;        /* const char * */
-option_reader read_number;      /* number_value */
-option_reader read_cell_side;   /* number_value */
-option_reader read_coordinates; /* coordinates_value */
+option_reader read_flag;         /* bool */
+option_reader read_text;         /* const char * */
+option_reader read_number;       /* number_value */
+option_reader read_power_of_two; /* number_value */
+option_reader read_size;         /* number_value, in bytes */
+option_reader read_coordinates;  /* coordinates_value */
+option_reader read_cone;         /* coordinates_value */
 
 option_reader read_kinds;
 option_reader read_format;
 option_reader read_report;
 option_reader read_colour;
+
+bool are_whole(const double *values, size_t count, double least, double most);
 
 /* The formats that can write `subject`. */
 choices format_choices(report_subject subject);

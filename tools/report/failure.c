@@ -14,6 +14,11 @@ ws_status fail(ws_error *error, ws_status status, const char *format, ...)
     return status;
 }
 
+ws_status fail_for_memory(ws_error *error)
+{
+    return fail(error, WS_NO_MEMORY, "out of memory");
+}
+
 ws_status fail_more(ws_error *error, const char *format, ...)
 {
     size_t length = strlen(error->message);

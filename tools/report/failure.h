@@ -8,6 +8,8 @@
 /* Fills `error` and returns `status`. */
 ws_status fail(ws_error *error, ws_status status, const char *format, ...) PRINTF_LIKE(3);
 
+ws_status fail_for_memory(ws_error *error);
+
 /* Adds to the message of `error` and returns its status. */
 ws_status fail_more(ws_error *error, const char *format, ...) PRINTF_LIKE(2);
 

@@ -8,6 +8,8 @@ ws_status write_text_audit(report *run);
 ws_status write_text_import(report *run);
 ws_status write_text_query(report *run);
 ws_status write_text_info(report *run);
+ws_status write_text_stream(report *run);
+void write_text_event(report *run, const ws_event *event);
 
 ws_status write_json_audit(report *run);
 ws_status write_json_import(report *run);
@@ -18,6 +20,8 @@ ws_status write_jsonl_audit(report *run);
 ws_status write_jsonl_import(report *run);
 ws_status write_jsonl_query(report *run);
 ws_status write_jsonl_info(report *run);
+ws_status write_jsonl_stream(report *run);
+void write_jsonl_event(report *run, const ws_event *event);
 
 ws_status write_csv_items(report *run);
 ws_status write_csv_maps(report *run);

@@ -8,24 +8,27 @@ enum {
     MOST_WORDS_TO_REPEAT = 12
 };
 
-void prose_finding_counts(const report *run)
+void prose_counts_by_kind(sink *out, const uint64_t counts[WS_KIND_LIMIT])
 {
-    const uint64_t *counts = ws_snapshot_info(run->snapshot)->finding_counts;
     uint64_t total = finding_total(counts);
     if (total == 0) {
-        text_put(run->out, STYLE_GOOD, "no findings");
+        text_put(out, STYLE_GOOD, "no findings");
         return;
     }
-    text_put(run->out, STYLE_BAD, counted(total, "finding").text);
+    text_put(out, STYLE_BAD, counted(total, "finding").text);
     const char *separator = " (";
     for (ws_kind kind = 0; ws_kind_name(kind); kind++) {
         if (counts[kind] == 0)
             continue;
-        text_print(run->out, STYLE_PLAIN, "%s%s %s", separator, grouped(counts[kind]).text,
-                   ws_kind_name(kind));
+        text_print(out, STYLE_PLAIN, "%s%s %s", separator, grouped(counts[kind]).text, ws_kind_name(kind));
         separator = ", ";
     }
-    text_put(run->out, STYLE_PLAIN, ")");
+    text_put(out, STYLE_PLAIN, ")");
+}
+
+void prose_finding_counts(const report *run)
+{
+    prose_counts_by_kind(run->out, ws_snapshot_info(run->snapshot)->finding_counts);
 }
 
 void prose_caveats(const report *run)
@@ -49,15 +52,24 @@ phrase prose_box(ws_box box)
     return phrase_of("%s,%s", prose_tile(box.x0, box.y0).text, prose_tile(box.x1, box.y1).text);
 }
 
-void prose_finding(const report *run, const ws_finding *finding)
+phrase prose_bytes(uint64_t bytes)
 {
-    sink *out = run->out;
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
+    double amount = (double)bytes / 1024;
+    size_t unit = 0;
+    for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        amount /= 1024;
+    return phrase_of("%.1f %s", amount, units[unit]);
+}
+
+void prose_finding_in(sink *out, const ws_finding *finding, bool names_map)
+{
     ws_box box = finding->bounds;
     text_print(out, STYLE_BAD, "  %s", ws_kind_name(finding->kind));
     text_print(out, STYLE_BOLD, " at %s", prose_tile(finding->at.x, finding->at.y).text);
     if (finding->at.z != 0)
         text_print(out, STYLE_PLAIN, " (height %" PRId32 ")", finding->at.z);
-    if (ws_snapshot_info(run->snapshot)->map_count > 1)
+    if (names_map)
         text_print(out, STYLE_PLAIN, " in %s", finding->map);
     if (box.x0 != box.x1 || box.y0 != box.y1)
         text_print(out, STYLE_DIM, "  box %s", prose_box(box).text);
@@ -66,6 +78,11 @@ void prose_finding(const report *run, const ws_finding *finding)
     text_end_line(out);
     sink_repeat(out, ' ', MESSAGE_INDENT);
     text_wrap(out, STYLE_PLAIN, MESSAGE_INDENT, finding->message);
+}
+
+void prose_finding(const report *run, const ws_finding *finding)
+{
+    prose_finding_in(run->out, finding, ws_snapshot_info(run->snapshot)->map_count > 1);
 }
 
 phrase prose_scan_work(const ws_work *work)
@@ -78,6 +95,12 @@ phrase prose_scan_work(const ws_work *work)
 phrase prose_duration(const report *run)
 {
     return run->out->terminal ? phrase_of(" in %.2f s", run->seconds) : (phrase){""};
+}
+
+void prose_begin_next_steps(sink *out)
+{
+    text_end_line(out);
+    text_line(out, STYLE_BOLD, "Next");
 }
 
 static void put_word(sink *out, const char *word)

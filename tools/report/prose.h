@@ -6,11 +6,13 @@
 #include "tools/report/text.h"
 
 /* "3 findings (1 occlusion, 2 unreachable)" or "no findings", without a line end. */
+void prose_counts_by_kind(sink *out, const uint64_t counts[WS_KIND_LIMIT]);
 void prose_finding_counts(const report *run);
 
 /* Says so if the results are stale, or if the start was each map's largest region. */
 void prose_caveats(const report *run);
 
+void prose_finding_in(sink *out, const ws_finding *finding, bool names_map);
 void prose_finding(const report *run, const ws_finding *finding);
 
 /* Whether any map has a second name to show. */
@@ -22,11 +24,17 @@ phrase prose_tile(int32_t x, int32_t y);
 /* "0,0,15,15", as --box takes it. */
 phrase prose_box(ws_box box);
 
+/* "1.5 MiB" */
+phrase prose_bytes(uint64_t bytes);
+
 /* "Decoded 16 of 16 cells (2 threads, vector code avx2)" */
 phrase prose_scan_work(const ws_work *work);
 
 /* " in 0.25 s" on a terminal. Elsewhere it is empty, so that saved reports can be compared. */
 phrase prose_duration(const report *run);
+
+/* The heading above suggestions. */
+void prose_begin_next_steps(sink *out);
 
 /* A command to paste, with a comment above it. `words` follow the program's name, and end in NULL.
    `map` is the value for --map, or NULL. */

@@ -8,6 +8,14 @@ void record_begin(records *writer, const char *type, json_layout layout)
         json_string(&writer->json, "type", type);
 }
 
+records event_begin(report *run, const char *event)
+{
+    records writer = {.run = run, .json = {.out = run->out}};
+    json_begin_object(&writer.json, NULL, JSON_FLAT);
+    json_string(&writer.json, "event", event);
+    return writer;
+}
+
 void member_answer(records *writer, const char *key, ws_answer answer)
 {
     if (answer == WS_UNKNOWN)
@@ -42,11 +50,9 @@ static void members_of_finding_detail(json_writer *json, const ws_finding *findi
         json_count(json, "reusePermille", finding->reuse_permille);
 }
 
-static void record_finding(void *context, const ws_finding *finding)
+void members_of_finding(records *writer, const ws_finding *finding)
 {
-    records *writer = context;
     json_writer *json = &writer->json;
-    record_begin(writer, "finding", JSON_FLAT);
     json_string(json, "id", finding->id);
     json_string(json, "kind", ws_kind_name(finding->kind));
     json_string(json, "map", finding->map);
@@ -59,7 +65,14 @@ static void record_finding(void *context, const ws_finding *finding)
     json_count(json, "tiles", finding->tiles);
     json_string(json, "message", finding->message);
     members_of_finding_detail(json, finding);
-    json_end_object(json);
+}
+
+static void record_finding(void *context, const ws_finding *finding)
+{
+    records *writer = context;
+    record_begin(writer, "finding", JSON_FLAT);
+    members_of_finding(writer, finding);
+    json_end_object(&writer->json);
 }
 
 static void record_cell(void *context, const ws_problem_cell *cell)
@@ -127,14 +140,18 @@ void member_point_cell(records *writer)
     json_integers(&writer->json, "cell", cell, COUNT_OF(cell));
 }
 
-void member_finding_counts(records *writer)
+void member_counts_by_kind(records *writer, const uint64_t counts[WS_KIND_LIMIT])
 {
-    const uint64_t *counts = ws_snapshot_info(writer->run->snapshot)->finding_counts;
     json_begin_object(&writer->json, "findingCounts", JSON_FLAT);
     for (ws_kind kind = 0; ws_kind_name(kind); kind++)
         if (counts[kind] > 0)
             json_count(&writer->json, ws_kind_name(kind), counts[kind]);
     json_end_object(&writer->json);
+}
+
+void member_finding_counts(records *writer)
+{
+    member_counts_by_kind(writer, ws_snapshot_info(writer->run->snapshot)->finding_counts);
 }
 
 static void members_of_result_state(records *writer)

@@ -13,6 +13,9 @@ typedef struct records {
 
 void record_begin(records *writer, const char *type, json_layout layout);
 
+/* Opens a line that says its "event", as commands write that go on over time. */
+records event_begin(report *run, const char *event);
+
 /* These write records. */
 ws_status record_maps(records *writer);
 ws_status record_stored_maps(records *writer);
@@ -25,7 +28,9 @@ void member_bounds(records *writer, ws_box box);
 ws_status member_modules_used(records *writer, const ws_map *map, json_layout layout);
 void member_violations(records *writer, const ws_map *map, json_layout layout);
 void member_violating_maps(records *writer, const char *key, json_layout layout);
+void member_counts_by_kind(records *writer, const uint64_t counts[WS_KIND_LIMIT]);
 void member_finding_counts(records *writer);
+void members_of_finding(records *writer, const ws_finding *finding);
 void member_point_cell(records *writer);
 void members_of_list_end(records *writer);
 void members_of_scan(records *writer);

@@ -2,13 +2,35 @@
 
 #include "tools/report/formats.h"
 
-/* Writers are in the order of report_subject. */
 static const report_format formats[] = {
-    {"text", NULL, {write_text_audit, write_text_import, write_text_query, write_text_info}, false},
-    {"json", ".json", {write_json_audit, write_json_import, write_json_query, write_json_info}, false},
-    {"jsonl", ".jsonl", {write_jsonl_audit, write_jsonl_import, write_jsonl_query, write_jsonl_info}, false},
-    {"csv", ".csv", {write_csv_items, NULL, write_csv_items, write_csv_maps}, true},
-    {"kit", NULL, {write_kit}, false},
+    {.name = "text",
+     .writers = {[SUBJECT_AUDIT] = write_text_audit,
+                 [SUBJECT_IMPORT] = write_text_import,
+                 [SUBJECT_QUERY] = write_text_query,
+                 [SUBJECT_INFO] = write_text_info,
+                 [SUBJECT_STREAM] = write_text_stream},
+     .stream_event = write_text_event},
+    {.name = "json",
+     .extension = ".json",
+     .writers = {[SUBJECT_AUDIT] = write_json_audit,
+                 [SUBJECT_IMPORT] = write_json_import,
+                 [SUBJECT_QUERY] = write_json_query,
+                 [SUBJECT_INFO] = write_json_info}},
+    {.name = "jsonl",
+     .extension = ".jsonl",
+     .writers = {[SUBJECT_AUDIT] = write_jsonl_audit,
+                 [SUBJECT_IMPORT] = write_jsonl_import,
+                 [SUBJECT_QUERY] = write_jsonl_query,
+                 [SUBJECT_INFO] = write_jsonl_info,
+                 [SUBJECT_STREAM] = write_jsonl_stream},
+     .stream_event = write_jsonl_event},
+    {.name = "csv",
+     .extension = ".csv",
+     .writers = {[SUBJECT_AUDIT] = write_csv_items,
+                 [SUBJECT_QUERY] = write_csv_items,
+                 [SUBJECT_INFO] = write_csv_maps},
+     .silent_about_cuts = true},
+    {.name = "kit", .writers = {[SUBJECT_AUDIT] = write_kit}},
 };
 
 const report_format *report_format_at(size_t index)

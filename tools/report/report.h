@@ -13,6 +13,7 @@ typedef enum report_subject {
     SUBJECT_IMPORT, /* import and generate */
     SUBJECT_QUERY,
     SUBJECT_INFO,
+    SUBJECT_STREAM, /* its summary */
     SUBJECT_COUNT
 } report_subject;
 
@@ -21,6 +22,15 @@ typedef enum report_items {
     ITEMS_CELLS,
     ITEMS_TILES
 } report_items;
+
+typedef struct stream_outcome {
+    ws_stream_figures figures;
+    uint64_t finding_counts[WS_KIND_LIMIT];
+    uint64_t cache_budget; /* bytes */
+    bool several_maps;
+    bool stores;   /* the world takes the summaries */
+    bool complete; /* the route was followed to its end */
+} stream_outcome;
 
 typedef struct report {
     ws_snapshot *snapshot;
@@ -32,6 +42,8 @@ typedef struct report {
     ws_query query;
     bool limit_chosen;       /* query.limit is the user's, not the default */
     const ws_map *point_map; /* with a query at one tile, which is query.box; else NULL */
+
+    stream_outcome stream;
 
     /* For the commands that text suggests. */
     const char *const *command_line; /* as typed, ending in NULL */
@@ -53,6 +65,7 @@ typedef struct report_format {
     const char *extension;                /* of files that get this format unasked, or NULL */
     report_writer writers[SUBJECT_COUNT]; /* NULL where it makes no sense */
     bool silent_about_cuts;               /* it has no place to say that a list was cut */
+    void (*stream_event)(report *run, const ws_event *event); /* if it can write SUBJECT_STREAM */
 } report_format;
 
 /* The default comes first. NULL past the last. */

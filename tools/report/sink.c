@@ -10,13 +10,16 @@
 #include <unistd.h>
 
 enum {
-    USUAL_COLUMNS = 80
+    USUAL_COLUMNS = 80,
+    USUAL_ROWS = 24
 };
 
-static size_t terminal_columns(int descriptor)
+void sink_measure(sink *out)
 {
     struct winsize size;
-    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : USUAL_COLUMNS;
+    bool known = out->terminal && ioctl(out->descriptor, TIOCGWINSZ, &size) == 0;
+    out->columns = known && size.ws_col > 0 ? size.ws_col : out->terminal ? USUAL_COLUMNS : 0;
+    out->rows = known && size.ws_row > 0 ? size.ws_row : out->terminal ? USUAL_ROWS : 0;
 }
 
 void sink_init(sink *out, int descriptor, colour_mode colour)
@@ -28,8 +31,16 @@ void sink_init(sink *out, int descriptor, colour_mode colour)
     out->used = 0;
     out->terminal = isatty(descriptor);
     out->controls = out->terminal && !(term && strcmp(term, "dumb") == 0);
-    out->columns = out->terminal ? terminal_columns(descriptor) : 0;
+    sink_measure(out);
     out->colour = colour == COLOUR_AUTO ? out->controls && !(no_color && *no_color) : colour == COLOUR_ALWAYS;
+}
+
+bool sink_has_room(sink *out)
+{
+    struct pollfd request = {.fd = out->descriptor, .events = POLLOUT};
+    if (poll(&request, 1, 0) > 0 && (request.revents & (POLLERR | POLLHUP)) && !out->failure)
+        out->failure = EPIPE;
+    return request.revents != 0;
 }
 
 /* The parent process may have left a pipe non-blocking. */

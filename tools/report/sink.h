@@ -21,12 +21,18 @@ typedef struct sink {
     bool terminal;
     bool controls; /* a terminal that understands escape sequences */
     bool colour;
-    size_t columns; /* 0 unless it is a terminal */
+    size_t columns, rows; /* 0 unless it is a terminal */
     size_t used;
     char buffer[16384];
 } sink;
 
 void sink_init(sink *out, int descriptor, colour_mode colour);
+
+/* Asks a terminal for its size again. */
+void sink_measure(sink *out);
+
+/* Whether a write would go through without waiting. A pipe whose reader has gone becomes the failure. */
+bool sink_has_room(sink *out);
 
 /* These write bytes as they are. Names from users go through text.h, json.h or csv.h instead. */
 void sink_write(sink *out, const char *bytes, size_t size);

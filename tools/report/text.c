@@ -57,6 +57,19 @@ size_t text_columns(const char *text)
     return measure(text, strlen(text));
 }
 
+void text_cut(char *text, size_t columns)
+{
+    static const char dots[] = "...";
+    if (text_columns(text) <= columns)
+        return;
+    for (size_t used = strlen(dots); *text; text += character_at(text).size) {
+        used += measure(text, character_at(text).size);
+        if (used > columns)
+            break;
+    }
+    snprintf(text, strlen(text) + 1, "%s", dots);
+}
+
 void text_put(sink *out, text_style style, const char *text)
 {
     begin_style(out, style);

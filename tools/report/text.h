@@ -32,6 +32,9 @@ void text_shell_word(sink *out, text_style style, const char *word);
 /* The terminal columns that text_put would fill. */
 size_t text_columns(const char *text);
 
+/* Shortens `text` to fit in `columns`, and marks the cut with dots. */
+void text_cut(char *text, size_t columns);
+
 /* A short string by value, to use within one expression: grouped(count).text. */
 typedef struct phrase {
     char text[96];

@@ -146,8 +146,7 @@ static void suggest_next_steps(const worst_findings *worst)
     const report *run = &worst->run;
     const char *world = run->world_path ? run->world_path : "world.wsdb";
     bool several_maps = ws_snapshot_info(run->snapshot)->map_count > 1;
-    text_end_line(run->out);
-    text_line(run->out, STYLE_BOLD, "Next");
+    prose_begin_next_steps(run->out);
     if (!run->world_path)
         prose_suggest_again(run, "keep the results", (const char *[]){"--db", world, NULL});
     if (worst->first_map)

@@ -5,16 +5,6 @@
 
 #include <inttypes.h>
 
-static phrase describe_bytes(uint64_t bytes)
-{
-    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
-    double amount = (double)bytes / 1024;
-    size_t unit = 0;
-    for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++)
-        amount /= 1024;
-    return phrase_of("%.1f %s", amount, units[unit]);
-}
-
 static phrase describe_size(ws_box box)
 {
     return phrase_of("%" PRId64 " x %" PRId64, (int64_t)box.x1 - box.x0 + 1, (int64_t)box.y1 - box.y0 + 1);
@@ -25,8 +15,7 @@ static void suggest_scan(const report *run)
     const ws_world_info *info = ws_snapshot_info(run->snapshot);
     if (info->scanned && !info->stale)
         return;
-    text_end_line(run->out);
-    text_line(run->out, STYLE_BOLD, "Next");
+    prose_begin_next_steps(run->out);
     prose_suggest(run, info->scanned ? "bring the results up to date" : "find the problems",
                   (const char *[]){"scan", run->world_path, NULL}, NULL);
 }
@@ -48,7 +37,7 @@ static void print_contents(const report *run)
 {
     const ws_world_info *info = ws_snapshot_info(run->snapshot);
     text_put(run->out, STYLE_BOLD, run->world_path);
-    text_line(run->out, STYLE_PLAIN, ": %s, format version %" PRIu32, describe_bytes(info->file_bytes).text,
+    text_line(run->out, STYLE_PLAIN, ": %s, format version %" PRIu32, prose_bytes(info->file_bytes).text,
               info->format_version);
     text_line(run->out, STYLE_PLAIN, "%s, %s of %" PRIu32 " x %" PRIu32 " tiles, %s, %s",
               counted(info->map_count, "map").text, counted(info->cell_count, "cell").text, info->cell_side,

@@ -1,0 +1,13 @@
+/* Numbers with fractions, read alike in every locale. */
+#ifndef WS_ROUTE_DECIMAL_H
+#define WS_ROUTE_DECIMAL_H
+
+#include <stdbool.h>
+
+/* "-12", "0.5", "0,5" or "1.2E+01". A value too large for a double is infinite. */
+bool ws__parse_decimal(const char *text, double *value);
+
+/* Whether the comma in a number could as well separate thousands, as in "1,250". */
+bool ws__comma_is_ambiguous(const char *number);
+
+#endif

@@ -1,0 +1,191 @@
+#include "tools/cli/player.h"
+
+#include "tools/report/failure.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A copy, since a snapshot that stayed open would keep the stream from storing its summaries. */
+struct known_map {
+    known_map *next;
+    bool is_default; /* for rows that name no map */
+    map_outline outline;
+    char id[];
+};
+
+static ws_status keep_map(player *moving, const ws_map *map, known_map **kept)
+{
+    for (*kept = moving->maps; *kept; *kept = (*kept)->next)
+        if (strcmp((*kept)->id, map->id) == 0)
+            return WS_OK;
+    size_t id_size = strlen(map->id) + 1;
+    known_map *added = malloc(sizeof *added + id_size);
+    if (!added)
+        return fail_for_memory(&moving->current->error);
+    *added = (known_map){.next = moving->maps, .outline = {added->id, map->bounds}};
+    memcpy(added->id, map->id, id_size);
+    *kept = moving->maps = added;
+    return WS_OK;
+}
+
+/* A NULL id is the map of --map, or the only one. */
+static ws_status find_map(player *moving, const char *id, const map_outline **outline)
+{
+    known_map *known = moving->maps;
+    while (known && !(id ? strcmp(known->id, id) == 0 : known->is_default))
+        known = known->next;
+    if (!known) {
+        const ws_map *map;
+        ws_status status = session_find_map(moving->current, id ? id : moving->current->args.map, &map);
+        if (status == WS_OK)
+            status = keep_map(moving, map, &known);
+        session_close_snapshot(moving->current);
+        if (!known)
+            return status;
+        known->is_default |= !id;
+    }
+    *outline = &known->outline;
+    return WS_OK;
+}
+
+ws_status player_begin(player *moving, session *current, const char *route_name)
+{
+    const arguments *args = &current->args;
+    *moving = (player){.current = current, .route_name = route_name};
+    ws_status status = session_open_snapshot(current);
+    if (status != WS_OK)
+        return status;
+    const ws_world_info *info = ws_snapshot_info(current->report.snapshot);
+    moving->cell_side = info->cell_side;
+    current->report.stream.several_maps = info->map_count > 1;
+    session_close_snapshot(current);
+    /* A little short of a cell, so that rounding never makes a step longer than one. */
+    moving->pace.length = 0.999 * moving->cell_side;
+    moving->pace.extra_reach =
+        args->cone.values[0] + 2.0 * moving->cell_side * (double)(args->block.value + 2);
+    const map_outline *chosen;
+    return args->map ? find_map(moving, NULL, &chosen) : WS_OK;
+}
+
+void player_free(player *moving)
+{
+    for (size_t i = 0; i < moving->track_count; i++)
+        track_free(&moving->tracks[i]);
+    free(moving->tracks);
+    free(moving->marks);
+    while (moving->maps) {
+        known_map *first = moving->maps;
+        moving->maps = first->next;
+        free(first);
+    }
+}
+
+static bool add_track(player *moving, const char *name)
+{
+    size_t count = moving->track_count + 1;
+    track *tracks = realloc(moving->tracks, count * sizeof *tracks);
+    if (!tracks)
+        return false;
+    moving->tracks = tracks;
+    source_mark *marks = realloc(moving->marks, count * sizeof *marks);
+    if (!marks)
+        return false;
+    moving->marks = marks;
+    tracks[count - 1] = (track){0};
+    marks[count - 1] = (source_mark){.name = name};
+    moving->track_count = count;
+    return true;
+}
+
+static ws_status choose_distances(const player *moving, const ws_waypoint *row, waypoint *point)
+{
+    const arguments *args = &moving->current->args;
+    if (row->range < 0 && !args->range.given)
+        return fail(&moving->current->error, WS_BAD_INPUT,
+                    "the source has no range; add --range R, or a column named range");
+    point->range = row->range < 0 ? (uint32_t)args->range.value : (uint32_t)row->range;
+    if (row->margin >= 0)
+        point->margin = (uint32_t)row->margin;
+    else if (args->margin.given)
+        point->margin = (uint32_t)args->margin.value;
+    else
+        point->margin = point->range / 2 > moving->cell_side ? point->range / 2 : moving->cell_side;
+    return WS_OK;
+}
+
+ws_status player_add(player *moving, const ws_waypoint *row)
+{
+    ws_error *error = &moving->current->error;
+    waypoint point = {
+        .time = row->time, .position = {row->position[0], row->position[1]}, .priority = row->priority};
+    ws_status status = choose_distances(moving, row, &point);
+    if (status == WS_OK)
+        status = find_map(moving, row->map, &point.map);
+    if (status != WS_OK) {
+        ws_error cause = *error;
+        return fail(error, status, "%s:%" PRIu64 ": %s", moving->route_name, row->line, cause.message);
+    }
+    if ((row->source == moving->track_count && !add_track(moving, row->name)) ||
+        !track_add(&moving->tracks[row->source], &point))
+        return fail_for_memory(error);
+    moving->waiting++;
+    return WS_OK;
+}
+
+double player_next_stop(const player *moving)
+{
+    double soonest = INFINITY;
+    for (size_t i = 0; i < moving->track_count; i++)
+        soonest = fmin(soonest, track_next_stop(&moving->tracks[i], moving->pace));
+    return soonest;
+}
+
+static ws_stream_source source_of(const player *moving, const track *way)
+{
+    const coordinates_value *cone = &moving->current->args.cone;
+    ws_stream_source source = WS_STREAM_SOURCE_INIT;
+    source.map = way->last.map->id;
+    memcpy(source.position, way->position, sizeof source.position);
+    if (!moving->complete || way->next < way->count)
+        memcpy(source.velocity, way->velocity, sizeof source.velocity);
+    memcpy(source.facing, way->velocity, sizeof source.facing);
+    source.range = way->last.range;
+    source.margin = way->last.margin;
+    source.priority = way->last.priority;
+    source.teleported = way->jumped;
+    source.cone_range = (uint32_t)cone->values[0];
+    if (cone->values[1] > 0)
+        source.cone_degrees = cone->values[1];
+    return source;
+}
+
+static ws_status show_source(player *moving, ws_stream *stream, size_t index)
+{
+    const track *way = &moving->tracks[index];
+    ws_stream_source source = source_of(moving, way);
+    ws_error *error = &moving->current->error;
+    ws_status status = ws_stream_set_source(stream, index, &source, error);
+    /* The route's reader and the options have checked all else. */
+    if (status == WS_BAD_INPUT)
+        return fail_more(error, " (--cache sets the cache's size)");
+    source_mark *mark = &moving->marks[index];
+    mark->map = way->last.map;
+    memcpy(mark->position, way->position, sizeof mark->position);
+    mark->reach = fmax(source.range, source.cone_range) + source.margin;
+    return status;
+}
+
+ws_status player_advance(player *moving, ws_stream *stream, double time)
+{
+    ws_status status = WS_OK;
+    for (size_t i = 0; status == WS_OK && i < moving->track_count; i++) {
+        track *way = &moving->tracks[i];
+        size_t next = way->next;
+        if (track_advance(way, moving->pace, time))
+            status = show_source(moving, stream, i);
+        moving->waiting -= way->next - next;
+    }
+    return status;
+}
