@@ -126,6 +126,9 @@ typedef struct ws_import_options {
    `work` may be NULL. */
 WS_API ws_status ws_import(ws_world *world, const ws_import_options *options, ws_work *work, ws_error *error);
 
+/* The format that a file's extension stands for. NULL for a file that the import of a folder passes over. */
+WS_API const char *ws_format_of_name(const char *path);
+
 typedef struct ws_generate_options {
     size_t size;
     const char *kind;       /* "terrain", "noise", "maze" or "checkerboard"; also the name of the map */

@@ -2,6 +2,8 @@
 
 static ws_status run_audit(session *current)
 {
+    if (current->args.watch)
+        return audit_on_each_save(current);
     ws_status status = session_open_world(current, current->args.db, WS_OPEN_CREATE);
     if (status == WS_OK)
         status = import_sources(current);
@@ -20,10 +22,11 @@ const command audit_command = {
         "findings.",
     .examples = {"audit town.map", "audit maps/ --rules rules.json --db world.wsdb",
                  "audit maps/ --report json=report.json --report csv=findings.csv --limit 0",
-                 "audit kit.json --format kit --out summary.json"},
+                 "audit maps/ --rules rules.json --watch", "audit kit.json --format kit --out summary.json"},
     .operand = "a map file or a folder of maps",
     .most_operands = SIZE_MAX,
-    .groups = GROUP_STORING | GROUP_READING | GROUP_SCANNING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
+    .groups = GROUP_STORING | GROUP_READING | GROUP_SCANNING | GROUP_WATCHING | GROUP_LISTING | GROUP_OUTPUT |
+              GROUP_GENERAL,
     .subject = SUBJECT_AUDIT,
     .run = run_audit,
 };

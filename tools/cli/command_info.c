@@ -8,11 +8,11 @@ static ws_status run_info(session *current)
 
 const command info_command = {
     .name = "info",
-    .summary = "Describe a world and list its maps",
+    .summary = "Describe a world and list its maps and edits",
     .usage = "WORLD",
-    .description =
-        "Lists a world's maps and their sources, and says whether its results are up to date. JSON "
-        "adds each map's rules and figures; CSV has a row of figures for each map.",
+    .description = "Lists a world's maps, their sources and its edits, and says whether its results are up "
+                   "to date. JSON "
+                   "adds each map's rules and figures; CSV has a row of figures for each map.",
     .examples = {"info world.wsdb", "info world.wsdb --out maps.csv"},
     .operand = "a world file",
     .most_operands = 1,

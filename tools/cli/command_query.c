@@ -34,12 +34,8 @@ static ws_status check_options(const arguments *args, ws_error *error)
     if (conflict)
         return fail(error, WS_BAD_INPUT, "%s", conflict);
     const coordinates_value *place = given_place(args);
-    if (place && !args->source_units &&
-        !are_whole(place->values, COUNT_OF(place->values), INT32_MIN, INT32_MAX))
-        return fail(error, WS_BAD_INPUT,
-                    "tiles have whole coordinates that fit 32 bits, unlike '%s'; for a place in the source's "
-                    "units, add --source-units",
-                    place->text);
+    if (place && !args->source_units && check_tiles(place, error) != WS_OK)
+        return fail_more(error, "; for a place in the source's units, add --source-units");
     const double *radius = args->radius.values;
     if (args->source_units ? *radius < 0 : !are_whole(radius, 1, 0, UINT32_MAX))
         return fail(error, WS_BAD_INPUT, "--radius needs %s, 0 or more, not '%s'",
@@ -86,8 +82,7 @@ static ws_status choose_box(session *current, const ws_map *map, const double *c
     if (status != WS_OK)
         return status;
     current->report.query.place = WS_IN_BOX;
-    current->report.query.box = (ws_box){a[0] < b[0] ? a[0] : b[0], a[1] < b[1] ? a[1] : b[1],
-                                         a[0] < b[0] ? b[0] : a[0], a[1] < b[1] ? b[1] : a[1]};
+    current->report.query.box = box_between((double[]){a[0], a[1]}, (double[]){b[0], b[1]});
     return WS_OK;
 }
 

@@ -21,7 +21,7 @@ typedef struct command {
 } command;
 
 extern const command audit_command, import_command, scan_command, query_command, info_command, stream_command,
-    generate_command, help_command;
+    edit_command, undo_command, redo_command, export_command, generate_command, help_command;
 
 /* NULL past the last. */
 const command *command_at(size_t index);
@@ -31,5 +31,8 @@ ws_status command_find(const char *name, const command **found, ws_error *error)
 /* The steps of import and scan, on the session's open world; audit is one after the other. */
 ws_status import_sources(session *current);
 ws_status scan_and_report(session *current, const char *new_rules);
+
+/* audit --watch. It opens the world itself. */
+ws_status audit_on_each_save(session *current);
 
 #endif

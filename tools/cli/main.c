@@ -33,7 +33,8 @@ static int run(session *current, ws_status parsed)
     session_end(current);
     if (status == WS_OK)
         return current->gate_failed ? EXIT_FINDINGS : EXIT_CLEAN;
-    if (*current->report.interrupted) /* the signal may have shown as a failed read or write */
+    /* The signal may have shown as a failed read or write. */
+    if (*current->report.interrupted && !current->stop_expected)
         status = fail(&current->error, WS_INTERRUPTED, "interrupted");
     session_tell(current, STYLE_BAD, "error", current->error.message);
     return status == WS_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_INCOMPLETE;

@@ -20,7 +20,10 @@ typedef enum option_group {
     GROUP_LISTING = 1 << 6,
     GROUP_OUTPUT = 1 << 7,
     GROUP_GENERAL = 1 << 8,
-    GROUP_STREAMING = 1 << 9
+    GROUP_STREAMING = 1 << 9,
+    GROUP_WATCHING = 1 << 10,
+    GROUP_EDITING = 1 << 11,
+    GROUP_EXPORTING = 1 << 12
 } option_group;
 
 typedef struct number_value {
@@ -50,7 +53,7 @@ typedef struct arguments {
     const char *generator;
     number_value size, seed;
 
-    bool full, verbose;
+    bool full, verbose, watch;
     number_value threads;
 
     const char *map;
@@ -63,6 +66,11 @@ typedef struct arguments {
     number_value range, margin, cache, block;
     coordinates_value cone; /* its range and degrees; 0 where not given */
     bool realtime;
+
+    const char *module;
+    coordinates_value sphere, fill;
+    number_value max_tiles;
+    const char *export_path;
 
     const report_format *format;
     const char *out;

@@ -3,9 +3,11 @@
 #include "tools/report/failure.h"
 
 #include <string.h>
+#include <unistd.h>
 
+/* An output without a format is written by its command. */
 typedef struct output_list {
-    report_request requests[MOST_REPORTS + 1];
+    report_request requests[MOST_REPORTS + 2];
     size_t count;
 } output_list;
 
@@ -32,8 +34,14 @@ static output_list list_outputs(const arguments *args)
         list.requests[list.count] = args->reports[list.count];
         standard_taken |= strcmp(args->reports[list.count].path, "-") == 0;
     }
+    if (args->export_path) {
+        list.requests[list.count++] = (report_request){NULL, args->export_path};
+        if (destination_is_standard(args->export_path))
+            return list;
+    }
     if (!standard_taken || args->format || args->out)
-        list.requests[list.count++] = (report_request){outputs_main_format(args), args->out};
+        list.requests[list.count++] =
+            (report_request){args->watch ? NULL : outputs_main_format(args), args->out};
     return list;
 }
 
@@ -46,7 +54,7 @@ static ws_status spare(const char *report_path, const char *role, const char *pa
 
 static ws_status spare_named_files(session *current, const char *path)
 {
-    static const char *const world_suffixes[] = {"", "-wal", "-shm", "-journal"};
+    static const char *const world_suffixes[] = {"", "-wal", "-shm", "-journal", "-lock"};
     const arguments *args = &current->args;
     const char *world = current->report.world_path;
     ws_status status = spare(path, "the rules file", args->rules, &current->error);
@@ -90,15 +98,26 @@ ws_status outputs_check(session *current)
     return status;
 }
 
-static ws_status spare_map_sources(session *current, const char *path)
+typedef struct source_check {
+    const char *report_path;
+    ws_status status;
+    ws_error *error;
+} source_check;
+
+static bool spare_source(void *context, const char *path)
 {
-    /* The sources of a temporary world are relative to the working directory. */
-    path_text world = path_followed(current->report.world_path ? current->report.world_path : "");
+    source_check *check = context;
+    check->status = spare(check->report_path, "the source", path, check->error);
+    return check->status == WS_OK;
+}
+
+static ws_status spare_world_sources(session *current, const char *path)
+{
+    source_check check = {path, WS_OK, &current->error};
     ws_status status = session_open_snapshot(current);
-    const ws_map *map;
-    for (uint64_t i = 0; status == WS_OK && (map = ws_snapshot_map(current->report.snapshot, i)); i++)
-        status = spare(path, "the source", path_beside(world.text, map->source).text, &current->error);
-    return status;
+    if (status == WS_OK)
+        status = ws_snapshot_files(current->report.snapshot, spare_source, &check, &current->error);
+    return status == WS_OK ? check.status : status;
 }
 
 ws_status outputs_spare_sources(session *current)
@@ -107,8 +126,24 @@ ws_status outputs_spare_sources(session *current)
     ws_status status = WS_OK;
     for (size_t i = 0; status == WS_OK && i < list.count; i++)
         if (destination_is_file(list.requests[i].path))
-            status = spare_map_sources(current, list.requests[i].path);
+            status = spare_world_sources(current, list.requests[i].path);
     return status;
+}
+
+bool outputs_include(const session *current, const char *path)
+{
+    output_list list = list_outputs(&current->args);
+    for (size_t i = 0; i < list.count; i++)
+        if (!is_unnamed(list.requests[i].path) && paths_meet(path, list.requests[i].path))
+            return true;
+    const char *world = current->report.world_path;
+    return (world && paths_meet(path, world)) || path_is_descriptor(path, STDOUT_FILENO) ||
+           path_is_descriptor(path, STDERR_FILENO);
+}
+
+static bool shows_results(report_subject subject)
+{
+    return subject == SUBJECT_AUDIT || subject == SUBJECT_QUERY || subject == SUBJECT_INFO;
 }
 
 static ws_status write_output(session *current, report_request request)
@@ -141,11 +176,12 @@ ws_status outputs_write(session *current)
     if (status != WS_OK)
         return status;
     const ws_world_info *info = ws_snapshot_info(current->report.snapshot);
-    if (info->scanned && info->stale && current->args.command->subject != SUBJECT_IMPORT)
+    if (info->scanned && info->stale && shows_results(current->args.command->subject))
         session_tell(current, STYLE_WARNING, "warning",
                      "these results are stale: the world has changed since its last scan; scan it again");
     output_list list = list_outputs(&current->args);
     for (size_t i = 0; status == WS_OK && i < list.count; i++)
-        status = write_output(current, list.requests[i]);
+        if (list.requests[i].format)
+            status = write_output(current, list.requests[i]);
     return status;
 }

@@ -11,10 +11,13 @@ const report_format *outputs_main_format(const arguments *args);
    command line. Call it before the world is open: it reads files, and closing one drops SQLite's locks. */
 ws_status outputs_check(session *current);
 
-/* Refuses a report that would replace a file from which the open world got a map. */
+/* Refuses a report that would replace a file from which the open world got a map, a marker or a link. */
 ws_status outputs_spare_sources(session *current);
 
-/* Writes them all from one snapshot, which stays open. */
+/* Whether the run writes to this file: the world, a report, standard output or standard error. */
+bool outputs_include(const session *current, const char *path);
+
+/* Writes them all from one snapshot, which stays open; but not an exported file, nor the log of --watch. */
 ws_status outputs_write(session *current);
 
 #endif

@@ -29,6 +29,11 @@ path_text path_beside(const char *file, const char *name)
     return join(file, *name == '/' ? 0 : (size_t)(base_name(file) - file), name);
 }
 
+path_text path_inside(const char *folder, const char *name)
+{
+    return path_beside(path_with_suffix(folder, "/").text, name);
+}
+
 path_text path_with_suffix(const char *path, const char *suffix)
 {
     return join(path, strlen(path), suffix);

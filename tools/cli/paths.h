@@ -12,6 +12,7 @@ typedef struct path_text {
 /* `name` as seen from the folder that holds `file`. */
 path_text path_beside(const char *file, const char *name);
 
+path_text path_inside(const char *folder, const char *name);
 path_text path_with_suffix(const char *path, const char *suffix);
 
 /* Where writing to `path` would land: a symbolic link is followed, even to a file that is missing. */

@@ -169,7 +169,7 @@ static ws_status show_source(player *moving, ws_stream *stream, size_t index)
     ws_status status = ws_stream_set_source(stream, index, &source, error);
     /* The route's reader and the options have checked all else. */
     if (status == WS_BAD_INPUT)
-        return fail_more(error, " (--cache sets the cache's size)");
+        return fail_more(error, " (--cache, --range)");
     source_mark *mark = &moving->marks[index];
     mark->map = way->last.map;
     memcpy(mark->position, way->position, sizeof mark->position);

@@ -17,7 +17,8 @@ struct session {
     ws_world *world;
     report report; /* commands fill it as they go; it holds the snapshot */
     bool gate_failed;
-    double started; /* seconds */
+    bool stop_expected; /* a signal ended the command, but is not what it failed for */
+    double started;     /* seconds */
     ws_error error;
     sink messages; /* standard error */
     progress_bar progress;

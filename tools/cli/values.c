@@ -122,6 +122,20 @@ bool are_whole(const double *values, size_t count, double least, double most)
     return true;
 }
 
+ws_status check_tiles(const coordinates_value *place, ws_error *error)
+{
+    if (are_whole(place->values, COUNT_OF(place->values), INT32_MIN, INT32_MAX))
+        return WS_OK;
+    return fail(error, WS_BAD_INPUT, "tiles have whole coordinates that fit 32 bits, unlike '%s'",
+                place->text);
+}
+
+ws_box box_between(const double corner[2], const double opposite[2])
+{
+    return (ws_box){(int32_t)fmin(corner[0], opposite[0]), (int32_t)fmin(corner[1], opposite[1]),
+                    (int32_t)fmax(corner[0], opposite[0]), (int32_t)fmax(corner[1], opposite[1])};
+}
+
 ws_status read_cone(const option *row, const char *text, arguments *args, ws_error *error)
 {
     coordinates_value *cone = field_of(row, args);

@@ -21,6 +21,12 @@ option_reader read_colour;
 
 bool are_whole(const double *values, size_t count, double least, double most);
 
+/* Refuses a place that is not in whole tiles. */
+ws_status check_tiles(const coordinates_value *place, ws_error *error);
+
+/* From any two opposite corners that have passed check_tiles. */
+ws_box box_between(const double corner[2], const double opposite[2]);
+
 /* The formats that can write `subject`. */
 choices format_choices(report_subject subject);
 

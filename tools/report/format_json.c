@@ -34,12 +34,27 @@ ws_status write_json_audit(report *run)
     return WS_OK;
 }
 
-ws_status write_json_import(report *run)
+static ws_status write_members(report *run, void (*members)(records *))
 {
     records writer = begin_document(run);
-    members_of_import(&writer);
+    members(&writer);
     json_end_object(&writer.json);
     return WS_OK;
+}
+
+ws_status write_json_import(report *run)
+{
+    return write_members(run, members_of_import);
+}
+
+ws_status write_json_edit(report *run)
+{
+    return write_members(run, members_of_edit);
+}
+
+ws_status write_json_export(report *run)
+{
+    return write_members(run, members_of_export);
 }
 
 ws_status write_json_query(report *run)
@@ -64,6 +79,8 @@ ws_status write_json_info(report *run)
     records writer = begin_document(run);
     members_of_world(&writer);
     ws_status status = member_array(&writer, "maps", record_stored_maps);
+    if (status == WS_OK)
+        status = member_array(&writer, "edits", record_edits);
     if (status == WS_OK)
         json_end_object(&writer.json);
     return status;

@@ -24,13 +24,28 @@ ws_status write_jsonl_audit(report *run)
     return WS_OK;
 }
 
-ws_status write_jsonl_import(report *run)
+static ws_status write_summary(report *run, void (*members)(records *))
 {
     records writer = begin_lines(run);
     record_begin(&writer, "summary", JSON_FLAT);
-    members_of_import(&writer);
+    members(&writer);
     json_end_object(&writer.json);
     return WS_OK;
+}
+
+ws_status write_jsonl_import(report *run)
+{
+    return write_summary(run, members_of_import);
+}
+
+ws_status write_jsonl_edit(report *run)
+{
+    return write_summary(run, members_of_edit);
+}
+
+ws_status write_jsonl_export(report *run)
+{
+    return write_summary(run, members_of_export);
 }
 
 ws_status write_jsonl_query(report *run)
@@ -53,10 +68,7 @@ ws_status write_jsonl_info(report *run)
 {
     records writer = begin_lines(run);
     ws_status status = record_stored_maps(&writer);
-    if (status != WS_OK)
-        return status;
-    record_begin(&writer, "summary", JSON_FLAT);
-    members_of_world(&writer);
-    json_end_object(&writer.json);
-    return WS_OK;
+    if (status == WS_OK)
+        status = record_edits(&writer);
+    return status == WS_OK ? write_summary(run, members_of_world) : status;
 }

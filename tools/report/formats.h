@@ -8,6 +8,9 @@ ws_status write_text_audit(report *run);
 ws_status write_text_import(report *run);
 ws_status write_text_query(report *run);
 ws_status write_text_info(report *run);
+ws_status write_text_edit(report *run);
+ws_status write_text_export(report *run);
+ws_status write_text_watch(report *run);
 ws_status write_text_stream(report *run);
 void write_text_event(report *run, const ws_event *event);
 
@@ -15,11 +18,16 @@ ws_status write_json_audit(report *run);
 ws_status write_json_import(report *run);
 ws_status write_json_query(report *run);
 ws_status write_json_info(report *run);
+ws_status write_json_edit(report *run);
+ws_status write_json_export(report *run);
 
 ws_status write_jsonl_audit(report *run);
 ws_status write_jsonl_import(report *run);
 ws_status write_jsonl_query(report *run);
 ws_status write_jsonl_info(report *run);
+ws_status write_jsonl_edit(report *run);
+ws_status write_jsonl_export(report *run);
+ws_status write_jsonl_watch(report *run);
 ws_status write_jsonl_stream(report *run);
 void write_jsonl_event(report *run, const ws_event *event);
 

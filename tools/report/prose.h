@@ -43,6 +43,9 @@ void prose_suggest(const report *run, const char *purpose, const char *const *wo
 /* The same for the command that was typed, with `options` added. */
 void prose_suggest_again(const report *run, const char *purpose, const char *const *options);
 
+/* A table of the world's edits, if it has any. */
+ws_status prose_journal(const report *run);
+
 /* The tiles around the one that a query is at, as characters. */
 ws_status prose_picture(const report *run);
 

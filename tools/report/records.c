@@ -29,9 +29,9 @@ void member_bounds(records *writer, ws_box box)
     json_integers(&writer->json, "bounds", (int64_t[]){box.x0, box.y0, box.x1, box.y1}, 4);
 }
 
-static void member_at(json_writer *json, ws_point at)
+void member_point(records *writer, const char *key, ws_point point)
 {
-    json_integers(json, "at", (int64_t[]){at.x, at.y, at.z}, 3);
+    json_integers(&writer->json, key, (int64_t[]){point.x, point.y, point.z}, 3);
 }
 
 static void members_of_finding_detail(json_writer *json, const ws_finding *finding)
@@ -56,7 +56,7 @@ void members_of_finding(records *writer, const ws_finding *finding)
     json_string(json, "id", finding->id);
     json_string(json, "kind", ws_kind_name(finding->kind));
     json_string(json, "map", finding->map);
-    member_at(json, finding->at);
+    member_point(writer, "at", finding->at);
     json_begin_array(json, "source", JSON_FLAT);
     for (size_t axis = 0; axis < COUNT_OF(finding->source); axis++)
         json_real(json, NULL, finding->source[axis]);
@@ -103,7 +103,7 @@ static void record_tile(void *context, const ws_surface *tile)
     records *writer = context;
     record_begin(writer, "tile", JSON_FLAT);
     json_string(&writer->json, "map", tile->map);
-    member_at(&writer->json, tile->at);
+    member_point(writer, "at", tile->at);
     members_of_verdicts(writer, tile);
     json_end_object(&writer->json);
 }

@@ -19,11 +19,13 @@ records event_begin(report *run, const char *event);
 /* These write records. */
 ws_status record_maps(records *writer);
 ws_status record_stored_maps(records *writer);
+ws_status record_edits(records *writer);
 ws_status record_items(records *writer);
 ws_status record_surfaces(records *writer);
 
 /* These write members of the open object. */
 void member_answer(records *writer, const char *key, ws_answer answer);
+void member_point(records *writer, const char *key, ws_point point);
 void member_bounds(records *writer, ws_box box);
 ws_status member_modules_used(records *writer, const ws_map *map, json_layout layout);
 void member_violations(records *writer, const ws_map *map, json_layout layout);
@@ -35,6 +37,8 @@ void member_point_cell(records *writer);
 void members_of_list_end(records *writer);
 void members_of_scan(records *writer);
 void members_of_import(records *writer);
+void members_of_edit(records *writer);
+void members_of_export(records *writer);
 void members_of_world(records *writer);
 
 #endif

@@ -14,6 +14,9 @@ typedef enum report_subject {
     SUBJECT_QUERY,
     SUBJECT_INFO,
     SUBJECT_STREAM, /* its summary */
+    SUBJECT_WATCH,  /* one round */
+    SUBJECT_EDIT,   /* edit, undo and redo */
+    SUBJECT_EXPORT,
     SUBJECT_COUNT
 } report_subject;
 
@@ -32,6 +35,19 @@ typedef struct stream_outcome {
     bool complete; /* the route was followed to its end */
 } stream_outcome;
 
+typedef enum edit_action {
+    ACTION_EDIT,
+    ACTION_UNDO,
+    ACTION_REDO
+} edit_action;
+
+typedef struct export_outcome {
+    const ws_map *map;
+    ws_box bounds; /* of the part that was asked for */
+    const char *path;
+    uint64_t bytes;
+} export_outcome;
+
 typedef struct report {
     ws_snapshot *snapshot;
     ws_work work;
@@ -43,7 +59,12 @@ typedef struct report {
     bool limit_chosen;       /* query.limit is the user's, not the default */
     const ws_map *point_map; /* with a query at one tile, which is query.box; else NULL */
 
+    /* Each for one subject. */
     stream_outcome stream;
+    const struct watch_round *round;
+    edit_action edit_action;
+    ws_edit_record edit;
+    export_outcome exported;
 
     /* For the commands that text suggests. */
     const char *const *command_line; /* as typed, ending in NULL */

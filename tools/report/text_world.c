@@ -75,6 +75,8 @@ ws_status write_text_info(report *run)
     for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++)
         add_map_row(&rows, map);
     table_end(&rows);
-    suggest_scan(run);
-    return WS_OK;
+    ws_status status = prose_journal(run);
+    if (status == WS_OK)
+        suggest_scan(run);
+    return status;
 }

@@ -1,0 +1,149 @@
+/* edit, undo and redo. */
+#include "tools/cli/outputs.h"
+#include "tools/cli/values.h"
+#include "tools/report/failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static ws_status choose_shape(const arguments *args, ws_edit_options *options, ws_error *error)
+{
+    const coordinates_value *places[] = {&args->at, &args->box, &args->sphere, &args->fill}, *place = NULL;
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (places[i]->text && place)
+            return fail(error, WS_BAD_INPUT,
+                        "an edit has one shape; keep only one of --at, --box, --sphere and --fill");
+        place = places[i]->text ? places[i] : place;
+    }
+    if (!place)
+        return fail(error, WS_BAD_INPUT, "edit needs a place: --at, --box, --sphere or --fill");
+    const double *values = place->values;
+    ws_status status = check_tiles(place, error);
+    if (status != WS_OK)
+        return status;
+    if (place == &args->sphere && values[3] < 0)
+        return fail(error, WS_BAD_INPUT, "--sphere needs a radius of 0 or more, unlike '%s'", place->text);
+    if (place == &args->at || place == &args->box) {
+        options->box = box_between(values, place == &args->box ? values + 2 : values);
+        return WS_OK;
+    }
+    options->shape = place == &args->sphere ? WS_SHAPE_SPHERE : WS_SHAPE_FILL;
+    options->centre = (ws_point){(int32_t)values[0], (int32_t)values[1], (int32_t)values[2]};
+    options->radius = (uint32_t)values[3];
+    return WS_OK;
+}
+
+/* All that could be refused is refused before the world changes. */
+static ws_status open_for_change(session *current, bool needs_map)
+{
+    const ws_map *map;
+    ws_status status = session_open_world(current, current->args.operands[0], WS_OPEN_WRITE);
+    if (status == WS_OK)
+        status = outputs_spare_sources(current);
+    if (status == WS_OK && needs_map)
+        status = session_find_map(current, current->args.map, &map);
+    session_close_snapshot(current);
+    return status;
+}
+
+/* From a copy, since the record does not outlive the opening of a snapshot. */
+static ws_status report_edit(session *current, edit_action action, const ws_edit_record *record)
+{
+    char *map = strdup(record->options->map), *module = strdup(record->options->module);
+    ws_edit_options options = *record->options;
+    options.map = map;
+    options.module = module;
+    current->report.edit_action = action;
+    current->report.edit = *record;
+    current->report.edit.options = &options;
+    ws_status status = map && module ? outputs_write(current) : fail_for_memory(&current->error);
+    current->report.edit.options = NULL;
+    free(map);
+    free(module);
+    return status;
+}
+
+static ws_status run_edit(session *current)
+{
+    const arguments *args = &current->args;
+    if (!args->module)
+        return fail(&current->error, WS_BAD_INPUT, "edit needs --module, the module that the tiles become");
+    ws_edit_options options = WS_EDIT_OPTIONS_INIT;
+    options.map = args->map;
+    options.module = args->module;
+    if (args->max_tiles.given)
+        options.most_tiles = args->max_tiles.value;
+    ws_status status = choose_shape(args, &options, &current->error);
+    if (status == WS_OK)
+        status = open_for_change(current, true);
+    if (status != WS_OK)
+        return status;
+    const ws_edit_record *record;
+    status = ws_edit(current->world, &options, &record, &current->error);
+    if (status == WS_BAD_INPUT && strstr(current->error.message, "raise the limit"))
+        return fail_more(&current->error, " with --max-tiles");
+    return status == WS_OK ? report_edit(current, ACTION_EDIT, record) : status;
+}
+
+static ws_status move_in_journal(session *current, edit_action action)
+{
+    const ws_edit_record *record;
+    ws_status status = open_for_change(current, false);
+    if (status == WS_OK)
+        status = (action == ACTION_UNDO ? ws_undo : ws_redo)(current->world, &record, &current->error);
+    return status == WS_OK ? report_edit(current, action, record) : status;
+}
+
+static ws_status run_undo(session *current)
+{
+    return move_in_journal(current, ACTION_UNDO);
+}
+
+static ws_status run_redo(session *current)
+{
+    return move_in_journal(current, ACTION_REDO);
+}
+
+const command edit_command = {
+    .name = "edit",
+    .summary = "Try a change to a map, without touching its source",
+    .usage = "WORLD --module ID (--at | --box | --sphere | --fill)",
+    .description = "Turns some tiles into a module, in the world file only. The next scan redoes just what "
+                   "that changed. Edits are kept in a journal, which info lists, and are replayed when the "
+                   "source is imported again.",
+    .examples = {"edit world.wsdb --map cellar --module floor --at 7,2",
+                 "edit world.wsdb --module wall --box 100,40,163,41",
+                 "edit world.wsdb --module water --sphere 300,200,0,25",
+                 "edit world.wsdb --module rock --fill -3,-7 --max-tiles 5000"},
+    .operand = "a world file",
+    .most_operands = 1,
+    .groups = GROUP_EDITING | GROUP_OUTPUT | GROUP_GENERAL,
+    .subject = SUBJECT_EDIT,
+    .run = run_edit,
+};
+
+const command undo_command = {
+    .name = "undo",
+    .summary = "Take back the last edit",
+    .usage = "WORLD",
+    .description = "Takes back the last edit that is in force. Repeat it to go further back.",
+    .examples = {"undo world.wsdb", "undo world.wsdb --format json"},
+    .operand = "a world file",
+    .most_operands = 1,
+    .groups = GROUP_OUTPUT | GROUP_GENERAL,
+    .subject = SUBJECT_EDIT,
+    .run = run_undo,
+};
+
+const command redo_command = {
+    .name = "redo",
+    .summary = "Make an undone edit again",
+    .usage = "WORLD",
+    .description = "Makes the edit again that was undone last. A new edit forgets those that were undone.",
+    .examples = {"redo world.wsdb", "redo world.wsdb --format json"},
+    .operand = "a world file",
+    .most_operands = 1,
+    .groups = GROUP_OUTPUT | GROUP_GENERAL,
+    .subject = SUBJECT_EDIT,
+    .run = run_redo,
+};
