@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import select
 import subprocess
 import tempfile
 import unittest
@@ -46,6 +47,18 @@ def parse_csv(text):
     return list(csv.DictReader(io.StringIO(text, newline="")))
 
 
+def route_of(*rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def cells_of(events, kind):
+    return [tuple(event["cell"]) for event in events if event["event"] == kind]
+
+
+def without(record, *keys):
+    return {key: value for key, value in record.items() if key not in keys}
+
+
 class ProgramTest(unittest.TestCase):
     maxDiff = 4000
 
@@ -76,6 +89,14 @@ class ProgramTest(unittest.TestCase):
     def run_json(self, *arguments, status=CLEAN):
         return json.loads(self.run_program(*arguments, "--format", "json", status=status).stdout)
 
+    def next_line(self, stream):
+        """Of a process started with bufsize=0, so that nothing is read ahead."""
+        self.assertTrue(select.select([stream], [], [], HANG_SECONDS)[0], "the program hangs")
+        return stream.readline().decode()
+
+    def next_event(self, process):
+        return json.loads(self.next_line(process.stdout))
+
     def assert_refused(self, arguments, *message_parts, status=BAD_INPUT):
         result = self.run_program(*arguments, status=status)
         self.assertEqual(result.stdout, "")
@@ -100,3 +121,19 @@ class ProgramTest(unittest.TestCase):
 
     def audit_into_world(self, source, *options, status=FINDINGS):
         return self.run_json("audit", source, "--db", "w.wsdb", *options, status=status)
+
+
+class StreamTest(ProgramTest):
+    def make_plain(self):
+        """A world of 16 by 16 cells of 8 tiles, without findings."""
+        scene = {"id": "plain", "entrance": [0, 0], "rows": ["." * 128] * 128}
+        self.run_program("import", self.write("k.json", kit_of(scene)), "--db", "w.wsdb", "--cell", 8)
+
+    def stream(self, route, *options):
+        """The events along `route`, or along the last one if that is None."""
+        if route is not None:
+            self.write("r.csv", route)
+        result = self.run_program("stream", "w.wsdb", "--route", "r.csv", "--format", "jsonl", *options)
+        events = parse_lines(result.stdout)
+        self.assertEqual(events[-1]["event"], "summary")
+        return events

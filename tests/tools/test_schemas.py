@@ -69,6 +69,25 @@ class Schemas(ProgramTest):
         self.check_output("info", "info", "w.wsdb")
         self.check_queries("--map", "storeroom", "--at", "6,6")
 
+    def test_edits_and_exports(self):
+        self.run_program("import", self.write("k.json", kit_of(pocket_scene("a", 3))), "--db", "w.wsdb")
+        for place in ("--at=2,0", "--box=3,0,4,0", "--sphere=5,0,0,1", "--fill=0,0"):
+            self.check_output("edit", "edit", "w.wsdb", "--module", "wall", place)
+        self.check_output("edit", "undo", "w.wsdb")
+        self.assertEqual(len(self.check_output("info", "info", "w.wsdb")["edits"]), 8)
+        self.check_output("edit", "redo", "w.wsdb")
+        self.check_output("export", "export", "w.wsdb", "--out", "e.json")
+        validator_of("rules").validate(json.loads(self.read("e.json")))
+
+    def test_stream_events(self):
+        self.run_program("import", KIT, "--db", "w.wsdb", "--cell", 4)
+        route = self.write("r.csv", "0,0,0\n0,7,7\n0,0,7\n0,7,0\n")
+        lines = parse_lines(self.run_program("stream", "w.wsdb", "--route", route, "--map", "storeroom",
+                                             "--range", 0, "--margin", 0, "--format", "jsonl").stdout)
+        self.assertEqual({line["event"] for line in lines}, {"load", "unload", "finding", "summary"})
+        for line in lines:
+            report_validator("streamLine").validate(line)
+
     def test_stale_results(self):
         self.audit_into_world(self.write("k.json", kit_of(pocket_scene("a"))))
         self.write("k.json", kit_of(pocket_scene("a", 2), pocket_scene("b")))

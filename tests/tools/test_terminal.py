@@ -89,6 +89,24 @@ class Progress(TerminalTest):
         self.assertEqual((process.wait(HANG_SECONDS), self.files()), (INCOMPLETE, []))
 
 
+class StreamPicture(TerminalTest):
+    def test_it_fits_the_terminal_and_gives_the_screen_back(self):
+        scene = {"id": "plain", "entrance": [0, 0], "rows": [".#.#" + "." * 196, "####" + "." * 196] * 100}
+        self.run_program("import", self.write("k.json", kit_of(scene)), "--db", "w.wsdb", "--cell", 4)
+        route = self.write("r.csv", "0,0,0\n1e6,1,1\n")
+        process = self.start_on_terminal("stream", "w.wsdb", "--route", route, "--range", 150, "--realtime",
+                                         "--color=never", columns=76)
+        shown = self.read_screen(until=r"(?s)@ # .*unreachable at .*\x1b\[J")
+        process.send_signal(signal.SIGINT)
+        live, after = (shown + self.read_screen()).split("\x1b[?1049l")
+        self.assertEqual(process.wait(HANG_SECONDS), INCOMPLETE)
+        for frame in live.split("\x1b[H")[1:]:
+            lines = re.sub(r"\x1b\[[?0-9]*[a-zA-Z]", "", frame).split("\r\n")
+            self.assertLessEqual(len(lines), 24)
+            self.assertLessEqual(max(map(len, lines[2:])), 76)
+        self.assertRegex(after, r"(?s)@ # .*Stopped after")
+
+
 class Signals(TerminalTest):
     def test_a_stopped_audit_removes_its_temporary_world_and_keeps_the_former_report(self):
         side = 131072

@@ -86,6 +86,21 @@ class WrongUsage(ProgramTest):
             ("query w --cells --tiles", "only one"),
             ("query w --tiles --kind link", "leave them out"),
             ("query w --source-units", "--at"),
+            ("stream w --range 3", "--route"),
+            ("stream w --route r --cache lots", "64M"),
+            ("stream w --route r --cache -1M", "64M"),
+            ("stream w --route r --block 3", "power of two"),
+            ("stream w --route r --cone 10,400", "360"),
+            ("stream w --route r --format json", "text or jsonl"),
+            ("edit w --at 1,2", "--module"),
+            ("edit w --module m", "--fill"),
+            ("edit w --module m --at 1,2 --fill 1,2", "only one"),
+            ("edit w --module m --at 1.5,2", "whole"),
+            ("edit w --module m --sphere 1,2,3,-4", "0 or more"),
+            ("export w", "--out"),
+            ("export w --out w.txt", ".json"),
+            ("audit a --watch --format json", "--report json=FILE"),
+            ("audit a --watch --report json=-", "needs a file"),
         ]:
             with self.subTest(line=line):
                 self.assert_refused(line.split(), remedy)
