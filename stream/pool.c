@@ -1,10 +1,11 @@
 #include "stream/pool.h"
 
+#include "stream/background.h"
+
 #include <uv.h>
 
 typedef struct job_queue {
     ws_job *first, *last;
-    uint32_t length;
 } job_queue;
 
 struct ws_pool {
@@ -17,10 +18,12 @@ struct ws_pool {
     uint32_t thread_limit, thread_count;
     uv_thread_t threads[WS_MOST_THREADS];
 
+    /* Not a condition variable: signalling one can wait for a thread that is not running, and stall the loop.
+     */
+    uv_sem_t job_waiting;
+
     uv_mutex_t mutex; /* guards what follows */
-    uv_cond_t job_waiting;
     job_queue waiting, done;
-    uint32_t idle;
     bool closing;
 };
 
@@ -29,16 +32,13 @@ static void enqueue(job_queue *queue, ws_job *job)
     job->next = NULL;
     *(queue->first ? &queue->last->next : &queue->first) = job;
     queue->last = job;
-    queue->length++;
 }
 
 static ws_job *dequeue(job_queue *queue)
 {
     ws_job *job = queue->first;
-    if (job) {
+    if (job)
         queue->first = job->next;
-        queue->length--;
-    }
     return job;
 }
 
@@ -53,14 +53,15 @@ static ws_job *take(ws_pool *pool, job_queue *queue)
 /* NULL when the pool closes. */
 static ws_job *wait_for_job(ws_pool *pool)
 {
-    uv_mutex_lock(&pool->mutex);
-    pool->idle++;
-    while (!pool->waiting.first && !pool->closing)
-        uv_cond_wait(&pool->job_waiting, &pool->mutex);
-    pool->idle--;
-    ws_job *job = dequeue(&pool->waiting);
-    uv_mutex_unlock(&pool->mutex);
-    return job;
+    for (;;) { /* the helper may have taken the job that a signal was for */
+        uv_sem_wait(&pool->job_waiting);
+        uv_mutex_lock(&pool->mutex);
+        ws_job *job = dequeue(&pool->waiting);
+        bool closing = pool->closing;
+        uv_mutex_unlock(&pool->mutex);
+        if (job || closing)
+            return job;
+    }
 }
 
 static void run_on_own_connection(const ws_pool *pool, ws_worker *worker, ws_job *job)
@@ -78,6 +79,8 @@ static void work(void *context)
 {
     ws_pool *pool = context;
     ws_worker worker = {0};
+    if (!pool->helper)
+        ws__run_in_background();
     for (ws_job *job; (job = wait_for_job(pool));) {
         run_on_own_connection(pool, &worker, job);
         uv_mutex_lock(&pool->mutex);
@@ -103,6 +106,24 @@ static void finish_done_jobs(uv_async_t *signal)
         finish(pool, job);
 }
 
+static bool start_thread(ws_pool *pool)
+{
+    if (pool->thread_count == pool->thread_limit)
+        return false;
+    if (uv_thread_create(&pool->threads[pool->thread_count], work, pool) == 0)
+        pool->thread_count++;
+    else
+        pool->thread_limit = pool->thread_count; /* make do with those there are */
+    return true;
+}
+
+static ws_status start_all_threads(ws_pool *pool, ws_error *error)
+{
+    while (start_thread(pool)) {
+    }
+    return pool->thread_count ? WS_OK : WS_FAIL(error, WS_NO_MEMORY, "cannot start a thread");
+}
+
 ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *helper, ws_pool **pool,
                         ws_error *error)
 {
@@ -114,11 +135,11 @@ ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *hel
     int code = uv_loop_init(&opened->loop);
     bool has_loop = code == 0;
     if (has_loop && (code = uv_mutex_init(&opened->mutex)) == 0 &&
-        (code = uv_cond_init(&opened->job_waiting)) == 0 &&
+        (code = uv_sem_init(&opened->job_waiting, 0)) == 0 &&
         (code = uv_async_init(&opened->loop, &opened->job_done, finish_done_jobs)) == 0) {
         opened->job_done.data = opened;
         uv_timer_init(&opened->loop, &opened->alarm);
-        return WS_OK;
+        return helper ? WS_OK : start_all_threads(opened, error);
     }
     if (has_loop)
         uv_loop_close(&opened->loop);
@@ -132,19 +153,10 @@ void ws__pool_submit(ws_pool *pool, ws_job *job)
     pool->unfinished++;
     uv_mutex_lock(&pool->mutex);
     enqueue(&pool->waiting, job);
-    bool wants_thread = pool->waiting.length > pool->idle + (pool->helper != NULL);
-    uv_cond_signal(&pool->job_waiting);
     uv_mutex_unlock(&pool->mutex);
-    if (!wants_thread || pool->thread_count == pool->thread_limit)
-        return;
-    if (uv_thread_create(&pool->threads[pool->thread_count], work, pool) == 0)
-        pool->thread_count++;
-    else if (pool->thread_count > 0 || pool->helper)
-        pool->thread_limit = pool->thread_count; /* make do with those there are */
-    else if ((job = take(pool, &pool->waiting))) {
-        ws__error_set(&job->failure, WS_NO_MEMORY, "cannot start a thread");
-        finish(pool, job);
-    }
+    uv_sem_post(&pool->job_waiting);
+    if (pool->unfinished > pool->thread_count + 1)
+        start_thread(pool);
 }
 
 void ws__pool_wait(ws_pool *pool, uint32_t unfinished)
@@ -184,15 +196,16 @@ void ws__pool_close(ws_pool *pool)
     ws__pool_wait(pool, 0);
     uv_mutex_lock(&pool->mutex);
     pool->closing = true;
-    uv_cond_broadcast(&pool->job_waiting);
     uv_mutex_unlock(&pool->mutex);
+    for (uint32_t i = 0; i < pool->thread_count; i++)
+        uv_sem_post(&pool->job_waiting);
     for (uint32_t i = 0; i < pool->thread_count; i++)
         uv_thread_join(&pool->threads[i]);
     uv_close((uv_handle_t *)&pool->job_done, NULL);
     uv_close((uv_handle_t *)&pool->alarm, NULL);
     uv_run(&pool->loop, UV_RUN_DEFAULT);
     uv_loop_close(&pool->loop);
-    uv_cond_destroy(&pool->job_waiting);
+    uv_sem_destroy(&pool->job_waiting);
     uv_mutex_destroy(&pool->mutex);
     free(pool);
 }
