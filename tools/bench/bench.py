@@ -10,7 +10,8 @@ import tempfile
 from pathlib import Path
 
 from process import Failure
-from rows import ROWS, Result
+from result import Result
+from rows import ROWS
 from workshop import Workshop
 
 HERE = Path(__file__).resolve().parent

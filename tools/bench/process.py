@@ -7,6 +7,7 @@ import os
 import statistics
 import subprocess
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,13 +37,14 @@ def pinned(processors: Optional[int]) -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
-def run(command: Sequence[object], processors: Optional[int] = None, accept: Sequence[int] = (0,)) -> Outcome:
+def run(command: Sequence[object], processors: Optional[int] = None, accept: Sequence[int] = (0,),
+        last_line_only: bool = False) -> Outcome:
     words = [str(word) for word in command]
     with pinned(processors):
         began = time.perf_counter()
         with subprocess.Popen(words, stdout=subprocess.PIPE) as child:
             assert child.stdout
-            output = child.stdout.read()
+            output = b"".join(deque(child.stdout, maxlen=1)) if last_line_only else child.stdout.read()
             _, status, usage = os.wait4(child.pid, 0)
             seconds = time.perf_counter() - began
             child.returncode = os.waitstatus_to_exitcode(status)

@@ -1,22 +1,15 @@
 """The rows of the benchmark. To add one, write a function that yields its results and name it in ROWS."""
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Optional
+from typing import Optional
 
+import edit_rows
+import stream_rows
 from process import alternate, run
+from result import MIB, Result
 from workshop import Workshop, World
 
-MIB = 1 << 20
 SMALL_SIDE = 1024
 QUERY_RUNS_FACTOR = 10  # a query takes milliseconds, so its median needs more runs
-
-
-class Result(NamedTuple):
-    measure: str
-    detail: str
-    value: float
-    unit: str
-    at_least: Optional[float] = None
-    at_most: Optional[float] = None
 
 
 def against_peer(shop: Workshop, world: World, at_least: Optional[float]) -> Result:
@@ -110,4 +103,8 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "import": importing,
     "size": size,
     "query": query,
+    "edit": edit_rows.one_tile,
+    "cut": edit_rows.cut_off,
+    "realtime": stream_rows.realtime,
+    "roaming": stream_rows.roaming,
 }

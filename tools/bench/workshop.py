@@ -72,12 +72,28 @@ class Workshop:
         options = ["--db", target, "--rules", self.rules_for(world)]
         return run([self.program, "import", self.image(world), *options], processors)
 
+    def unscanned(self, world: World) -> Path:
+        path = self.file(world, "imported.wsdb")
+        if not path.exists():
+            self.run_import(world)
+        return path
+
+    def copy_of(self, source: Path) -> Path:
+        """For a row that changes its world."""
+        target = source.with_suffix(".copy.wsdb")
+        shutil.copyfile(source, target)
+        flush(target)
+        return target
+
+    def module(self, walkable: bool) -> str:
+        """The first of the rules' modules that is, or is not, walkable."""
+        modules = json.loads(self.rules.read_text(encoding="utf-8"))["modules"]
+        return str(next(module["id"] for module in modules if module["walkable"] == walkable))
+
     def run_scan(self, world: World, threads: Optional[int] = None) -> Outcome:
         """`scan --full` of a copy that was never scanned, on as many processors as threads."""
-        imported, target = self.file(world, "imported.wsdb"), self.file(world, "scanned.wsdb")
-        if not imported.exists():
-            self.run_import(world)
-        shutil.copyfile(imported, target)
+        target = self.file(world, "scanned.wsdb")
+        shutil.copyfile(self.unscanned(world), target)
         flush(target)
         options = ["--threads", threads] if threads else []
         outcome = run([self.program, "scan", target, "--full", "--format", "json", *options], threads, (0, 1))
