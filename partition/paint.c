@@ -90,39 +90,65 @@ bool ws__cell_blank(int32_t x, int32_t y, uint32_t side, ws_arena *arena, ws_cel
     return true;
 }
 
-/* The plain module's place in the palette, which is the end if it is not there yet. A full palette has a
-   piece for each tile, so any tile that is painted gives its place up. */
-static uint32_t place_for(const ws_cell *cell, const ws_row *mask, ws_name module)
+static bool is_plain(const ws_piece *piece, ws_name module)
 {
-    for (uint32_t i = 0; i < cell->piece_count; i++)
-        if (cell->pieces[i].module == module && !cell->pieces[i].overrides)
-            return i;
-    for (uint32_t y = 0; cell->piece_count == WS_MAX_PIECES && y < cell->side; y++)
-        if (ws__row_any(mask[y]))
-            return ws__cell_index(cell, ws__row_next(&mask[y], 0), y);
-    return cell->piece_count;
+    return piece->module == module && !piece->overrides;
+}
+
+/* The cell's tiles, with `count` more pieces after its own. */
+static uint16_t *spell_out(const ws_cell *cell, const ws_piece *more, uint32_t count, ws_arena *arena,
+                           ws_tiles *tiles)
+{
+    uint16_t *indices = WS_RESERVE(arena, uint16_t, (size_t)cell->side * cell->side);
+    ws_piece *pieces = WS_RESERVE(arena, ws_piece, cell->piece_count + count);
+    if (!indices || !pieces)
+        return NULL;
+    memcpy(pieces, cell->pieces, cell->piece_count * sizeof *pieces);
+    memcpy(pieces + cell->piece_count, more, count * sizeof *pieces);
+    ws__cell_indices(cell, indices);
+    *tiles = (ws_tiles){
+        cell->x, cell->y, cell->side, pieces, cell->piece_count + count, indices, cell->layers[0].tops};
+    return indices;
 }
 
 bool ws__cell_paint(const ws_cell *cell, const ws_row *mask, ws_name module, ws_arena *arena,
-                    ws_cell *painted, uint64_t *changed)
+                    ws_painting *painting)
 {
-    uint32_t side = cell->side, place = place_for(cell, mask, module);
-    uint16_t *indices = WS_RESERVE(arena, uint16_t, (size_t)side * side);
-    ws_piece *pieces = WS_RESERVE(arena, ws_piece, cell->piece_count + 1);
-    if (!indices || !pieces)
+    uint32_t side = cell->side;
+    uint16_t paint = (uint16_t)cell->piece_count;
+    ws_tiles tiles;
+    uint16_t *indices = spell_out(cell, &(ws_piece){.module = module}, 1, arena, &tiles);
+    uint16_t *former = WS_RESERVE(arena, uint16_t, (size_t)side * side);
+    if (!indices || !former)
         return false;
-    memcpy(pieces, cell->pieces, cell->piece_count * sizeof *pieces);
-    pieces[place] = (ws_piece){.module = module};
-    ws__cell_indices(cell, indices);
-    *changed = 0;
-    for (uint32_t y = 0; y < side; y++) {
-        for (uint32_t x = ws__row_next(&mask[y], 0); x < side; x = ws__row_next(&mask[y], x + 1)) {
-            const ws_piece *former = &cell->pieces[indices[y * side + x]];
-            *changed += former->module != module || former->overrides;
-            indices[y * side + x] = (uint16_t)place;
+    painting->tiles_changed = 0;
+    for (uint32_t y = 0, i = 0; y < side; y++) {
+        for (uint32_t x = 0; x < side; x++, i++) {
+            bool changes = ws__row_bit(&mask[y], x) && !is_plain(&cell->pieces[indices[i]], module);
+            former[i] = changes ? indices[i] : paint;
+            indices[i] = changes ? paint : indices[i];
+            painting->tiles_changed += changes;
         }
     }
-    ws_tiles tiles = {
-        cell->x, cell->y, side, pieces, WS_MAX(cell->piece_count, place + 1), indices, cell->layers[0].tops};
-    return !*changed || ws__cell_pack(&tiles, arena, painted);
+    ws_tiles former_tiles = tiles;
+    former_tiles.indices = former;
+    former_tiles.floors = NULL;
+    return !painting->tiles_changed || (ws__cell_pack(&tiles, arena, &painting->cell) &&
+                                        ws__cell_pack(&former_tiles, arena, &painting->former));
+}
+
+bool ws__cell_unpaint(const ws_painting *painting, ws_name module, ws_arena *arena, ws_cell *cell)
+{
+    const ws_cell *former = &painting->former;
+    size_t area = (size_t)former->side * former->side;
+    ws_tiles tiles;
+    uint16_t *indices = spell_out(&painting->cell, former->pieces, former->piece_count, arena, &tiles);
+    uint16_t *former_indices = WS_RESERVE(arena, uint16_t, area);
+    if (!indices || !former_indices)
+        return false;
+    ws__cell_indices(former, former_indices);
+    for (size_t i = 0; i < area; i++)
+        if (!is_plain(&former->pieces[former_indices[i]], module))
+            indices[i] = (uint16_t)(painting->cell.piece_count + former_indices[i]);
+    return ws__cell_pack(&tiles, arena, cell);
 }

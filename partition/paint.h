@@ -18,9 +18,22 @@ uint64_t ws__mask_count(const ws_row *mask, uint32_t side);
 /* A cell whose tiles are all absent. False if memory runs out. */
 bool ws__cell_blank(int32_t x, int32_t y, uint32_t side, ws_arena *arena, ws_cell *cell);
 
-/* Makes the tiles of the mask plain `module`, at the floors that they have, and counts those that this
-   changes. `painted` is filled only if there are some. False if memory runs out. */
+/* Few enough pieces that those of a painted cell and of its former tiles fit one palette. */
+enum {
+    WS_MOST_PIECES_TO_PAINT = WS_MAX_PIECES / 2 - 1
+};
+
+typedef struct ws_painting {
+    uint64_t tiles_changed; /* if 0, the cells below are not filled */
+    ws_cell cell;
+    ws_cell former; /* the changed tiles as they were, among tiles of the new module: it packs very small */
+} ws_painting;
+
+/* Makes the tiles of the mask plain `module`, at the floors that they have. False if memory runs out. */
 bool ws__cell_paint(const ws_cell *cell, const ws_row *mask, ws_name module, ws_arena *arena,
-                    ws_cell *painted, uint64_t *changed);
+                    ws_painting *painting);
+
+/* The reverse. False if memory runs out. */
+bool ws__cell_unpaint(const ws_painting *painting, ws_name module, ws_arena *arena, ws_cell *cell);
 
 #endif

@@ -101,24 +101,24 @@ CREATE TABLE edit (
     cells_changed INTEGER NOT NULL
 ) STRICT;
 
--- For each edit in force, its map as it was before.
+-- For each edit in force that changed something, its map as it was before.
 CREATE TABLE former_map (
     edit INTEGER PRIMARY KEY,
     map INTEGER NOT NULL,
+    module INTEGER NOT NULL,         -- the edit's
+    had_module INTEGER NOT NULL,     -- in map_module
     x0 INTEGER NOT NULL, y0 INTEGER NOT NULL, x1 INTEGER NOT NULL, y1 INTEGER NOT NULL,
     cell_count INTEGER NOT NULL,
     has_floors INTEGER NOT NULL,
     tallest_override INTEGER NOT NULL,
-    largest_cell_bytes INTEGER NOT NULL,
-    unused_module INTEGER            -- the edit's module, if the map did not use it yet
+    largest_cell_bytes INTEGER NOT NULL
 ) STRICT;
 
--- And the cells that it changed. One that it made has no hash and no data.
+-- And the tiles that it changed, as they were.
 CREATE TABLE former_cell (
     id INTEGER PRIMARY KEY,
     edit INTEGER NOT NULL,
     key INTEGER NOT NULL,
-    hash INTEGER,
-    data BLOB,
+    data BLOB,                       -- a cell blob whose other tiles are the edit's module; NULL if it made the cell
     UNIQUE (edit, key)
 ) STRICT;

@@ -87,48 +87,49 @@ void ws__store_forget_edits_after(ws_store *store, uint64_t number)
 void ws__store_keep_former_map(ws_store *store, uint64_t edit, ws_map_id map, ws_name module)
 {
     WS_RUN(store,
-           "INSERT INTO former_map SELECT ?1, id, " EXTENT ","
-           "    nullif(?3, (SELECT module FROM map_module WHERE map = ?2 AND module = ?3)) "
-           "FROM map WHERE id = ?2",
+           "INSERT INTO former_map SELECT ?1, ?2, ?3,"
+           "    EXISTS (SELECT 1 FROM map_module WHERE map = ?2 AND module = ?3), " EXTENT
+           " FROM map WHERE id = ?2",
            WS_INT(edit), WS_INT(map), WS_INT(module));
 }
 
-void ws__store_keep_former_cell(ws_store *store, uint64_t edit, ws_map_id map, ws_key key)
+void ws__store_keep_former_cell(ws_store *store, uint64_t edit, ws_key key, ws_blob tiles)
 {
-    WS_RUN(store,
-           "INSERT INTO former_cell SELECT NULL, ?1, ?3, hash, data "
-           "FROM (SELECT 1) LEFT JOIN cell ON map = ?2 AND key = ?3",
-           WS_INT(edit), WS_INT(map), WS_INT(key));
+    WS_RUN(store, "INSERT INTO former_cell VALUES (NULL, ?, ?, nullif(?, x''))", WS_INT(edit), WS_INT(key),
+           WS_BLOB(tiles));
 }
 
-static void restore_cells(ws_store *store, uint64_t edit, ws_map_id map)
+bool ws__store_former_map(ws_store *store, uint64_t edit, ws_map_id *map, ws_name *module)
 {
-    ws_rows rows = WS_QUERY(store, "SELECT key, hash, data FROM former_cell WHERE edit = ?", WS_INT(edit));
+    ws_rows rows = WS_QUERY(store, "SELECT map, module FROM former_map WHERE edit = ?", WS_INT(edit));
+    if (!ws__next_row(&rows))
+        return false;
+    *map = ws__column_int(&rows);
+    *module = (ws_name)ws__column_int(&rows);
+    ws__end_rows(&rows);
+    return true;
+}
+
+void ws__store_use_former_cells(ws_store *store, uint64_t edit,
+                                void (*use)(void *context, ws_key key, ws_blob tiles), void *context)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT key, data FROM former_cell WHERE edit = ?", WS_INT(edit));
     while (ws__next_row(&rows)) {
         ws_key key = ws__column_count(&rows);
-        bool existed = !ws__column_is_null(&rows);
-        uint64_t hash = ws__column_count(&rows);
-        ws__store_note_change(store, map, key);
-        if (existed)
-            ws__store_put_cell(store, map, key, hash, ws__column_blob(&rows));
-        else
-            ws__store_delete_cell(store, map, key);
+        use(context, key, ws__column_blob(&rows));
     }
-    WS_RUN(store, "DELETE FROM former_cell WHERE edit = ?", WS_INT(edit));
 }
 
-void ws__store_restore_former(ws_store *store, uint64_t edit)
+void ws__store_restore_former_map(ws_store *store, uint64_t edit)
 {
-    ws_map_id map = WS_RUN(store, "SELECT map FROM former_map WHERE edit = ?", WS_INT(edit));
-    if (!map)
-        return;
-    restore_cells(store, edit, map);
     WS_RUN(store,
-           "UPDATE map SET (" EXTENT ") = (SELECT " EXTENT " FROM former_map WHERE edit = ?) WHERE id = ?",
-           WS_INT(edit), WS_INT(map));
+           "UPDATE map SET (" EXTENT ") = (SELECT " EXTENT " FROM former_map WHERE edit = ?1) "
+           "WHERE id = (SELECT map FROM former_map WHERE edit = ?1)",
+           WS_INT(edit));
     WS_RUN(store,
            "DELETE FROM map_module "
-           "WHERE map = ? AND module = (SELECT unused_module FROM former_map WHERE edit = ?)",
-           WS_INT(map), WS_INT(edit));
+           "WHERE (map, module) = (SELECT map, module FROM former_map WHERE edit = ? AND NOT had_module)",
+           WS_INT(edit));
     WS_RUN(store, "DELETE FROM former_map WHERE edit = ?", WS_INT(edit));
+    WS_RUN(store, "DELETE FROM former_cell WHERE edit = ?", WS_INT(edit));
 }

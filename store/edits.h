@@ -23,11 +23,18 @@ void ws__store_put_edit(ws_store *store, const ws_stored_edit *edit);
 uint64_t ws__store_last_edit(ws_store *store);
 void ws__store_forget_edits_after(ws_store *store, uint64_t number);
 
-/* Call these before an edit to `module` changes the map, and before it changes each cell. */
+/* Call before an edit to `module` first changes the map. */
 void ws__store_keep_former_map(ws_store *store, uint64_t edit, ws_map_id map, ws_name module);
-void ws__store_keep_former_cell(ws_store *store, uint64_t edit, ws_map_id map, ws_key key);
 
-/* Puts back what was kept for the edit, and notes the changes. No later edit may be in force. */
-void ws__store_restore_former(ws_store *store, uint64_t edit);
+/* `tiles` is empty for a cell that the edit has made. */
+void ws__store_keep_former_cell(ws_store *store, uint64_t edit, ws_key key, ws_blob tiles);
+
+/* False if nothing was kept for the edit. */
+bool ws__store_former_map(ws_store *store, uint64_t edit, ws_map_id *map, ws_name *module);
+void ws__store_use_former_cells(ws_store *store, uint64_t edit,
+                                void (*use)(void *context, ws_key key, ws_blob tiles), void *context);
+
+/* Puts back the map's extent and list of modules, and forgets all that was kept for the edit. */
+void ws__store_restore_former_map(ws_store *store, uint64_t edit);
 
 #endif

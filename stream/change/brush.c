@@ -32,31 +32,41 @@ ws_status ws__brush_cover(ws_brush *brush, uint64_t tiles)
     return WS_OK;
 }
 
-static void write_painted(ws_brush *brush, ws_key key, const ws_cell *painted, bool is_new)
+static void write_painting(ws_brush *brush, ws_key key, const ws_painting *painting, bool is_new)
 {
     ws_store *store = brush->world->store;
     ws_edit_record *record = &brush->edit->record;
+    ws_cell_codec *codec = &brush->writer.codec;
+    ws_blob former = {0};
+    uint64_t hash;
+    if (!is_new && !(ws__cell_flatten(codec, &painting->former, &hash) && ws__cell_compress(codec, &former)))
+        ws__store_out_of_memory(store);
     if (record->cells_changed++ == 0)
         ws__store_keep_former_map(store, record->number, brush->writer.map, brush->module);
-    ws__store_keep_former_cell(store, record->number, brush->writer.map, key);
+    ws__store_keep_former_cell(store, record->number, key, former);
+    record->tiles_changed += painting->tiles_changed;
     brush->writer.extent.cell_count += is_new;
-    ws__write_cell(&brush->writer, painted);
+    ws__write_cell(&brush->writer, &painting->cell);
 }
 
 ws_status ws__brush_paint(ws_brush *brush, ws_key key, const ws_row *mask)
 {
     const ws_cell *stored = ws__brush_read(brush, key);
-    ws_cell blank, painted;
-    uint64_t changed;
+    ws_cell blank;
+    ws_painting painting;
     int32_t x, y;
     ws__key_corner(key, &x, &y);
+    if (stored && stored->piece_count > WS_MOST_PIECES_TO_PAINT)
+        ws__store_fail(brush->world->store, WS_BAD_INPUT,
+                       "cell (%d, %d) has over %d modules, too many to edit; import with a smaller cell side",
+                       x, y, WS_MOST_PIECES_TO_PAINT);
+    WS_TRY(ws__store_check(brush->world->store, brush->error));
     ws__arena_reset(&brush->scratch);
     if ((!stored && !ws__cell_blank(x, y, brush->side, &brush->scratch, &blank)) ||
-        !ws__cell_paint(stored ? stored : &blank, mask, brush->module, &brush->scratch, &painted, &changed))
+        !ws__cell_paint(stored ? stored : &blank, mask, brush->module, &brush->scratch, &painting))
         return WS_OUT_OF_MEMORY(brush->error);
-    if (changed)
-        write_painted(brush, key, &painted, !stored);
-    brush->edit->record.tiles_changed += changed;
+    if (painting.tiles_changed)
+        write_painting(brush, key, &painting, !stored);
     brush->tiles_painted += ws__mask_count(mask, brush->side);
     return report(brush);
 }

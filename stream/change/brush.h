@@ -27,6 +27,9 @@ typedef struct ws_brush {
 ws_status ws__apply_edit(ws_world *world, ws_setup *setup, ws_stored_edit *edit, ws_arena *edit_arena,
                          ws_error *error);
 
+/* Takes back an edit after which no other is in force. Failures are recorded in the store. */
+void ws__revert_edit(ws_store *store, uint64_t number, uint32_t cell_side);
+
 /* ---- For the shapes ---- */
 
 ws_status ws__paint_fill(ws_brush *brush);

@@ -19,7 +19,7 @@ ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error);
 
 /* An import takes the edits off, so that it compares source with source, and then puts them back on. A cell
    that ends as it began is no change. */
-void ws__lift_edits(ws_world *world);
+void ws__lift_edits(ws_world *world, uint32_t cell_side);
 ws_status ws__replay_edits(ws_world *world, ws_error *error);
 
 /* ---- Its steps ---- */

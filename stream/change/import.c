@@ -147,7 +147,7 @@ static ws_status settle_former_map(importer *in, const ws_stored_map *map, ws_er
     const char *taken_by = giver ? in->givers.items[giver - 1] : NULL;
     bool replaced = is_replaced(in, map->source);
     if (!taken_by && replaced) {
-        in->work.cells_deleted += map->extent.cell_count;
+        in->work.cells_deleted += ws__store_extent(in->world->store, map->id).cell_count;
         ws__store_delete_map(in->world->store, map->id);
         return WS_OK;
     }
@@ -177,11 +177,11 @@ static ws_status prepare(importer *in, ws_error *error)
 {
     ws_store *store = in->world->store;
     ws__change_begin(in->world);
-    ws__lift_edits(in->world);
     if (in->options->rules_path)
         WS_TRY(ws__change_rules(in->world, in->options->rules_path, error));
     WS_TRY(ws__setup_load_maps(store, &in->before, error));
     in->settings = in->before.settings;
+    ws__lift_edits(in->world, in->settings.cell_side);
     if (in->options->cell_side && in->options->cell_side != in->settings.cell_side) {
         in->settings.cell_side = in->options->cell_side;
         ws__store_put_settings(store, &in->settings);

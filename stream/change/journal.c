@@ -1,5 +1,5 @@
 /*
- * ws_edit, ws_undo and ws_redo. The journal is a stack: undoing puts back the cells that the last edit kept,
+ * ws_edit, ws_undo and ws_redo. The journal is a stack: undoing puts back the tiles that the last edit kept,
  * and redoing or replaying carries an edit out afresh, on whatever the map holds by then.
  */
 #include "stream/change/brush.h"
@@ -44,10 +44,10 @@ static ws_status apply_again(ws_world *world, ws_setup *setup, ws_stored_edit *e
     return WS_OK;
 }
 
-void ws__lift_edits(ws_world *world)
+void ws__lift_edits(ws_world *world, uint32_t cell_side)
 {
     for (uint64_t number = ws__store_last_edit(world->store); number > 0; number--)
-        ws__store_restore_former(world->store, number);
+        ws__revert_edit(world->store, number, cell_side);
 }
 
 ws_status ws__replay_edits(ws_world *world, ws_error *error)
@@ -112,7 +112,7 @@ static ws_status find_edit(journal_step *step, uint64_t number, const char *verb
 static ws_status undo_edit(journal_step *step, ws_error *error)
 {
     WS_TRY(find_edit(step, step->last, "undo", error));
-    ws__store_restore_former(step->world->store, step->last);
+    ws__revert_edit(step->world->store, step->last, step->before.settings.cell_side);
     step->edit->record.undone = true;
     ws__store_put_edit(step->world->store, step->edit);
     ws_status status = commit_step(step, error);
