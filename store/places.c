@@ -108,8 +108,8 @@ static void read_links(ws_store *store, ws_arena *arena, ws_places *places)
 
 void ws__store_count_places(ws_store *store, uint64_t *markers, uint64_t *links)
 {
-    *markers = (uint64_t)WS_RUN(store, "SELECT count(*) FROM marker");
-    *links = (uint64_t)WS_RUN(store, "SELECT count(*) FROM link");
+    *markers = (uint64_t)WS_RUN(store, "SELECT count(*)" IN_FORCE("marker"));
+    *links = (uint64_t)WS_RUN(store, "SELECT count(*)" IN_FORCE("link"));
 }
 
 void ws__store_places(ws_store *store, ws_arena *arena, ws_places *places)
