@@ -98,8 +98,8 @@ class Watching(ProgramTest):
         while "Watching" not in self.next_line(process.stdout):
             self.assertIsNone(process.poll())
         os.replace(self.folder / self.write(".draft", lane("...")), self.folder / "k.json")
-        self.assertEqual([self.next_line(process.stdout) for _ in range(3)],
-                         ["\n", "Round 2: 0 appeared, 1 fixed, 0 resized; now no findings\n",
-                          "-  unreachable at 2,0 is fixed\n"])
+        self.assertEqual([self.next_line(process.stdout) for _ in range(4)],
+                         ["\n", "Round 2: 0 appeared, 1 fixed, 0 resized\n",
+                          "-  unreachable at 2,0 is fixed\n", "Now no findings\n"])
         process.stdout.close()
         self.assertEqual(process.wait(HANG_SECONDS), CLEAN)

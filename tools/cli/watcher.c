@@ -82,12 +82,10 @@ static void drop_watches(watcher *eyes)
     eyes->woken = false;
 }
 
-/* FNV-1a. */
-static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
+static uint64_t mix(uint64_t hash, uint64_t value)
 {
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return hash;
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
 }
 
 /* A sum, so that the order in which a folder lists its files does not matter. */
@@ -98,7 +96,12 @@ static void survey_file(survey *taken, const char *path)
         return;
     const int64_t traits[] = {(int64_t)facts.st_ino, facts.st_size,        facts.st_mtim.tv_sec,
                               facts.st_mtim.tv_nsec, facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec};
-    taken->digest += mix(mix(UINT64_C(0xcbf29ce484222325), path, strlen(path)), traits, sizeof traits);
+    uint64_t hash = 0;
+    for (; *path; path++)
+        hash = mix(hash, (unsigned char)*path);
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        hash = mix(hash, (uint64_t)traits[i]);
+    taken->digest += hash;
     if (seconds_of(facts.st_ctim) > taken->newest)
         taken->newest = seconds_of(facts.st_ctim);
 }

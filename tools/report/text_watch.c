@@ -51,8 +51,6 @@ static void print_heading(const report *run)
     else
         text_print(out, STYLE_PLAIN, "%s appeared, %s fixed, %s resized", grouped(round->appeared).text,
                    grouped(round->fixed).text, grouped(round->resized).text);
-    text_put(out, STYLE_PLAIN, "; now ");
-    prose_finding_counts(run);
     text_end_line(out);
 }
 
@@ -64,6 +62,9 @@ static ws_status print_changes(report *run)
     ws_status status = changes_list(run, &(change_lister){print_appeared, print_resized, print_fixed});
     if (run->cut)
         text_line(run->out, STYLE_DIM, "  ... and more; --limit 0 lists all.");
+    text_put(run->out, STYLE_PLAIN, "Now ");
+    prose_finding_counts(run);
+    text_end_line(run->out);
     return status;
 }
 
