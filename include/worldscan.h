@@ -117,7 +117,7 @@ typedef struct ws_import_options {
     const char *const *sources; /* paths of files or folders */
     size_t source_count;
     const char *rules_path; /* NULL keeps the world's rules */
-    const char *format;     /* "kit", "movingai", "pgm", "png" or "csv"; NULL tells it from the file */
+    const char *format;     /* such as "kit", "png", "tiled" or "ldtk"; NULL tells it from the file */
     uint32_t cell_side;     /* a power of two from 4 to 256; 0 keeps the world's, or is 256 in a new one */
 } ws_import_options;
 #define WS_IMPORT_OPTIONS_INIT ((ws_import_options){.size = sizeof(ws_import_options)})
@@ -314,10 +314,35 @@ typedef struct ws_query {
     ws_box box;
     int32_t centre[2];
     uint32_t radius;
-    uint32_t kinds; /* bits 1 << ws_kind; 0 is every kind. Cells and tiles: those with such a problem. */
-    uint64_t limit; /* 0 lists all, still in bounded memory */
+    uint32_t kinds;   /* bits 1 << ws_kind; 0 is every kind. Cells and tiles: those with such a problem. */
+    uint64_t limit;   /* 0 lists all, still in bounded memory */
+    bool explain_all; /* findings: give advice for each, however large the map and long the list */
 } ws_query;
 #define WS_QUERY_INIT ((ws_query){.size = sizeof(ws_query)})
+
+typedef struct ws_held {
+    const char *kind; /* a marker's kind, or "link" */
+    const char *name;
+} ws_held;
+
+/* What a look at the tiles round a pocket or a trap has shown. */
+typedef struct ws_advice {
+    uint64_t held_count;        /* markers and ends of links that lie in it */
+    const ws_held *const *held; /* the first few, then NULL */
+
+    /* Pockets: the cheapest way in. There may be none within a search's limits. */
+    uint32_t tiles_to_open;  /* the fewest, or 0 */
+    ws_point open_at;        /* the first of them, from the side that players are on */
+    const char *missing_key; /* or NULL */
+
+    /* Traps: where players fall in, and the whole of the trapped ground that this region is a part of. */
+    bool has_entry;
+    ws_point entry;
+    ws_point whole_at; /* the same for all its regions */
+    ws_box whole_bounds;
+    uint64_t whole_tiles;
+    const char *whole_message;
+} ws_advice;
 
 typedef struct ws_finding {
     const char *id; /* made of the kind, the map and the place or name: the same at every cell size */
@@ -334,6 +359,10 @@ typedef struct ws_finding {
     const char *reason;      /* links: "missingMap", "outOfBounds", "blockedLanding" or "blockedTrigger" */
     uint64_t depth;          /* occlusion: the depth at `at` */
     uint32_t reuse_permille; /* reuse */
+    bool in_reach;           /* links: a player can get to it */
+    /* Pockets and traps, whose message then says the same. It takes reading tiles, so it is NULL in a stream,
+       in stale results, and on a map of over 2,048² tiles for all but a listing's first few small ones. */
+    const ws_advice *advice;
 } ws_finding;
 
 typedef struct ws_problem_cell {
@@ -363,6 +392,10 @@ typedef struct ws_surface {
 typedef struct ws_module_use {
     const char *module;
     uint64_t placements;
+    /* The rest is filled by ws_snapshot_kit only. */
+    uint64_t map_count; /* that use it */
+    const char *map;    /* if it is used once: where */
+    ws_point at;
 } ws_module_use;
 
 /* A visitor returns false to end the listing early, which is no error. */
@@ -391,6 +424,42 @@ WS_API ws_status ws_snapshot_surfaces(ws_snapshot *snapshot, const ws_map *map, 
 WS_API ws_status ws_snapshot_modules(ws_snapshot *snapshot, const ws_map *map, ws_module_visitor visit,
                                      void *context, ws_error *error);
 
+/* The kit of one map or, if that is NULL, of the world: the most used module first, and last, with 0
+   placements, those that the rules or a tileset define but nothing uses. */
+WS_API ws_status ws_snapshot_kit(ws_snapshot *snapshot, const ws_map *map, ws_module_visitor visit,
+                                 void *context, ws_error *error);
+
+typedef enum ws_step_kind {
+    WS_STEP_START = 0, /* the entrance, or largest region, that the way begins at */
+    WS_STEP_LINK = 1,  /* a link on the way; `to_map` and `to` are its other end */
+    WS_STEP_KEY =
+        2, /* a key that the way needs: `name` is the key, the place that of the marker granting it */
+    WS_STEP_ARRIVE = 3,  /* the tile itself */
+    WS_STEP_CUT_OFF = 4, /* unreachable ground: first the tile's own, then that of the links into it */
+    WS_STEP_TRAP = 5,    /* the tile is trapped; the place is where players fall in */
+    WS_STEP_BLOCKED = 6, /* the tile is absent or not walkable */
+    WS_STEP_HIDDEN = 7   /* a column that hides the tile; `name` is its module */
+} ws_step_kind;
+
+typedef struct ws_step {
+    ws_step_kind kind;
+    const char *map;
+    ws_point at;
+    const char *name;   /* or NULL */
+    const char *to_map; /* or NULL */
+    ws_point to;
+    const char *file; /* of the marker or link, as in ws_finding; or NULL */
+    uint64_t line;
+    const char *message;
+} ws_step;
+
+typedef bool (*ws_step_visitor)(void *context, const ws_step *step);
+
+/* Why the highest surface of a tile has its verdicts: the way that leads there, or what cuts it off; then
+   what hides it. Stale results give WS_NOT_SCANNED. */
+WS_API ws_status ws_snapshot_why(ws_snapshot *snapshot, const ws_map *map, int32_t x, int32_t y,
+                                 ws_step_visitor visit, void *context, ws_error *error);
+
 typedef bool (*ws_edit_visitor)(void *context, const ws_edit_record *record);
 
 /* The journal, oldest first. Needs no scan. */
@@ -411,6 +480,13 @@ typedef bool (*ws_output)(void *context, const void *bytes, size_t size);
    with its edits, rules, markers and links. Needs no scan. */
 WS_API ws_status ws_snapshot_export_kit(ws_snapshot *snapshot, const ws_map *map, const ws_box *box,
                                         ws_output output, void *context, ws_error *error);
+
+/* Looks at a project's files or folders, and writes a rules file for them, with the collision, warps and
+   entrances that it has found. `rules_path` is where the caller will keep it, for the paths in it. `explain`
+   gets each guess in words, and each thing that the user has to decide. Needs no world. */
+WS_API ws_status ws_guess_rules(const char *const *sources, size_t source_count, const char *rules_path,
+                                void (*explain)(void *context, const char *guess), ws_output output,
+                                void *context, ws_error *error);
 
 /* The cell, on either axis, that holds tile coordinate `tile`. */
 WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
