@@ -16,6 +16,12 @@ typedef struct ws_module {
     uint8_t color[3];
 } ws_module;
 
+/* A tileset: the modules from PREFIX0 to PREFIX(count - 1) exist, whether or not the rules list them. */
+typedef struct ws_module_series {
+    const char *prefix;
+    uint32_t count; /* 0 if the source does not say */
+} ws_module_series;
+
 typedef enum ws_camera_rule {
     WS_CAMERA_OFF,
     WS_CAMERA_COLUMN,
@@ -43,6 +49,7 @@ typedef struct ws_legend_entry {
 typedef struct ws_rules {
     WS_LIST(ws_module) modules;      /* sorted by id, as strcmp does */
     WS_LIST(ws_legend_entry) legend; /* sorted by symbol */
+    WS_LIST(ws_module_series) series;
     uint32_t max_occlusion_cap;
     uint32_t min_reuse_permille;
     uint32_t reuse_window;
