@@ -170,8 +170,10 @@ static void check_between_scans(history *past)
 static void write_sources(const ref_world *source)
 {
     ref_world bare = *source;
-    for (ref_module *module = bare.rules.modules; module < bare.rules.modules + REF_MAX_MODULES; module++)
-        module->key[0] = module->enter_from.given = module->exit_to.given = 0;
+    for (ref_module *module = bare.rules.modules; module < bare.rules.modules + REF_MAX_MODULES; module++) {
+        ref_set_name(module->key, "");
+        module->enter_from.given = module->exit_to.given = false;
+    }
     ref_write_scenes(&bare, "scenes.json");
     ref_write_rules(source, "rules.json");
 }
