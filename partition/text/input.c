@@ -22,6 +22,9 @@ static bool is_wide(const ws_input *input)
 
 static size_t read_chunk(ws_input *input, char *bytes)
 {
+    input->buffered = (ws_input_mark){.chunk = input->bytes_read,
+                                      .high_surrogate = input->high_surrogate,
+                                      .after_return = input->after_return};
     size_t size = fread(bytes, 1, CHUNK, input->file);
     if (ferror(input->file) && !input->failure)
         input->failure = errno ? errno : EIO;
@@ -140,6 +143,31 @@ ws_status ws__input_close(ws_input *input, ws_status status, ws_error *error)
     free(input->buffer);
     *input = (ws_input){0};
     return status;
+}
+
+ws_input_mark ws__input_mark(const ws_input *input)
+{
+    ws_input_mark mark = input->buffered;
+    mark.index = (uint32_t)(input->next - input->buffer);
+    mark.line = input->line;
+    return mark;
+}
+
+ws_status ws__input_seek(ws_input *input, ws_input_mark mark, ws_error *error)
+{
+    if (mark.chunk != input->buffered.chunk) {
+        if (fseeko(input->file, (off_t)mark.chunk, SEEK_SET) != 0)
+            return WS_FAIL(error, WS_IO_FAILED, "%s: cannot read it again: %s", input->path, strerror(errno));
+        input->bytes_read = mark.chunk;
+        input->high_surrogate = mark.high_surrogate;
+        input->after_return = mark.after_return;
+        ws__input_refill(input);
+    }
+    if (mark.index > input->end - input->buffer)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: it changed while it was read; try again", input->path);
+    input->next = input->buffer + mark.index;
+    input->line = mark.line;
+    return WS_OK;
 }
 
 size_t ws__input_read(ws_input *input, void *bytes, size_t size)

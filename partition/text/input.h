@@ -14,6 +14,15 @@ typedef enum ws_encoding {
     WS_UTF16_BIG
 } ws_encoding;
 
+/* A place that an input of the same file can return to. */
+typedef struct ws_input_mark {
+    uint64_t chunk; /* the offset in the file of the buffer's content */
+    uint32_t index; /* in the buffer, once it is decoded */
+    uint32_t high_surrogate;
+    bool after_return;
+    uint64_t line;
+} ws_input_mark;
+
 typedef struct ws_input {
     const char *path;
     uint64_t size; /* of the file, in bytes; 0 for a pipe */
@@ -27,6 +36,7 @@ typedef struct ws_input {
     int failure; /* the errno of a read that failed */
     bool after_return;
     uint32_t high_surrogate;
+    ws_input_mark buffered; /* the start of the buffer */
 } ws_input;
 
 /* Both buffer the start of the file. Close the input even if they fail. */
@@ -38,6 +48,12 @@ ws_status ws__input_close(ws_input *input, ws_status status, ws_error *error);
 
 /* Replaces the buffer's content with what follows it. False at the end of the file. */
 bool ws__input_refill(ws_input *input);
+
+/* The place of the next byte. */
+ws_input_mark ws__input_mark(const ws_input *input);
+
+/* Fails on a pipe. Costs nothing if the place is still buffered. */
+ws_status ws__input_seek(ws_input *input, ws_input_mark mark, ws_error *error);
 
 /* Returns how many bytes there were. */
 size_t ws__input_read(ws_input *input, void *bytes, size_t size);

@@ -23,6 +23,24 @@ typedef struct ws_json {
 /* Fills `root` from the file that `file` names. Free the root with cJSON_Delete, even after a failure. */
 ws_status ws__json_load(ws_json *json);
 
+/* A list or string whose inside was cut from a text. */
+typedef struct ws_json_gap {
+    size_t offset;    /* in the text, of its closing bracket or quote */
+    uint64_t lines;   /* line ends that were cut */
+    uint64_t columns; /* characters that were cut after the last of them */
+} ws_json_gap;
+
+typedef struct ws_json_text {
+    const char *text; /* a NUL follows it */
+    size_t length;
+    uint64_t first_line;
+    const ws_json_gap *gaps; /* in order; the value of the n-th gets a `valuedouble` of n, from 1 */
+    size_t gap_count;
+} ws_json_text;
+
+/* The same from text that was taken from that file. */
+ws_status ws__json_load_text(ws_json *json, const ws_json_text *text);
+
 /* The same for text that was checked before it was stored. Its values have no lines. */
 ws_status ws__json_parse_stored(ws_json *json, const char *text);
 

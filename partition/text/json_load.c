@@ -10,6 +10,8 @@
 #include "partition/text/words.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 
 typedef struct cursor {
@@ -17,6 +19,8 @@ typedef struct cursor {
     int line;
     int depth;
     const char *bad_escape; /* \u0000, or \u without its digits: cJSON would end the string there */
+    size_t gaps;            /* how many have been passed */
+    uint64_t lines_cut;     /* in those, and before the text */
 } cursor;
 
 static bool is_bad_escape(const char *escape)
@@ -67,33 +71,42 @@ static int next_token(cursor *at)
     return line;
 }
 
-static ws_status refuse_at(const ws_json *json, const char *text, const char *place, const char *cause)
+static ws_status refuse_at(const ws_json *json, const ws_json_text *source, const char *place,
+                           const char *cause)
 {
-    size_t line = 1, column = 1;
-    for (; text < place; text++) {
+    uint64_t line = source->first_line, column = 1;
+    size_t gap = 0;
+    for (const char *text = source->text; text < place; text++) {
+        if (gap < source->gap_count && text == source->text + source->gaps[gap].offset) {
+            line += source->gaps[gap].lines;
+            column = (source->gaps[gap].lines ? 1 : column) + source->gaps[gap].columns;
+            gap++;
+        }
         line += *text == '\n';
         column = *text == '\n' ? 1 : column + ((*text & 0xC0) != 0x80);
     }
-    return WS_FAIL(json->error, WS_BAD_INPUT, "%s:%zu:%zu: %s", json->file, line, column, cause);
+    return WS_FAIL(json->error, WS_BAD_INPUT, "%s:%" PRIu64 ":%" PRIu64 ": %s", json->file, line, column,
+                   cause);
 }
 
-static ws_status check_text(const ws_json *json, const char *text, size_t length)
+static ws_status check_text(const ws_json *json, const ws_json_text *source)
 {
+    const char *text = source->text;
     const char *flaw = ws__utf8_flaw(text);
     if (flaw)
-        return refuse_at(json, text, flaw, "this is not UTF-8; save the file as UTF-8");
-    if (strlen(text) < length)
-        return refuse_at(json, text, text + strlen(text), "a NUL byte, so this is not JSON text");
+        return refuse_at(json, source, flaw, "this is not UTF-8; save the file as UTF-8");
+    if (strlen(text) < source->length)
+        return refuse_at(json, source, text + strlen(text), "a NUL byte, so this is not JSON text");
     cursor at = {.next = text, .line = 1};
     size_t values = 0;
     while (next_token(&at)) {
         if (at.bad_escape)
-            return refuse_at(json, text, at.bad_escape,
+            return refuse_at(json, source, at.bad_escape,
                              "\\u needs four hex digits other than 0000; for a backslash, write two");
         if (at.depth > WS_MAX_JSON_DEPTH)
-            return refuse_at(json, text, at.next - 1, "nested deeper than the limit of 64 levels");
+            return refuse_at(json, source, at.next - 1, "nested deeper than the limit of 64 levels");
         if (++values > WS_MAX_JSON_VALUES)
-            return refuse_at(json, text, at.next,
+            return refuse_at(json, source, at.next,
                              "more than the limit of 10,000,000 keys and values; split the file");
     }
     return values ? WS_OK : WS_FAIL(json->error, WS_BAD_INPUT, "%s: the file holds no JSON", json->file);
@@ -124,31 +137,36 @@ static const char *syntax_cause(const char *text, const char *place)
     return "not valid JSON: look for a missing comma, quote or bracket, or a word without quotes";
 }
 
-static ws_status parse(ws_json *json, const char *text, size_t length)
+static ws_status parse(ws_json *json, const ws_json_text *source)
 {
-    const char *end = text;
+    const char *text = source->text, *end = text;
     errno = 0;
-    json->root = cJSON_ParseWithLengthOpts(text, length + 1, &end, false);
+    json->root = cJSON_ParseWithLengthOpts(text, source->length + 1, &end, false);
     if (!json->root && errno == ENOMEM)
         return WS_OUT_OF_MEMORY(json->error);
     if (!json->root) {
         /* Where a key is due, cJSON reports the place after the character that is not a quote. */
         if (end > text && strchr("}/#'", end[-1]) && strchr(",{", mark_before(text, end - 1)))
             end--;
-        return refuse_at(json, text, end, syntax_cause(text, end));
+        return refuse_at(json, source, end, syntax_cause(text, end));
     }
     while (ws__is_space(*end))
         end++;
-    return *end ? refuse_at(json, text, end, "more text after the end of the JSON; remove it") : WS_OK;
+    return *end ? refuse_at(json, source, end, "more text after the end of the JSON; remove it") : WS_OK;
 }
 
-static void note_lines(cJSON *value, cursor *at)
+static void note_lines(cJSON *value, const ws_json_text *source, cursor *at)
 {
     if (value->string)
         next_token(at);
-    value->valueint = next_token(at);
+    uint64_t line = (uint64_t)next_token(at) + at->lines_cut;
+    value->valueint = (int)WS_MIN(line, INT_MAX);
+    if (at->gaps < source->gap_count && source->text + source->gaps[at->gaps].offset <= at->next) {
+        at->lines_cut += source->gaps[at->gaps++].lines;
+        value->valuedouble = (double)at->gaps;
+    }
     for (cJSON *child = value->child; child; child = child->next)
-        note_lines(child, at);
+        note_lines(child, source, at);
 }
 
 typedef struct named_value {
@@ -235,11 +253,11 @@ static ws_status read_all(ws_input *input, char **text, size_t *length, ws_error
     }
 }
 
-static ws_status load_text(ws_json *json, const char *text, size_t length)
+ws_status ws__json_load_text(ws_json *json, const ws_json_text *text)
 {
-    WS_TRY(check_text(json, text, length));
-    WS_TRY(parse(json, text, length));
-    note_lines(json->root, &(cursor){.next = text, .line = 1});
+    WS_TRY(check_text(json, text));
+    WS_TRY(parse(json, text));
+    note_lines(json->root, text, &(cursor){.next = text->text, .line = 1, .lines_cut = text->first_line - 1});
     return check_keys(json, json->root);
 }
 
@@ -253,15 +271,16 @@ ws_status ws__json_load(ws_json *json)
         status = read_all(&input, &text, &length, json->error);
     status = ws__input_close(&input, status, json->error);
     if (status == WS_OK && text)
-        status = load_text(json, text, length);
+        status = ws__json_load_text(json, &(ws_json_text){.text = text, .length = length, .first_line = 1});
     free(text);
     return status;
 }
 
 ws_status ws__json_parse_stored(ws_json *json, const char *text)
 {
-    WS_TRY(parse(json, text, strlen(text)));
-    note_lines(json->root, &(cursor){.next = ""});
+    ws_json_text source = {.text = text, .length = strlen(text), .first_line = 1};
+    WS_TRY(parse(json, &source));
+    note_lines(json->root, &source, &(cursor){.next = ""});
     return WS_OK;
 }
 
