@@ -392,9 +392,8 @@ typedef struct ws_surface {
 typedef struct ws_module_use {
     const char *module;
     uint64_t placements;
-    /* The rest is filled by ws_snapshot_kit only. */
     uint64_t map_count; /* that use it */
-    const char *map;    /* if it is used once: where */
+    const char *map;    /* where it is, if it is used once; from ws_snapshot_kit only */
     ws_point at;
 } ws_module_use;
 

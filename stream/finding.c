@@ -36,6 +36,7 @@ bool ws__spell_finding(ws_finding_writer *writer, const ws_setup *setup, const w
         .line = brief->line,
         .name = brief->name,
         .reason = brief->reason,
+        .in_reach = flaw->weight.urgency == WS_BROKEN_LINK_IN_REACH,
         .depth = flaw->kind == WS_KIND_OCCLUSION ? flaw->measure : 0,
         .reuse_permille = flaw->kind == WS_KIND_REUSE ? (uint32_t)flaw->measure : 0};
     ws_transform to = map ? map->stored->header.transform : WS_IDENTITY;

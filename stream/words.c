@@ -3,16 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-typedef struct phrase {
-    char text[64];
-} phrase;
-
-/* "1 tile", "1,204 tiles" */
-static phrase counted(uint64_t count, const char *noun)
+ws_phrase ws__counted(uint64_t count, const char *noun)
 {
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
-    phrase words;
+    ws_phrase words;
     size_t at = 0;
     for (int i = 0; i < length; i++) {
         if (i > 0 && (length - i) % 3 == 0)
@@ -23,9 +18,9 @@ static phrase counted(uint64_t count, const char *noun)
     return words;
 }
 
-static phrase percent(uint64_t permille)
+static ws_phrase percent(uint64_t permille)
 {
-    phrase words;
+    ws_phrase words;
     snprintf(words.text, sizeof words.text, "%" PRIu64 ".%" PRIu64 "%%", permille / 10, permille % 10);
     return words;
 }
@@ -38,12 +33,12 @@ const char *ws__words_for_flaw(const ws_flaw *flaw, ws_arena *arena)
     case WS_KIND_OCCLUSION:
         return ws__arena_format(
             arena, "%s hidden from the camera, the worst behind %s. Lower or move what stands in front.",
-            counted(tiles, "walkable tile").text, counted(flaw->measure, "column").text);
+            ws__counted(tiles, "walkable tile").text, ws__counted(flaw->measure, "column").text);
     case WS_KIND_TRAP:
         return ws__arena_format(
             arena,
             "Players can get onto %s but never back to a start or exit. Add a way out, or close the way in.",
-            counted(tiles, "tile").text);
+            ws__counted(tiles, "tile").text);
     case WS_KIND_REUSE:
         return ws__arena_format(
             arena,
@@ -53,9 +48,9 @@ const char *ws__words_for_flaw(const ws_flaw *flaw, ws_arena *arena)
         if (flaw->weight.urgency == WS_POCKET_THAT_HOLDS)
             return ws__arena_format(arena,
                                     "%s, with a marker or link on %s, cannot be reached. Open a way in.",
-                                    counted(tiles, "walkable tile").text, them);
+                                    ws__counted(tiles, "walkable tile").text, them);
         return ws__arena_format(arena, "%s cannot be reached. Open a way in, or block %s off.",
-                                counted(tiles, "walkable tile").text, them);
+                                ws__counted(tiles, "walkable tile").text, them);
     }
 }
 
@@ -63,8 +58,9 @@ const char *ws__words_for_map_reuse(const ws_map *figures, const ws_rules *rules
 {
     return ws__arena_format(
         arena, "The map uses %s for %s: reuse is %s, below the %s asked for. Use fewer different modules.",
-        counted(figures->distinct_modules, "module").text, counted(figures->placements, "placement").text,
-        percent(figures->reuse_permille).text, percent(rules->min_reuse_permille).text);
+        ws__counted(figures->distinct_modules, "module").text,
+        ws__counted(figures->placements, "placement").text, percent(figures->reuse_permille).text,
+        percent(rules->min_reuse_permille).text);
 }
 
 const char *ws__words_for_lost_map(const ws_map *figures, ws_arena *arena)
@@ -72,7 +68,8 @@ const char *ws__words_for_lost_map(const ws_map *figures, ws_arena *arena)
     return ws__arena_format(
         arena,
         "Nothing on this map can be reached (%s in %s). Give it an entrance, or a link from a map that can.",
-        counted(figures->walkable_tiles, "walkable tile").text, counted(figures->regions, "region").text);
+        ws__counted(figures->walkable_tiles, "walkable tile").text,
+        ws__counted(figures->regions, "region").text);
 }
 
 static const char *marker_trouble(const ws_marker *marker, const ws_outcome *outcome, bool has_map)
@@ -102,9 +99,7 @@ const char *ws__words_for_marker(const ws_marker *marker, const ws_outcome *outc
 const char *ws__words_for_link(const ws_link *link, const ws_outcome *outcome, bool has_own_map,
                                ws_arena *arena)
 {
-    const char *players = outcome->reached         ? "Players can get to it."
-                          : outcome->maybe_reached ? "Players may be able to get to it."
-                                                   : "No player can get to it.";
+    const char *players = outcome->reached ? "Players can get to it." : "No player can get to it.";
     const ws_spot *to = &link->to;
     if (outcome->broken == WS_MISSING_MAP)
         return ws__arena_format(arena,
@@ -114,7 +109,8 @@ const char *ws__words_for_link(const ws_link *link, const ws_outcome *outcome, b
                                 has_own_map ? to->map : link->from.map, players);
     if (outcome->broken == WS_BLOCKED_TRIGGER)
         return ws__arena_format(arena,
-                                "The link \"%s\" to \"%s\" has no walkable tile to be taken from. Move it, "
+                                "The link \"%s\" to \"%s\" has no walkable tile to be taken from, so no "
+                                "player can get to it. Move it, "
                                 "or unblock a tile under it.",
                                 link->id, to->map);
     return ws__arena_format(

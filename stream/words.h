@@ -5,6 +5,13 @@
 #include "metrics/rank.h"
 #include "metrics/reach/solve.h"
 
+typedef struct ws_phrase {
+    char text[64];
+} ws_phrase;
+
+/* "1 tile", "1,204 tiles" */
+ws_phrase ws__counted(uint64_t count, const char *noun);
+
 /* A pocket, trap, occluded square or reuse window. */
 const char *ws__words_for_flaw(const ws_flaw *flaw, ws_arena *arena);
 

@@ -215,3 +215,23 @@ uint8_t *ws__flow_down(const ws_flow *flow, const uint8_t *export_verdicts, ws_a
             verdicts[edges[i].from] |= verdicts[edges[i].to] & WS_WAY_OUT;
     return verdicts;
 }
+
+uint32_t ws__flow_source(const ws_flow *flow, const uint8_t *export_verdicts, uint32_t component,
+                         ws_arena *arena)
+{
+    bool *leads = WS_NEW(arena, bool, flow->component_count),
+         *exported = WS_NEW(arena, bool, flow->component_count);
+    if (!leads || !exported)
+        return WS_NO_VERTEX;
+    for (uint32_t i = 0; i < flow->export_count; i++)
+        exported[flow->exported[i]] = true;
+    leads[component] = true;
+    for (size_t i = flow->edges.count; i-- > 0;) {
+        ws_edge edge = flow->edges.items[i];
+        leads[edge.from] |= leads[edge.to] && !exported[edge.to];
+    }
+    for (uint32_t i = 0; i < flow->export_count; i++)
+        if (leads[flow->exported[i]] && (export_verdicts[i] & WS_REACHED))
+            return i;
+    return WS_NO_VERTEX;
+}

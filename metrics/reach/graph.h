@@ -71,6 +71,10 @@ bool ws__contract(const ws_graph *graph, const bool *named, ws_arena *arena, ws_
 /* The verdict of each component, from those of the vertices passed up. NULL if memory runs out. */
 uint8_t *ws__flow_down(const ws_flow *flow, const uint8_t *export_verdicts, ws_arena *arena);
 
+/* A vertex passed up that is reached and leads to the component, or WS_NO_VERTEX. */
+uint32_t ws__flow_source(const ws_flow *flow, const uint8_t *export_verdicts, uint32_t component,
+                         ws_arena *arena);
+
 /* Numbers the strong components of the edges that touch no lock, so that every such edge leads to a
    component of the same or a lower number. NULL if memory runs out. */
 uint32_t *ws__strong_components(const ws_graph *graph, ws_arena *arena, uint32_t *count);

@@ -31,6 +31,7 @@ typedef struct solver {
     ws_graph graph;
     ws_name key_limit;
     uint8_t *verdicts;
+    uint32_t *came_from;
 } solver;
 
 enum {
@@ -129,9 +130,12 @@ static bool add_marker(solver *s, uint32_t index)
     hit_range range = hits_of(s, marker->place);
     s->solution->markers[index] = outcome_of(range);
     s->key_limit = WS_MAX(s->key_limit, marker->grants + 1);
-    for (size_t i = 0; marker->is_entrance && i < range.count; i++)
-        if (range.hits[i].vertex != WS_NO_VERTEX)
+    for (size_t i = 0; marker->is_entrance && i < range.count; i++) {
+        if (range.hits[i].vertex != WS_NO_VERTEX) {
             s->verdicts[range.first_vertex + range.hits[i].vertex] |= WS_START;
+            s->came_from[range.first_vertex + range.hits[i].vertex] = s->first_marker + index;
+        }
+    }
     return connect(s, range, s->first_marker + index, true);
 }
 
@@ -178,7 +182,10 @@ static bool build_graph(solver *s)
     s->graph.locks = WS_NEW(s->arena, ws_name, s->graph.vertex_count);
     s->verdicts = WS_NEW(s->arena, uint8_t, s->graph.vertex_count);
     WS_PREPARE(s->arena, &s->graph.edges, (size_t)marker_count + 2 * (size_t)link_count);
+    s->came_from = WS_RESERVE(s->arena, uint32_t, s->graph.vertex_count);
     bool built = !s->arena->failed;
+    if (built)
+        memset(s->came_from, 0xFF, s->graph.vertex_count * sizeof *s->came_from);
     for (uint32_t map = 0; built && map < s->map_count; map++)
         built = add_map(s, map);
     for (uint32_t i = 0; built && i < marker_count; i++)
@@ -194,11 +201,11 @@ typedef struct search {
     solver *solver;
     ws_adjacency adjacency;
     uint8_t mark;
-    uint32_t *stack, stack_size;
-    bool *has_key;          /* by key; key 0 is always had */
-    uint32_t *first_waiter; /* by key: a vertex + 1 that has been come to, but is locked by it */
-    uint32_t *next_waiter;  /* by vertex */
-    bool *waits;            /* by vertex */
+    uint32_t *queue, queue_size; /* first in, first out, so that the trail takes few links */
+    bool *has_key;               /* by key; key 0 is always had */
+    uint32_t *first_waiter;      /* by key: a vertex + 1 that has been come to, but is locked by it */
+    uint32_t *next_waiter;       /* by vertex */
+    bool *waits;                 /* by vertex */
 } search;
 
 static void visit(search *run, uint32_t vertex)
@@ -206,7 +213,7 @@ static void visit(search *run, uint32_t vertex)
     if (run->solver->verdicts[vertex] & run->mark)
         return;
     run->solver->verdicts[vertex] |= run->mark;
-    run->stack[run->stack_size++] = vertex;
+    run->queue[run->queue_size++] = vertex;
 }
 
 static void come_to(search *run, uint32_t vertex)
@@ -234,15 +241,21 @@ static void take_key(search *run, uint32_t vertex)
         visit(run, waiter - 1);
 }
 
-static void spread(search *run, bool takes_keys)
+static void spread(search *run, bool forward)
 {
-    while (run->stack_size > 0) {
-        uint32_t vertex = run->stack[--run->stack_size];
-        if (takes_keys)
+    const solver *s = run->solver;
+    for (uint32_t next = 0; next < run->queue_size; next++) {
+        uint32_t vertex = run->queue[next];
+        if (forward)
             take_key(run, vertex);
-        for (uint32_t i = run->adjacency.firsts[vertex]; i < run->adjacency.firsts[vertex + 1]; i++)
-            come_to(run, run->adjacency.targets[i]);
+        for (uint32_t i = run->adjacency.firsts[vertex]; i < run->adjacency.firsts[vertex + 1]; i++) {
+            uint32_t target = run->adjacency.targets[i];
+            if (forward && !(s->verdicts[target] & WS_REACHED) && !run->waits[target])
+                s->came_from[target] = vertex;
+            come_to(run, target);
+        }
     }
+    run->queue_size = 0;
 }
 
 /* Forward from the vertices marked `starts`, with no key to begin with. */
@@ -279,7 +292,7 @@ static bool judge(solver *s)
 {
     uint32_t size = s->graph.vertex_count;
     search run = {.solver = s,
-                  .stack = WS_RESERVE(s->arena, uint32_t, size),
+                  .queue = WS_RESERVE(s->arena, uint32_t, size),
                   .has_key = WS_RESERVE(s->arena, bool, s->key_limit),
                   .first_waiter = WS_RESERVE(s->arena, uint32_t, s->key_limit),
                   .next_waiter = WS_RESERVE(s->arena, uint32_t, size),
@@ -320,6 +333,8 @@ bool ws__solve(const ws_known_map *maps, uint32_t map_count, const ws_roles *rol
     solver s = {maps, map_count, roles, arena, solution, WS_NEW(arena, uint32_t, map_count), .key_limit = 1};
     if (arena->failed || !build_graph(&s) || !judge(&s))
         return false;
+    solution->trail =
+        (ws_trail){s.came_from, s.graph.locks, s.first_vertices, map_count, s.first_marker, s.first_link};
     for (uint32_t v = 0; v < s.first_marker; v++)
         s.verdicts[v] = essential(s.verdicts[v]);
     for (uint32_t map = 0; map < map_count; map++)

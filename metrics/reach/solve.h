@@ -55,10 +55,19 @@ typedef struct ws_outcome {
     ws_break broken; /* links only */
 } ws_outcome;
 
+/* How the solve came to each of its vertices: those of the maps, then one a marker, then two a link. */
+typedef struct ws_trail {
+    const uint32_t *came_from; /* for a start, its entrance's vertex or WS_NO_VERTEX */
+    const ws_name *locks;
+    const uint32_t *first_vertices; /* by map */
+    uint32_t map_count, first_marker, first_link;
+} ws_trail;
+
 typedef struct ws_solution {
     ws_blob *verdicts; /* by map: of the vertices that its root passed up */
     ws_outcome *markers, *links;
     bool starts_from_largest;
+    ws_trail trail;
 } ws_solution;
 
 /* False if memory runs out. */

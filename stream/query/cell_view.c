@@ -80,23 +80,29 @@ bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws
     return ws__worker_is_sound(worker);
 }
 
-ws_row ws__view_problems(const ws_cell_view *view, uint32_t y)
+void ws__view_verdicts(const ws_cell_view *view, uint32_t y, ws_row *unreachable, ws_row *trapped)
 {
-    ws_row walkable = view->ground.walkable[y];
-    ws_row problems =
-        ws__deeper_than(&view->depths, y, view->ground.model->rules.max_occlusion_cap) & walkable;
+    *unreachable = *trapped = (ws_row){0};
     if (!view->verdicts)
-        return problems;
+        return;
     const ws_labels *labels = &view->regions.labels;
-    ws_row starts = labels->run_starts[y], stops = starts | ~walkable;
+    ws_row starts = labels->run_starts[y], stops = starts | ~view->ground.walkable[y];
     uint32_t run = labels->first_runs[(size_t)y * WS_ROW_WORDS];
     for (uint32_t x = ws__row_next(&starts, 0); x < WS_ROW_BITS; x = ws__row_next(&starts, x + 1)) {
         uint8_t verdict =
             view->verdicts[view->regions.component_of[labels->patch_of[labels->run_labels[run++]]]];
         if (ws__is_unreachable(verdict) || ws__is_trapped(verdict))
-            problems |= ws__row_below(ws__row_next(&stops, x + 1)) & ~ws__row_below(x);
+            *(ws__is_trapped(verdict) ? trapped : unreachable) |=
+                ws__row_below(ws__row_next(&stops, x + 1)) & ~ws__row_below(x);
     }
-    return problems;
+}
+
+ws_row ws__view_problems(const ws_cell_view *view, uint32_t y)
+{
+    ws_row unreachable, trapped;
+    ws__view_verdicts(view, y, &unreachable, &trapped);
+    ws_row deep = ws__deeper_than(&view->depths, y, view->ground.model->rules.max_occlusion_cap);
+    return unreachable | trapped | (deep & view->ground.walkable[y]);
 }
 
 void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, ws_surface *surface)

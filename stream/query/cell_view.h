@@ -18,6 +18,9 @@ typedef struct ws_cell_view {
 bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
                    ws_cell_view *view);
 
+/* The tiles of row y that have each verdict; none if the cell has changed. */
+void ws__view_verdicts(const ws_cell_view *view, uint32_t y, ws_row *unreachable, ws_row *trapped);
+
 /* The walkable tiles of row y that are unreachable, trapped or occluded. */
 ws_row ws__view_problems(const ws_cell_view *view, uint32_t y);
 

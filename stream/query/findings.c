@@ -1,4 +1,5 @@
 /* Lists findings: those of the tree, merged with the stored ones that belong to no node. */
+#include "stream/explain/adviser.h"
 #include "stream/finding.h"
 #include "stream/query/listing.h"
 
@@ -10,7 +11,18 @@ typedef struct finding_listing {
     bool has_stored;
     ws_stored_finding stored; /* the next */
     ws_arena stored_arena;
+    ws_adviser adviser;
+    uint32_t advised_on_large_maps;
 } finding_listing;
+
+/* Advice reads tiles, so a listing rations it, in a way that does not depend on the cell size. */
+enum {
+    SMALL_MAP_TILES = 2048 * 2048,
+    MOST_TILES_A_FINDING = 1 << 22,
+    MOST_TILES_A_LISTING = 1 << 25,
+    LARGE_MAP_FINDINGS = 5,
+    LARGE_MAP_TILES_A_FINDING = 1 << 14
+};
 
 /* A map with nothing reachable has one finding in place of its pockets. */
 static bool wants(const ws_listing *listing, const ws_snapshot_entry *map, ws_kind kind)
@@ -67,6 +79,38 @@ static void open_node(ws_listing *listing, const ws_listed_node *node)
         ws__worker_fail(worker, node->map->setup, node->key, node->arena);
 }
 
+/* How many tiles the advice on this finding may look at. */
+static uint64_t ration(finding_listing *findings, const ws_map *map)
+{
+    if (findings->listing.query.explain_all)
+        return MOST_TILES_A_FINDING;
+    if (findings->adviser.work > MOST_TILES_A_LISTING)
+        return 0;
+    if (map->placements <= SMALL_MAP_TILES)
+        return MOST_TILES_A_FINDING;
+    if (findings->advised_on_large_maps == LARGE_MAP_FINDINGS)
+        return 0;
+    findings->advised_on_large_maps++;
+    return LARGE_MAP_TILES_A_FINDING;
+}
+
+static void advise(finding_listing *findings, bool whole_map, ws_finding *finding, ws_counsel *counsel)
+{
+    ws_snapshot *snapshot = findings->listing.snapshot;
+    const ws_map *map;
+    if ((finding->kind != WS_KIND_UNREACHABLE && finding->kind != WS_KIND_TRAP) || snapshot->info.stale ||
+        ws_snapshot_find_map(snapshot, finding->map, &map, NULL) != WS_OK)
+        return;
+    ws_snapshot_entry *entry = ws__entry_of(snapshot, map);
+    uint64_t most_tiles = ration(findings, map);
+    if (whole_map ? most_tiles && ws__advise_lost_map(&findings->adviser, entry, counsel)
+                  : finding->tiles <= most_tiles &&
+                        ws__advise_region(&findings->adviser, entry, finding->at, 2 * most_tiles, counsel)) {
+        finding->advice = &counsel->advice;
+        finding->message = counsel->message;
+    }
+}
+
 static bool hand_out(finding_listing *findings, const ws_stored_finding *brief)
 {
     ws_snapshot *snapshot = findings->listing.snapshot;
@@ -75,7 +119,10 @@ static bool hand_out(finding_listing *findings, const ws_stored_finding *brief)
         ws__store_out_of_memory(snapshot->world->store);
         return false;
     }
-    return findings->visit(findings->context, &finding) && ws__listing_count(&findings->listing);
+    ws_counsel counsel;
+    advise(findings, brief->message != NULL, &finding, &counsel);
+    return ws__worker_is_sound(&snapshot->worker) && findings->visit(findings->context, &finding) &&
+           ws__listing_count(&findings->listing);
 }
 
 static void read_next_stored(finding_listing *findings)
@@ -113,12 +160,16 @@ ws_status ws_snapshot_findings(ws_snapshot *snapshot, const ws_query *query, ws_
                                void *context, ws_error *error)
 {
     static const ws_listing_kind kind = {weigh, open_node, emit, .by_place = false};
-    finding_listing findings = {.visit = visit, .context = context, .writer.folder = snapshot->world->folder};
+    finding_listing findings = {.visit = visit,
+                                .context = context,
+                                .writer.folder = snapshot->world->folder,
+                                .adviser.atlas.snapshot = snapshot};
     WS_TRY(ws__listing_open(&findings.listing, &kind, snapshot, query, error));
     read_next_stored(&findings);
     if (ws__listing_run(&findings.listing))
         hand_out_stored(&findings, NULL);
     ws__finding_writer_free(&findings.writer);
+    ws__adviser_free(&findings.adviser);
     ws__arena_free(&findings.stored_arena);
     return ws__listing_close(&findings.listing, error);
 }

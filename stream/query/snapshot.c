@@ -1,7 +1,6 @@
 #include "stream/query/snapshot.h"
 
 #include <math.h>
-#include <string.h>
 
 static void load_entry(ws_snapshot *snapshot, uint32_t index)
 {
@@ -186,40 +185,4 @@ bool ws__published(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key k
     node->summary = stored.summary;
     return stored.summary && (ws__result_decode(stored.data, key, snapshot->info.cell_side, &node->result) ||
                               ws__worker_fail(&snapshot->worker, map->setup, key, arena));
-}
-
-static int by_module_name(const void *a, const void *b)
-{
-    return strcmp(((const ws_module_use *)a)->module, ((const ws_module_use *)b)->module);
-}
-
-static void list_modules(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_arena *arena,
-                         ws_module_visitor visit, void *context)
-{
-    ws_published node;
-    ws_summary root;
-    if (!map->result.root || !ws__published(snapshot, map, map->result.root, arena, &node) ||
-        !ws__worker_summary(&snapshot->worker, map->setup, map->result.root, node.summary, WS_PART_FIGURES,
-                            arena, &root))
-        return;
-    WS_LIST(ws_module_use) uses = {0};
-    for (size_t i = 0; i < root.uses.count; i++) {
-        const char *name = ws__store_name_text(snapshot->world->store, root.uses.items[i].module, arena);
-        if (!WS_PUSH(arena, &uses, (ws_module_use){name, root.uses.items[i].placements}))
-            ws__store_out_of_memory(snapshot->world->store);
-    }
-    WS_SORT(&uses, by_module_name);
-    for (size_t i = 0; i < uses.count && ws__worker_is_sound(&snapshot->worker); i++)
-        if (!visit(context, &uses.items[i]))
-            return;
-}
-
-ws_status ws_snapshot_modules(ws_snapshot *snapshot, const ws_map *map, ws_module_visitor visit,
-                              void *context, ws_error *error)
-{
-    WS_TRY(ws__snapshot_enter(snapshot, error));
-    ws_arena arena = {0};
-    list_modules(snapshot, ws__entry_of(snapshot, map), &arena, visit, context);
-    ws__arena_free(&arena);
-    return ws__snapshot_leave(snapshot, WS_OK, error);
 }

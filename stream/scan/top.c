@@ -138,6 +138,8 @@ bool ws__top_add_link(ws_top *top, size_t index)
     const ws_outcome *outcome = &top->solution.links[index];
     if (!outcome->known || outcome->broken == WS_UNBROKEN)
         return outcome->known;
+    if (outcome->reached != outcome->maybe_reached) /* its rank and its message depend on that */
+        return false;
     ws_stored_finding finding =
         place_finding(WS_KIND_LINK, outcome->reached ? WS_BROKEN_LINK_IN_REACH : WS_OTHER_FINDING,
                       &link->from, link->width, link->height, outcome);

@@ -1,0 +1,71 @@
+/* Looks at the tiles in and round one region: the cheapest way into a pocket, and where players enter a trap.
+ */
+#ifndef WS_SURVEY_H
+#define WS_SURVEY_H
+
+#include "metrics/reach/move.h"
+#include "partition/base/table.h"
+
+/* A tile, with its verdicts. */
+typedef struct ws_site {
+    ws_name module; /* 0 if it is absent */
+    ws_traits traits;
+    int32_t floor;
+    bool reachable, trapped;
+} ws_site;
+
+typedef struct ws_survey_step {
+    int32_t x, y;
+    uint32_t back; /* the direction of the tile that it was come to from */
+} ws_survey_step;
+
+typedef WS_LIST(ws_survey_step) ws_survey_steps;
+
+/* The caller sets the first four fields, and zeroes the rest. */
+typedef struct ws_survey {
+    const ws_agent *agent;
+    void *context;
+    ws_site (*site)(void *context, int32_t x, int32_t y);
+    uint64_t most_tiles; /* that it may look at */
+
+    uint64_t tiles_seen;
+    ws_survey_steps region;
+    ws_arena arena; /* has failed if memory ran out */
+    ws_table pages; /* of marks */
+    uint64_t last_page_key, last_page;
+} ws_survey;
+
+/* Floods the region of a walkable tile. False if it is too large. The calls below need it whole. */
+bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y);
+bool ws__survey_holds(const ws_survey *survey, int32_t x, int32_t y);
+
+typedef struct ws_way_in {
+    bool found;
+    uint32_t tiles_to_open; /* blocked ones, and walkable ones behind a step or ledge */
+    ws_point first;         /* of those, from the reachable side */
+    ws_name lock;           /* the first on the way, or 0 */
+    ws_point lock_at;
+} ws_way_in;
+
+/* The way from reachable ground that changes the fewest tiles, up to WS_MOST_TILES_TO_OPEN. */
+ws_way_in ws__survey_way_in(ws_survey *survey);
+
+enum {
+    WS_MOST_TILES_TO_OPEN = 64
+};
+
+typedef struct ws_whole_trap {
+    bool is_whole; /* false if it is too large, and the rest speaks only of the region */
+    uint64_t tiles;
+    ws_point anchor;
+    ws_box bounds;
+    bool has_entry;
+    ws_point entry; /* the first trapped tile that one move from safe ground leads onto */
+} ws_whole_trap;
+
+/* The trapped ground that touches the region. ws__survey_holds then speaks of all of it. */
+ws_whole_trap ws__survey_trap(ws_survey *survey);
+
+void ws__survey_free(ws_survey *survey);
+
+#endif
