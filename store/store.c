@@ -37,7 +37,7 @@ static void connect(ws_store *store)
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     ws__sql_script(store, "PRAGMA cell_size_check = ON");
     if (store->mode == WS_STORE_READ)
-        ws__sql_script(store, "PRAGMA query_only = ON");
+        ws__sql_script(store, "PRAGMA query_only = ON; PRAGMA cache_size = -768"); /* KiB, for each thread */
     else
         ws__sql_script(store, "PRAGMA page_size = 16384; PRAGMA secure_delete = OFF");
     if (store->mode == WS_STORE_THROWAWAY)

@@ -91,7 +91,7 @@ static ws_status load_kit(ws_store *store, ws_arena *arena, ws_map_setup *map, b
         if (!module)
             return WS_FAIL(error, WS_BAD_INPUT,
                            "%s: map \"%s\" uses the module \"%s\", which the rules do not define; add it to "
-                           "\"modules\"",
+                           "\"modules\", or undo the edit that placed it",
                            map->stored->source->path, id_of(map), used.items[i].text);
         ws_kit_entry entry = {used.items[i].name, module->traits};
         entry.traits.key = number_key(store, module->key, adds_names);

@@ -110,8 +110,7 @@ const char *ws__words_for_link(const ws_link *link, const ws_outcome *outcome, b
     if (outcome->broken == WS_BLOCKED_TRIGGER)
         return ws__arena_format(arena,
                                 "The link \"%s\" to \"%s\" has no walkable tile to be taken from, so no "
-                                "player can get to it. Move it, "
-                                "or unblock a tile under it.",
+                                "player can get to it. Move it, or unblock a tile under it.",
                                 link->id, to->map);
     return ws__arena_format(
         arena, "The link \"%s\" lands %s at (%d, %d) of \"%s\". %s Move its landing onto a walkable tile.",

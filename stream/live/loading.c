@@ -39,24 +39,30 @@ static ws_unit *least_needed(const ws_cache *cache, ws_need need, bool decoded)
     return least;
 }
 
-/* Forgets unloaded cells first, then compresses those in the margin, and only then unloads them. */
+/* Compresses the cells in the margin first, and only then unloads them. */
 static bool free_something(ws_stream *stream, ws_need need)
 {
     ws_cache *cache = &stream->cache;
-    ws_unit *unit = cache->idle.first;
-    if (!unit && (unit = least_needed(cache, need, true))) {
+    ws_unit *unit = least_needed(cache, need, true);
+    if (unit) {
         ws__cache_compress(cache, unit);
         return true;
     }
-    if (!unit && need == WS_WANTED && (unit = least_needed(cache, need, false)))
-        ws__unload(stream, unit);
-    if (unit)
-        ws__cache_drop(cache, unit);
-    return unit != NULL;
+    unit = need == WS_WANTED ? least_needed(cache, need, false) : NULL;
+    if (!unit)
+        return false;
+    ws__unload(stream, unit);
+    ws__cache_drop(cache, unit);
+    return true;
 }
 
 static bool make_room(ws_stream *stream, const ws_unit *unit, uint64_t bytes)
 {
+    /* Blobs that outlive their neighbours leave gaps in the heap, so unloaded cells give way a little early.
+     */
+    ws_cache *cache = &stream->cache;
+    while (cache->idle.first && cache->bytes + bytes > cache->budget - cache->budget / 8)
+        ws__cache_drop(cache, cache->idle.first);
     while (stream->cache.bytes - unit->bytes + bytes > stream->cache.budget)
         if (!free_something(stream, unit->interest.need))
             /* What is wanted does fit, so only the guess at a sparse unit's size can be too high. */

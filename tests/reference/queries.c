@@ -170,7 +170,7 @@ void ref_list_modules(const ref_map_audit *map, ws_module_visitor visit, void *c
     size_t count = 0;
     for (int i = 0; i < map->rules->module_count; i++)
         if (map->uses[i])
-            uses[count++] = (ws_module_use){map->rules->modules[i].id, map->uses[i]};
+            uses[count++] = (ws_module_use){.module = map->rules->modules[i].id, .placements = map->uses[i]};
     qsort(uses, count, sizeof *uses, by_module_id);
     for (size_t i = 0; i < count; i++)
         if (!visit(context, &uses[i]))
