@@ -467,7 +467,7 @@ WS_API ws_status ws_snapshot_edits(ws_snapshot *snapshot, ws_edit_visitor visit,
 
 typedef bool (*ws_path_visitor)(void *context, const char *path);
 
-/* The files that the world's maps, markers and links were read from, each once, as they open from the
+/* The files that the world's maps, rules, markers and links were read from, each once, as they open from the
    working directory. Needs no scan. */
 WS_API ws_status ws_snapshot_files(ws_snapshot *snapshot, ws_path_visitor visit, void *context,
                                    ws_error *error);

@@ -41,7 +41,7 @@ typedef struct ws_flaw {
     ws_weight weight;
     ws_point at;
     ws_box bounds;
-    uint64_t measure; /* occlusion: the greatest depth; reuse: the permille */
+    uint64_t measure; /* occlusion: the greatest depth; reuse: the permille; link: its landing's x, then y */
 } ws_flaw;
 
 /* By weight, then map id, place and kind. */

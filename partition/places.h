@@ -41,6 +41,7 @@ typedef struct ws_link {
 typedef struct ws_places {
     WS_LIST(ws_marker) markers;
     WS_LIST(ws_link) links;
+    WS_LIST(const char *) files; /* the CSV files that a rules file names, rows or not */
 } ws_places;
 
 #endif

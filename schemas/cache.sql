@@ -17,6 +17,14 @@ CREATE TABLE cache_basis (
     probes BLOB NOT NULL
 ) STRICT;
 
+-- The markers and links in force, in the form that a scan reads.
+CREATE TABLE cache_places (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    marker_count INTEGER NOT NULL,
+    link_count INTEGER NOT NULL,
+    data BLOB NOT NULL
+) STRICT;
+
 -- A summary never changes, so published results can point at it while a scan writes its successor.
 CREATE TABLE cache_summary (
     id INTEGER PRIMARY KEY,

@@ -9,6 +9,12 @@ CREATE TABLE world (
     cache_version INTEGER NOT NULL   -- of the tables in cache.sql
 ) STRICT;
 
+-- The files that the rules were read from: the rules file first, then the CSV files that it names.
+CREATE TABLE rules_file (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL
+) STRICT;
+
 -- The names of modules and keys. Cells hold these numbers.
 CREATE TABLE name (
     id INTEGER PRIMARY KEY,

@@ -36,6 +36,24 @@ void ws__store_advance_revision(ws_store *store)
     WS_RUN(store, "UPDATE world SET revision = revision + 1");
 }
 
+void ws__store_clear_rules_files(ws_store *store)
+{
+    WS_RUN(store, "DELETE FROM rules_file");
+}
+
+void ws__store_add_rules_file(ws_store *store, const char *path)
+{
+    WS_RUN(store, "INSERT INTO rules_file (path) VALUES (?)", WS_TEXT(path));
+}
+
+const char *ws__store_rules_path(ws_store *store, ws_arena *arena)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT path FROM rules_file ORDER BY id LIMIT 1");
+    const char *path = ws__next_row(&rows) ? ws__column_optional(&rows, arena) : NULL;
+    ws__end_rows(&rows);
+    return path;
+}
+
 ws_name ws__store_find_name(ws_store *store, const char *text)
 {
     return (ws_name)WS_RUN(store, "SELECT id FROM name WHERE text = ?", WS_TEXT(text));
@@ -95,9 +113,9 @@ void ws__store_delete_unused_sources(ws_store *store)
 void ws__store_files(ws_store *store, ws_arena *arena, ws_paths *paths)
 {
     *paths = (ws_paths){0};
-    ws_rows rows =
-        WS_QUERY(store, "SELECT path FROM source UNION SELECT file FROM marker WHERE file NOT NULL "
-                        "UNION SELECT file FROM link WHERE file NOT NULL ORDER BY 1");
+    ws_rows rows = WS_QUERY(store, "SELECT path FROM source UNION SELECT path FROM rules_file UNION SELECT "
+                                   "file FROM marker WHERE file NOT NULL "
+                                   "UNION SELECT file FROM link WHERE file NOT NULL ORDER BY 1");
     while (ws__next_row(&rows))
         if (!WS_PUSH(arena, paths, ws__column_required(&rows, arena)))
             ws__store_out_of_memory(store);

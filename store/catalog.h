@@ -19,6 +19,13 @@ void ws__store_put_settings(ws_store *store, const ws_settings *settings);
 uint64_t ws__store_revision(ws_store *store);
 void ws__store_advance_revision(ws_store *store);
 
+/* The rules file first, then those that it names. */
+void ws__store_clear_rules_files(ws_store *store);
+void ws__store_add_rules_file(ws_store *store, const char *path);
+
+/* NULL if the world has no rules of its own. */
+const char *ws__store_rules_path(ws_store *store, ws_arena *arena);
+
 /* 0 if the world has no such name. */
 ws_name ws__store_find_name(ws_store *store, const char *text);
 ws_name ws__store_add_name(ws_store *store, const char *text);
@@ -95,6 +102,5 @@ void ws__store_delete_places(ws_store *store, ws_source_id source);
 
 /* Those in force. A spot that names no map gets its source's, if that has only one. */
 void ws__store_places(ws_store *store, ws_arena *arena, ws_places *places);
-void ws__store_count_places(ws_store *store, uint64_t *markers, uint64_t *links);
 
 #endif

@@ -106,16 +106,10 @@ static void read_links(ws_store *store, ws_arena *arena, ws_places *places)
     }
 }
 
-void ws__store_count_places(ws_store *store, uint64_t *markers, uint64_t *links)
-{
-    *markers = (uint64_t)WS_RUN(store, "SELECT count(*)" IN_FORCE("marker"));
-    *links = (uint64_t)WS_RUN(store, "SELECT count(*)" IN_FORCE("link"));
-}
-
 void ws__store_places(ws_store *store, ws_arena *arena, ws_places *places)
 {
-    uint64_t markers, links;
-    ws__store_count_places(store, &markers, &links);
+    size_t markers = (size_t)WS_RUN(store, "SELECT count(*) FROM marker");
+    size_t links = (size_t)WS_RUN(store, "SELECT count(*) FROM link");
     WS_PREPARE(arena, &places->markers, markers);
     WS_PREPARE(arena, &places->links, links);
     read_markers(store, arena, places);

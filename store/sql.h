@@ -12,7 +12,7 @@ struct ws_store {
     sqlite3 *lock; /* the writer's lock, while it is held */
     char *path;
     ws_store_mode mode;
-    bool shared;
+    bool is_world;       /* and not some other file, which must be left as it is */
     ws_table statements; /* the address of an SQL literal to its prepared statement */
     ws_error failure;
 };

@@ -85,6 +85,7 @@ ws_status ws__store_open(const char *path, ws_store_mode mode, ws_store **store,
     connect(opened);
     check_identity(opened);
     ws_status status = ws__store_check(opened, error);
+    opened->is_world = status == WS_OK;
     if (status == WS_OK)
         *store = opened;
     else
@@ -108,9 +109,9 @@ void ws__store_close(ws_store *store)
     if (store->db)
         ws__store_rollback(store);
     ws__sql_forget_statements(store);
-    if (store->shared) { /* fails, harmlessly, while another process has the world open */
+    if (store->is_world) { /* leaves the log; fails, harmlessly, while another connection is open */
         sqlite3_busy_timeout(store->db, 0);
-        sqlite3_exec(store->db, "PRAGMA journal_mode = MEMORY", NULL, NULL, NULL);
+        sqlite3_exec(store->db, "PRAGMA query_only = OFF; PRAGMA journal_mode = MEMORY", NULL, NULL, NULL);
     }
     sqlite3_close(store->db);
     ws__store_unlock(store);
@@ -136,17 +137,17 @@ static bool is_mode(ws_rows rows, const char *wanted)
 bool ws__store_share(ws_store *store)
 {
     ws__store_is_blank(store); /* the mode is known only after a read */
-    store->shared = is_mode(WS_QUERY(store, "PRAGMA journal_mode"), "wal");
-    if (!store->shared && ws__store_check(store, NULL) == WS_OK) {
+    bool shared = is_mode(WS_QUERY(store, "PRAGMA journal_mode"), "wal");
+    if (!shared && ws__store_check(store, NULL) == WS_OK) {
         ws__sql_script(store, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
-        store->shared = is_mode(WS_QUERY(store, "PRAGMA journal_mode = WAL"), "wal");
-        if (!store->shared)
+        shared = is_mode(WS_QUERY(store, "PRAGMA journal_mode = WAL"), "wal");
+        if (!shared)
             sqlite3_exec(store->db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
     }
     if (store->mode != WS_STORE_THROWAWAY)
-        sqlite3_exec(store->db, store->shared ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL",
-                     NULL, NULL, NULL);
-    return store->shared;
+        sqlite3_exec(store->db, shared ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL", NULL,
+                     NULL, NULL);
+    return shared;
 }
 
 bool ws__store_try_share(ws_store *store)

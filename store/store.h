@@ -30,7 +30,7 @@ ws_status ws__store_open(const char *path, ws_store_mode mode, ws_store **store,
    a write transaction. A finding without a message is kept once, however often it is put. */
 ws_status ws__store_open_scratch(ws_store **store, ws_error *error);
 
-/* The last writer leaves the world as one file. */
+/* The last to close a world leaves it as one file, if it may write. */
 void ws__store_close(ws_store *store);
 
 const char *ws__store_path(const ws_store *store);

@@ -91,6 +91,30 @@ void ws__store_forget_map(ws_store *store, ws_map_id map)
     WS_RUN(store, "DELETE FROM cache_finding WHERE map = (SELECT name FROM map WHERE id = ?)", WS_INT(map));
 }
 
+ws_blob ws__store_place_pack(ws_store *store, ws_arena *arena)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT data FROM cache_places");
+    ws_blob blob = ws__next_row(&rows) ? ws__column_blob_copy(&rows, arena) : (ws_blob){0};
+    ws__end_rows(&rows);
+    return blob;
+}
+
+void ws__store_put_place_pack(ws_store *store, uint64_t marker_count, uint64_t link_count, ws_blob pack)
+{
+    WS_RUN(store,
+           "INSERT INTO cache_places VALUES (1, ?1, ?2, ?3) ON CONFLICT DO UPDATE SET marker_count = ?1, "
+           "link_count = ?2, data = ?3 WHERE data != ?3",
+           WS_INT(marker_count), WS_INT(link_count), WS_BLOB(pack));
+}
+
+void ws__store_count_places(ws_store *store, uint64_t *markers, uint64_t *links)
+{
+    if (!ws__store_has_cache(store))
+        return;
+    *markers = (uint64_t)WS_RUN(store, "SELECT marker_count FROM cache_places");
+    *links = (uint64_t)WS_RUN(store, "SELECT link_count FROM cache_places");
+}
+
 bool ws__store_basis(ws_store *store, ws_map_id map, ws_arena *arena, ws_stored_basis *basis)
 {
     ws_rows rows = WS_QUERY(store, "SELECT settings, probes FROM cache_basis WHERE map = ?", WS_INT(map));

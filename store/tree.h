@@ -37,6 +37,11 @@ void ws__store_retire_ancestors(ws_store *store, ws_map_id map, ws_key cell, ws_
 /* Drops all that the cache holds of a map. */
 void ws__store_forget_map(ws_store *store, ws_map_id map);
 
+/* A copy in `arena`; empty if there is none. */
+ws_blob ws__store_place_pack(ws_store *store, ws_arena *arena);
+void ws__store_put_place_pack(ws_store *store, uint64_t marker_count, uint64_t link_count, ws_blob pack);
+void ws__store_count_places(ws_store *store, uint64_t *markers, uint64_t *links);
+
 typedef struct ws_stored_basis {
     ws_blob settings, probes;
 } ws_stored_basis;

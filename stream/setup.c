@@ -1,6 +1,6 @@
 #include "stream/setup.h"
 
-#include "store/tree.h"
+#include "stream/place_pack.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -139,7 +139,6 @@ ws_status ws__setup_load_model(ws_store *store, ws_setup *setup, ws_map_setup *m
 typedef struct role_loader {
     ws_store *store;
     ws_setup *setup;
-    bool adds_names;
     const char *last_id; /* most places name the same map as the one before */
     ws_map_setup *last_map;
 } role_loader;
@@ -162,9 +161,8 @@ static ws_status want_probe(role_loader *loader, ws_spot *spot, const ws_origin 
 
 static ws_status add_marker_role(role_loader *loader, ws_marker *marker, ws_error *error)
 {
-    ws_marker_role role = {.is_entrance = ws__marker_is(marker, "entrance"),
-                           .is_exit = ws__marker_is(marker, "exit"),
-                           .grants = number_key(loader->store, marker->grants, loader->adds_names)};
+    ws_marker_role role =
+        ws__marker_role(marker, (ws_probe_ref){0}, number_key(loader->store, marker->grants, true));
     WS_TRY(want_probe(loader, &marker->spot, &marker->origin, ws__marker_probe(marker), &role.place, error));
     return WS_PUSH(&loader->setup->arena, &loader->setup->roles.markers, role) ? WS_OK
                                                                                : WS_OUT_OF_MEMORY(error);
@@ -172,23 +170,62 @@ static ws_status add_marker_role(role_loader *loader, ws_marker *marker, ws_erro
 
 static ws_status add_link_role(role_loader *loader, ws_link *link, ws_error *error)
 {
-    ws_link_role role = {.two_way = link->two_way,
-                         .key = number_key(loader->store, link->key, loader->adds_names)};
+    ws_link_role role = {.two_way = link->two_way, .key = number_key(loader->store, link->key, true)};
     WS_TRY(want_probe(loader, &link->from, &link->origin, ws__trigger_probe(link), &role.from, error));
     WS_TRY(want_probe(loader, &link->to, &link->origin, ws__landing_probe(link), &role.to, error));
     return WS_PUSH(&loader->setup->arena, &loader->setup->roles.links, role) ? WS_OK
                                                                              : WS_OUT_OF_MEMORY(error);
 }
 
-ws_status ws__setup_load(ws_store *store, ws_setup *setup, bool adds_names, ws_error *error)
+static ws_status load_models(ws_store *store, ws_setup *setup, bool adds_names, ws_error *error)
 {
     WS_TRY(ws__setup_load_maps(store, setup, error));
     for (uint32_t i = 0; i < setup->map_count; i++)
         WS_TRY(ws__setup_load_model(store, setup, &setup->maps[i], adds_names, error));
+    return WS_OK;
+}
+
+static bool has_probe(const ws_setup *setup, ws_probe_ref ref)
+{
+    return ref.map == WS_NO_MAP || ref.probe < setup->maps[ref.map].model.probes.all.count;
+}
+
+static bool is_whole(const ws_setup *setup)
+{
+    bool whole = true;
+    for (uint32_t i = 0; i < setup->map_count; i++)
+        whole &= setup->maps[i].has_basis;
+    for (size_t i = 0; i < setup->roles.markers.count; i++)
+        whole &= has_probe(setup, setup->roles.markers.items[i].place);
+    for (size_t i = 0; i < setup->roles.links.count; i++)
+        whole &= has_probe(setup, setup->roles.links.items[i].from) &&
+                 has_probe(setup, setup->roles.links.items[i].to);
+    return whole;
+}
+
+ws_status ws__setup_load(ws_store *store, ws_setup *setup, ws_error *error)
+{
+    WS_TRY(load_models(store, setup, false, error));
+    bool unpacked = ws__store_has_cache(store) &&
+                    ws__unpack_places(store, setup->map_count, &setup->arena, &setup->places, &setup->roles);
+    WS_TRY(ws__store_check(store, error));
+    if (!unpacked || !is_whole(setup))
+        return WS_FAIL(error, WS_DAMAGED,
+                       "%s: its cache is damaged or of another version; run `worldscan scan --full`",
+                       ws__store_path(store));
+    for (uint32_t i = 0; i < setup->map_count; i++)
+        if (!ws__probes_index(&setup->maps[i].model.probes, setup->settings.cell_side))
+            return WS_OUT_OF_MEMORY(error);
+    return WS_OK;
+}
+
+ws_status ws__setup_revise(ws_store *store, ws_setup *setup, ws_error *error)
+{
+    WS_TRY(load_models(store, setup, true, error));
     ws_places *places = &setup->places;
     ws__store_places(store, &setup->arena, places);
     WS_TRY(ws__store_check(store, error));
-    role_loader loader = {.store = store, .setup = setup, .adds_names = adds_names};
+    role_loader loader = {.store = store, .setup = setup};
     WS_PREPARE(&setup->arena, &setup->roles.markers, places->markers.count);
     WS_PREPARE(&setup->arena, &setup->roles.links, places->links.count);
     for (size_t i = 0; i < places->markers.count; i++)

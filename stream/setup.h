@@ -28,8 +28,11 @@ ws_status ws__setup_load_maps(ws_store *store, ws_setup *setup, ws_error *error)
 ws_status ws__setup_load_model(ws_store *store, ws_setup *setup, ws_map_setup *map, bool adds_names,
                                ws_error *error);
 
-/* All of it, with each map's probes revised to suit the markers and links, and indexed. */
-ws_status ws__setup_load(ws_store *store, ws_setup *setup, bool adds_names, ws_error *error);
+/* All of it, as the last change left it in the cache. */
+ws_status ws__setup_load(ws_store *store, ws_setup *setup, ws_error *error);
+
+/* All of it, for the end of a change: each map's probes are revised to suit the markers and links. */
+ws_status ws__setup_revise(ws_store *store, ws_setup *setup, ws_error *error);
 
 /* NULL if the world has no such map. */
 ws_map_setup *ws__setup_map(const ws_setup *setup, const char *id);

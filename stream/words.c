@@ -123,6 +123,9 @@ const char *ws__finding_id(const ws_flaw *flaw, const char *map, const char *nam
 {
     const char *kind = ws_kind_name(flaw->kind);
     ws_point at = flaw->at;
+    if (flaw->kind == WS_KIND_LINK) /* one dialogue may offer several links from one tile */
+        return ws__arena_format(arena, "%s:%s:%s@%d,%d>%d,%d", kind, map, name, at.x, at.y,
+                                (int32_t)(flaw->measure >> 32), (int32_t)flaw->measure);
     if (name)
         return ws__arena_format(arena, "%s:%s:%s@%d,%d", kind, map, name, at.x, at.y);
     if (whole_map)

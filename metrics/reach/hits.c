@@ -105,6 +105,8 @@ bool ws__probe_cell(const ws_ground *ground, const ws_surroundings *surroundings
         return false;
     if (numbers.count == 0)
         return true;
+    for (size_t i = 0; i < numbers.count; i++)
+        __builtin_prefetch(&probes->all.items[numbers.items[i]]);
     ws_box square = ws__key_box(key, ground->cell->side);
     prober p = {ground,
                 surroundings,

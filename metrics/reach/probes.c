@@ -214,7 +214,7 @@ static bool index_probe(ws_probes *probes, uint32_t number, uint32_t side)
 bool ws__probes_index(ws_probes *probes, uint32_t cell_side)
 {
     WS_PREPARE(&probes->arena, &probes->entries, probes->all.count);
-    for (uint32_t number = 0; number < probes->all.count; number++)
+    for (uint32_t number = (uint32_t)probes->all.count; number-- > 0;) /* so that each node's chain ascends */
         if (probes->all.items[number].kind != WS_PROBE_NONE && !index_probe(probes, number, cell_side))
             return false;
     return true;
@@ -235,11 +235,13 @@ bool ws__probes_in_cell(const ws_probes *probes, ws_key cell, uint32_t cell_side
             ws__table_get(&probes->nodes, ws__key_ancestor(cell, (uint32_t)__builtin_ctz(levels)));
         for (; next; next = probes->entries.items[next - 1].next) {
             uint32_t number = probes->entries.items[next - 1].number;
-            if (ws__boxes_meet(probes->all.items[number].box, square) && !WS_PUSH(arena, found, number))
+            if (((levels & 1) || ws__boxes_meet(probes->all.items[number].box, square)) &&
+                !WS_PUSH(arena, found, number))
                 return false;
         }
     }
-    WS_SORT(found, by_number);
+    if (probes->levels & (probes->levels - 1))
+        WS_SORT(found, by_number);
     return true;
 }
 

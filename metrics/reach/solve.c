@@ -32,24 +32,38 @@ typedef struct solver {
     ws_name key_limit;
     uint8_t *verdicts;
     uint32_t *came_from;
+    size_t after_last_hits;
 } solver;
 
 enum {
     MAYBE_START = WS_VERDICT_LIMIT /* a mark of the solver's own */
 };
 
-static hit_range hits_of(const solver *s, ws_probe_ref ref)
+static size_t first_hit(const solver *s, const ws_hits *hits, uint32_t probe)
+{
+    /* Probes are mostly asked for in the order of their numbers, so the place after the last is worth a try.
+     */
+    size_t first = s->after_last_hits;
+    if (first < hits->count && hits->items[first].probe >= probe &&
+        (first == 0 || hits->items[first - 1].probe < probe))
+        return first;
+    first = 0;
+    for (size_t span = hits->count; span > 0; span /= 2)
+        first += hits->items[first + span / 2].probe < probe ? span - span / 2 : 0;
+    return first;
+}
+
+static hit_range hits_of(solver *s, ws_probe_ref ref)
 {
     if (ref.map == WS_NO_MAP)
         return (hit_range){0};
     const ws_known_map *map = &s->maps[ref.map];
     const ws_hits *hits = &map->border->hits;
-    size_t first = 0;
-    for (size_t span = hits->count; span > 0; span /= 2)
-        first += hits->items[first + span / 2].probe < ref.probe ? span - span / 2 : 0;
+    size_t first = first_hit(s, hits, ref.probe);
     size_t end = first;
     while (end < hits->count && hits->items[end].probe == ref.probe)
         end++;
+    s->after_last_hits = end;
     bool unknown = map->unknown_under && ref.probe < WS_FROM_UNKNOWN && map->unknown_under[ref.probe];
     return (hit_range){end > first ? hits->items + first : NULL, end - first, s->first_vertices[ref.map],
                        unknown};
@@ -86,9 +100,35 @@ static bool connect(solver *s, hit_range range, uint32_t vertex, bool toward_ver
            (toward_vertex ? add_edge(s, s->from_unknown, vertex) : add_edge(s, vertex, s->to_unknown));
 }
 
+static bool may_start_in_the_unknown(solver *s, uint32_t map)
+{
+    bool may = s->solution->starts_from_largest;
+    for (size_t i = 0; !may && i < s->roles->markers.count; i++) {
+        const ws_marker_role *marker = &s->roles->markers.items[i];
+        may = marker->is_entrance && marker->place.map == map && hits_of(s, marker->place).unknown;
+    }
+    return may;
+}
+
+/* A start needs no key, so any locked region that runs into unknown ground may be one. */
+static void start_at_unknown_ground(solver *s, uint32_t map)
+{
+    const ws_border *border = s->maps[map].border;
+    uint8_t *verdicts = s->verdicts + s->first_vertices[map];
+    for (size_t i = 0; i < border->open.count; i++)
+        verdicts[border->open.items[i].vertex] |= MAYBE_START;
+    hit_range unknown = hits_of(s, (ws_probe_ref){map, WS_FROM_UNKNOWN});
+    for (size_t i = 0; unknown.count && i < border->graph.edges.count; i++)
+        if (border->graph.edges.items[i].from == unknown.hits->vertex &&
+            border->graph.locks[border->graph.edges.items[i].to])
+            verdicts[border->graph.edges.items[i].to] |= MAYBE_START;
+}
+
 /* A root has open regions only if it has unknown ground beside it. */
 static bool add_unknown_ground(solver *s, uint32_t map)
 {
+    if (may_start_in_the_unknown(s, map))
+        start_at_unknown_ground(s, map);
     const ws_regions *open = &s->maps[map].border->open;
     for (size_t i = 0; i < open->count; i++) {
         uint32_t vertex = s->first_vertices[map] + open->items[i].vertex;

@@ -18,6 +18,11 @@ typedef struct ws_marker_role {
     ws_name grants;
 } ws_marker_role;
 
+static inline ws_marker_role ws__marker_role(const ws_marker *marker, ws_probe_ref place, ws_name grants)
+{
+    return (ws_marker_role){place, ws__marker_is(marker, "entrance"), ws__marker_is(marker, "exit"), grants};
+}
+
 typedef struct ws_link_role {
     ws_probe_ref from, to;
     bool two_way;

@@ -91,10 +91,13 @@ char *ws__arena_text(ws_arena *arena, const char *text)
 
 char *ws__arena_format(ws_arena *arena, const char *format, ...)
 {
+    char line[256]; /* most texts fit, and are then formatted once */
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t size = (size_t)vsnprintf(line, sizeof line, format, arguments) + 1;
     va_end(arguments);
+    if (size <= sizeof line)
+        return ws__arena_copy(arena, line, size);
     char *text = WS_RESERVE(arena, char, size);
     if (text) {
         va_start(arguments, format);

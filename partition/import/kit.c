@@ -264,9 +264,8 @@ ws_status ws__read_kit(ws_source *source)
 
 /* Goes by the text and not the tree, so that a kit file with a slip in its JSON is an error and not skipped.
  */
-static bool mentions_scenes(ws_input *input)
+static bool mentions(ws_input *input, const char *key)
 {
-    static const char key[] = "\"scenes\"";
     size_t matched = 0;
     for (int c; key[matched] && (c = ws__input_next(input)) != EOF;)
         matched = c == key[matched] ? matched + 1 : c == key[0];
@@ -277,7 +276,9 @@ ws_status ws__screen_kit(ws_source *source, const char **reason)
 {
     ws_input input;
     ws_status status = ws__input_open_text(&input, source->header.path, source->error);
-    if (status == WS_OK && !mentions_scenes(&input))
+    if (status == WS_OK && !mentions(&input, "\"scenes\""))
         *reason = "it has no \"scenes\"";
+    else if (status == WS_OK && mentions(&input, "\"violatingScenes\""))
+        *reason = "it is a report";
     return ws__input_close(&input, status, source->error);
 }

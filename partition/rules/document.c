@@ -67,6 +67,7 @@ static ws_status read_document(ws_json *json, ws_arena *arena, ws_rules_file *fi
 {
     WS_TRY(ws__json_load(json));
     WS_TRY(ws__document_check(json, arena, &file->places));
+    file->has_scenes = ws__json_member(json->root, "scenes") != NULL;
     file->json = ws__document_rules(json, NULL, arena);
     return file->json ? WS_OK : WS_OUT_OF_MEMORY(json->error);
 }

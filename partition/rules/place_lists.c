@@ -100,10 +100,14 @@ static ws_status read_csv_path(const list_reader *reader, const cJSON *item, con
     const char *name = NULL, *slash = strrchr(reader->file, '/');
     WS_TRY(ws__json_name(reader->json, value, reader->out.arena, &name));
     *path = name;
-    if (!name || name[0] == '/' || !slash)
+    if (!name)
         return WS_OK;
-    *path = ws__arena_format(reader->out.arena, "%.*s/%s", (int)(slash - reader->file), reader->file, name);
-    return *path ? WS_OK : WS_OUT_OF_MEMORY(reader->out.error);
+    if (name[0] != '/' && slash)
+        *path =
+            ws__arena_format(reader->out.arena, "%.*s/%s", (int)(slash - reader->file), reader->file, name);
+    return *path && WS_PUSH(reader->out.arena, &reader->out.places->files, *path)
+               ? WS_OK
+               : WS_OUT_OF_MEMORY(reader->out.error);
 }
 
 static ws_status blame_item(const list_reader *reader, const cJSON *item, ws_status status)

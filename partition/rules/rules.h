@@ -66,6 +66,7 @@ typedef struct ws_rules {
 typedef struct ws_rules_file {
     const char *json; /* checked and compact, without scenes, markers and links: what a world stores */
     ws_places places; /* with the rows of the CSV files that it names */
+    bool has_scenes;
 } ws_rules_file;
 
 /* Reads and checks a rules file; unknown keys get warnings. All of `file` lives in `arena`. */

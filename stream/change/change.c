@@ -2,6 +2,7 @@
 
 #include "store/results.h"
 #include "stream/paths.h"
+#include "stream/place_pack.h"
 
 #include <string.h>
 
@@ -44,7 +45,7 @@ void ws__put_link(ws_world *world, ws_source_id source, const ws_link *link, ws_
     ws__store_put_link(world->store, source, &stored);
 }
 
-static void put_rules(ws_world *world, const ws_rules_file *file, ws_arena *arena)
+static void put_rules(ws_world *world, const char *path, const ws_rules_file *file, ws_arena *arena)
 {
     ws_settings settings;
     ws__store_settings(world->store, arena, &settings);
@@ -52,6 +53,10 @@ static void put_rules(ws_world *world, const ws_rules_file *file, ws_arena *aren
     ws__store_put_settings(world->store, &settings);
     ws__store_delete_places(world->store, 0);
     ws_path_cache cache = {0};
+    ws__store_clear_rules_files(world->store);
+    ws__store_add_rules_file(world->store, stored_path(world, path, &cache));
+    for (size_t i = 0; i < file->places.files.count; i++)
+        ws__store_add_rules_file(world->store, stored_path(world, file->places.files.items[i], &cache));
     for (size_t i = 0; i < file->places.markers.count; i++)
         ws__put_marker(world, 0, &file->places.markers.items[i], &cache);
     for (size_t i = 0; i < file->places.links.count; i++)
@@ -59,59 +64,52 @@ static void put_rules(ws_world *world, const ws_rules_file *file, ws_arena *aren
     ws__arena_free(&cache.arena);
 }
 
-ws_status ws__change_rules(ws_world *world, const char *path, ws_error *error)
+ws_status ws__change_rules(ws_world *world, const char *path, bool *has_scenes, ws_error *error)
 {
     ws_arena arena = {0};
     ws_rules_file file;
     ws_status status = ws__rules_read(path, &world->observer, &arena, &file, error);
     if (status == WS_OK)
-        put_rules(world, &file, &arena);
+        put_rules(world, path, &file, &arena);
+    if (has_scenes)
+        *has_scenes = file.has_scenes;
     ws__arena_free(&arena);
     return status == WS_OK ? ws__store_check(world->store, error) : status;
 }
 
-static uint64_t hash_place(uint64_t hash, const char *id, const ws_origin *origin, const char *key)
-{
-    return ws__hash_number(ws__hash_text(ws__hash_text(ws__hash_text(hash, id), origin->file), key),
-                           origin->line);
-}
-
-static uint64_t hash_spot(uint64_t hash, const ws_spot *spot, int32_t width, int32_t height, int32_t setting)
-{
-    int32_t numbers[] = {spot->at.x, spot->at.y, spot->at.z, spot->has_z, width, height, setting};
-    return ws__hash(ws__hash_text(hash, spot->map), numbers, sizeof numbers);
-}
-
 /* All that results depend on, apart from cells. */
-static uint64_t hash_inputs(const ws_setup *setup)
+static uint64_t hash_inputs(const ws_setup *setup, uint64_t places_hash)
 {
-    uint64_t hash = ws__hash_text(0, setup->settings.rules_json);
+    uint64_t hash = ws__hash_text(places_hash, setup->settings.rules_json);
     for (uint32_t i = 0; i < setup->map_count; i++) {
         const ws_stored_map *map = setup->maps[i].stored;
         hash = ws__hash_number(ws__hash_text(hash, map->header.id), (uint64_t)map->id);
         if (i == 0 || map->source != setup->maps[i - 1].stored->source)
             hash = ws__hash_text(hash, map->source->defaults_json);
     }
-    for (size_t i = 0; i < setup->places.markers.count; i++) {
-        const ws_marker *marker = &setup->places.markers.items[i];
-        hash = hash_place(ws__hash_text(hash, marker->kind), marker->id, &marker->origin, marker->grants);
-        hash = hash_spot(hash, &marker->spot, marker->width, marker->height, marker->reach);
-    }
-    for (size_t i = 0; i < setup->places.links.count; i++) {
-        const ws_link *link = &setup->places.links.items[i];
-        hash = hash_place(hash, link->id, &link->origin, link->key);
-        hash = hash_spot(hash_spot(hash, &link->to, 1, 1, 0), &link->from, link->width, link->height,
-                         link->two_way);
-    }
+    return hash;
+}
+
+/* Returns its hash. */
+static uint64_t save_places(ws_store *store, const ws_setup *setup)
+{
+    ws_writer pack = {0};
+    ws__pack_places(&setup->places, &setup->roles, &pack);
+    if (pack.failed)
+        ws__store_out_of_memory(store);
+    ws__store_put_place_pack(store, setup->places.markers.count, setup->places.links.count,
+                             ws__written(&pack));
+    uint64_t hash = ws__hash(0, pack.bytes, pack.size);
+    ws__writer_free(&pack);
     return hash;
 }
 
 ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error)
 {
     ws_store *store = world->store;
-    WS_TRY(ws__setup_load(store, setup, true, error));
+    WS_TRY(ws__setup_revise(store, setup, error));
     ws_cache_state state = ws__store_state(store);
-    uint64_t inputs_hash = hash_inputs(setup);
+    uint64_t inputs_hash = hash_inputs(setup, save_places(store, setup));
     bool changed = inputs_hash != state.inputs_hash;
     for (uint32_t i = 0; i < setup->map_count; i++)
         changed |= ws__invalidate_map(store, &setup->maps[i]);

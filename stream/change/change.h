@@ -11,8 +11,9 @@
 /* Starts the transaction. */
 void ws__change_begin(ws_world *world);
 
-/* Replaces the world's rules, and the markers and links that came with the old ones. */
-ws_status ws__change_rules(ws_world *world, const char *path, ws_error *error);
+/* Replaces the world's rules, and the markers and links that came with the old ones. `has_scenes`, unless
+   NULL, says whether the file is a kit file. */
+ws_status ws__change_rules(ws_world *world, const char *path, bool *has_scenes, ws_error *error);
 
 /* Loads `setup`, refuses a world that cannot be scanned, marks what is stale, and commits. */
 ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error);

@@ -132,53 +132,107 @@ static ws_status put_link(void *context, const ws_link *link, ws_error *error)
     return checked(in, error);
 }
 
-/* Whether this import speaks for a source: it has read it, or the folder that it was in. */
-static bool is_replaced(const importer *in, const ws_stored_source *source)
-{
-    for (size_t i = 0; i < in->folders.count && !ws__is_generated_path(source->path); i++)
-        if (ws__path_is_under(source->path, in->folders.items[i]))
-            return true;
-    return ws__table_get(&in->read_sources, (uint64_t)source->id) != 0;
-}
+/* What has become of a source that the world had. */
+typedef enum fate {
+    UNTOUCHED,
+    READ_AGAIN,
+    GONE,        /* from a folder that was read, or under another name */
+    PASSED_OVER, /* still in a folder that was read, but no longer taken for a map */
+    MISSING      /* its file is gone, but this import does not speak for it */
+} fate;
 
-static ws_status settle_former_map(importer *in, const ws_stored_map *map, ws_error *error)
+static const char *giver_of(const importer *in, const ws_stored_map *map)
 {
     uint64_t giver = ws__table_get(&in->given_maps, (uint64_t)map->id);
-    const char *taken_by = giver ? in->givers.items[giver - 1] : NULL;
-    bool replaced = is_replaced(in, map->source);
-    if (!taken_by && replaced) {
-        in->work.cells_deleted += ws__store_extent(in->world->store, map->id).cell_count;
-        ws__store_delete_map(in->world->store, map->id);
+    return giver ? in->givers.items[giver - 1] : NULL;
+}
+
+/* `maps` are all those that the source had. */
+static fate fate_of(const importer *in, const ws_map_setup *maps, size_t count, const char *path)
+{
+    const ws_stored_source *source = maps->stored->source;
+    if (ws__table_get(&in->read_sources, (uint64_t)source->id))
+        return READ_AGAIN;
+    if (ws__is_generated_path(source->path))
+        return UNTOUCHED;
+    bool in_folder = false, renamed = false;
+    for (size_t i = 0; i < in->folders.count; i++)
+        in_folder |= ws__path_is_under(source->path, in->folders.items[i]);
+    for (size_t i = 0; i < count; i++)
+        renamed |= giver_of(in, maps[i].stored) != NULL;
+    if (ws__path_kind(path) == WS_PATH_MISSING)
+        return in_folder || renamed ? GONE : MISSING;
+    return in_folder && !in->options->format ? PASSED_OVER : UNTOUCHED;
+}
+
+static ws_status settle_former_map(importer *in, const ws_stored_map *map, fate was, const char *path,
+                                   ws_error *error)
+{
+    const char *taken_by = giver_of(in, map), *id = map->header.id;
+    if (was == READ_AGAIN || was == GONE) {
+        if (!taken_by) {
+            ws__warn(&in->world->observer, "%s: %s, so the map \"%s\" is dropped", path,
+                     was == GONE ? "is gone" : "no longer has it", id);
+            in->work.cells_deleted += ws__store_extent(in->world->store, map->id).cell_count;
+            ws__store_delete_map(in->world->store, map->id);
+        }
         return WS_OK;
     }
-    const char *path = replaced ? "" : ws__path_from_here(in->world->folder, map->source->path, &in->arena);
-    if (!taken_by && in->settings.cell_side != in->before.settings.cell_side)
-        return WS_FAIL(
-            error, WS_BAD_INPUT,
-            "the world has cells of side %u; to change that, import all its sources at once, %s too",
-            in->before.settings.cell_side, path);
-    /* A source whose file is gone has been renamed or moved, and its map goes with it. */
-    if (taken_by && !replaced && ws__path_kind(path) != WS_PATH_MISSING)
+    if (taken_by)
         return WS_FAIL(error, WS_BAD_INPUT,
                        "%s: gives a map \"%s\", which the world already has from %s; rename one of them",
-                       taken_by, map->header.id, path);
+                       taken_by, id, path);
+    if (was == PASSED_OVER)
+        return WS_FAIL(error, WS_BAD_INPUT,
+                       "%s: gave the map \"%s\", but is now passed over as no map; mend it, or move it out "
+                       "of the folder to drop the map",
+                       path, id);
+    if (in->settings.cell_side != in->before.settings.cell_side)
+        return WS_FAIL(error, WS_BAD_INPUT,
+                       "the world has cells of side %u; to change that, import all its sources at once (%s "
+                       "too), or import into a new world",
+                       in->before.settings.cell_side, path);
+    if (was == MISSING && map->position == 0)
+        ws__warn(&in->world->observer,
+                 "%s: is gone, but the world keeps its maps; import its folder to drop them", path);
     return WS_OK;
 }
 
 static ws_status drop_what_has_left(importer *in, ws_error *error)
 {
-    for (uint32_t i = 0; i < in->before.map_count; i++)
-        WS_TRY(settle_former_map(in, in->before.maps[i].stored, error));
+    const ws_map_setup *maps = in->before.maps;
+    for (uint32_t first = 0, end = 0; first < in->before.map_count; first = end) {
+        const ws_stored_source *source = maps[first].stored->source;
+        while (end < in->before.map_count && maps[end].stored->source == source)
+            end++;
+        const char *path = ws__is_generated_path(source->path)
+                               ? source->path
+                               : ws__path_from_here(in->world->folder, source->path, &in->arena);
+        fate was = fate_of(in, &maps[first], end - first, path);
+        for (uint32_t i = first; i < end; i++)
+            WS_TRY(settle_former_map(in, maps[i].stored, was, path, error));
+    }
     ws__store_delete_unused_sources(in->world->store);
     return checked(in, error);
+}
+
+/* A kit file may be the world's rules file too. Its stored rules must not mask what it says now. */
+static const char *rules_among_sources(importer *in)
+{
+    const char *stored = ws__store_rules_path(in->world->store, &in->arena);
+    for (size_t i = 0; stored && i < in->options->source_count; i++)
+        if (strcmp(ws__path_from(in->world->folder, in->options->sources[i], &in->arena), stored) == 0)
+            return in->options->sources[i];
+    return NULL;
 }
 
 static ws_status prepare(importer *in, ws_error *error)
 {
     ws_store *store = in->world->store;
     ws__change_begin(in->world);
-    if (in->options->rules_path)
-        WS_TRY(ws__change_rules(in->world, in->options->rules_path, error));
+    const char *rules_path = in->options->rules_path ? in->options->rules_path : rules_among_sources(in);
+    if (rules_path)
+        WS_TRY(ws__change_rules(in->world, rules_path, NULL, error));
     WS_TRY(ws__setup_load_maps(store, &in->before, error));
     in->settings = in->before.settings;
     ws__lift_edits(in->world, in->settings.cell_side);

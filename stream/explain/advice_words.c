@@ -11,8 +11,7 @@ static const char *or_empty(const char *text)
 
 static const char *spot_words(const ws_spot *spot, ws_point at, ws_arena *arena)
 {
-    return spot->map ? SAY(arena, "(%d, %d) of \"%s\"", at.x, at.y, spot->map)
-                     : SAY(arena, "(%d, %d)", at.x, at.y);
+    return SAY(arena, "(%d, %d) of \"%s\"", at.x, at.y, spot->map);
 }
 
 static const char *held_words(const ws_advice *advice, ws_arena *arena)

@@ -1,6 +1,7 @@
 #include "stream/explain/adviser.h"
 
 #include "stream/explain/advice_words.h"
+#include "stream/place_pack.h"
 
 #include <string.h>
 
@@ -16,6 +17,7 @@ typedef struct subject {
     const ws_survey *survey; /* NULL: all the walkable tiles of the map */
     ws_counsel *counsel;
     const ws_held **held;
+    ws_box bounds;
 } subject;
 
 static ws_snapshot *snapshot_of(const subject *s)
@@ -26,8 +28,10 @@ static ws_snapshot *snapshot_of(const subject *s)
 static const ws_places *places_of(const subject *s)
 {
     ws_adviser *adviser = s->adviser;
-    if (!adviser->has_places)
-        ws__store_places(snapshot_of(s)->world->store, &adviser->places_arena, &adviser->places);
+    ws_snapshot *snapshot = snapshot_of(s);
+    if (!adviser->has_places && !ws__unpack_places(snapshot->world->store, snapshot->setup.map_count,
+                                                   &adviser->places_arena, &adviser->places, NULL))
+        ws__worker_fail(&snapshot->worker, s->map->setup, s->map->result.root, &adviser->places_arena);
     adviser->has_places = true;
     return &adviser->places;
 }
@@ -36,7 +40,7 @@ static const ws_places *places_of(const subject *s)
 static ws_snapshot_entry *map_of(const subject *s, const ws_spot *spot)
 {
     const ws_setup *setup = &snapshot_of(s)->setup;
-    const ws_map_setup *map = spot->map ? ws__setup_map(setup, spot->map) : setup->maps;
+    const ws_map_setup *map = ws__setup_map(setup, spot->map);
     return map ? &snapshot_of(s)->maps[map - setup->maps] : NULL;
 }
 
@@ -53,7 +57,9 @@ static bool picks(const ws_spot *spot, const ws_site *site)
 
 static bool holds(const subject *s, const ws_spot *spot, int32_t width, int32_t height)
 {
-    if (spot->map && strcmp(spot->map, s->map->result.figures.id) != 0)
+    if (!ws__boxes_meet(s->bounds, (ws_box){spot->at.x, spot->at.y, width > 1 ? INT32_MAX : spot->at.x,
+                                            height > 1 ? INT32_MAX : spot->at.y}) ||
+        strcmp(spot->map, s->map->result.figures.id) != 0)
         return false;
     ws_box box = trigger_box(spot, width, height);
     for (int64_t y = box.y0; y <= box.y1; y++) {
@@ -115,6 +121,11 @@ static void look_at_places(subject *s)
 {
     const ws_places *places = places_of(s);
     s->counsel->advice.held = s->held = WS_NEW(&s->adviser->arena, const ws_held *, MOST_HELD + 1);
+    s->bounds = s->survey ? WS_NO_BOX : s->map->result.figures.bounds;
+    for (size_t i = 0; s->survey && i < s->survey->region.count; i++) {
+        ws_survey_step tile = s->survey->region.items[i];
+        s->bounds = ws__box_join(s->bounds, (ws_box){tile.x, tile.y, tile.x, tile.y});
+    }
     s->adviser->work += places->markers.count + places->links.count;
     for (size_t i = 0; i < places->markers.count; i++)
         if (holds(s, &places->markers.items[i].spot, 1, 1))

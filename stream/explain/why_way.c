@@ -138,7 +138,7 @@ static void tell_legs(teller *t)
 ws_status ws__tell_way(ws_inquiry *inquiry, ws_error *error)
 {
     teller t = {.inquiry = inquiry};
-    ws_status status = ws__setup_load(inquiry->snapshot->world->store, &t.setup, false, error);
+    ws_status status = ws__setup_load(inquiry->snapshot->world->store, &t.setup, error);
     if (status == WS_OK)
         tell_legs(&t);
     ws__table_free(&t.told_keys);

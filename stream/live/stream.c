@@ -55,7 +55,7 @@ static ws_status load_setup(ws_stream *stream, ws_store *store, ws_error *error)
 {
     ws_setup *setup = &stream->setup;
     ws__store_begin_read(store);
-    WS_TRY(ws__setup_load(store, setup, false, error));
+    WS_TRY(ws__setup_load(store, setup, error));
     stream->revision = ws__store_revision(store);
     stream->modules = WS_NEW(&setup->arena, ws_named_list, setup->map_count);
     stream->loaded = WS_NEW(&setup->arena, ws_cell_set, setup->map_count);
@@ -64,10 +64,6 @@ static ws_status load_setup(ws_stream *stream, ws_store *store, ws_error *error)
     if (setup->arena.failed)
         return WS_OUT_OF_MEMORY(error);
     for (uint32_t i = 0; i < setup->map_count; i++) {
-        if (!setup->maps[i].has_basis)
-            ws__store_fail(
-                store, WS_DAMAGED,
-                "its stored summaries are damaged or of another version; run `worldscan scan --full`");
         setup->maps[i].model.partly_known = true;
         ws__store_map_modules(store, setup->maps[i].stored->id, &setup->arena, &stream->modules[i]);
     }

@@ -316,6 +316,25 @@ static bool is_up_to_date(scan *run)
     return current;
 }
 
+/* Unless there are new rules, or the cache needs mending, the last change has left all ready. */
+static ws_status load_setup(scan *run, ws_error *error)
+{
+    const char *rules_path = run->options.rules_path;
+    if (!rules_path && ws__setup_load(run->store, &run->setup, NULL) == WS_OK)
+        return WS_OK;
+    ws__setup_free(&run->setup);
+    ws__change_begin(run->world);
+    bool has_scenes = false;
+    if (rules_path)
+        WS_TRY(ws__change_rules(run->world, rules_path, &has_scenes, error));
+    if (has_scenes)
+        ws__warn(&run->world->observer,
+                 "%s: a scan takes only the rules of a kit file; to apply its scenes and their entrances, or "
+                 "to drop markers and links that an import brought, import it",
+                 rules_path);
+    return ws__change_commit(run->world, &run->setup, error);
+}
+
 static ws_status scan_world(void *context, ws_error *error)
 {
     scan *run = context;
@@ -325,10 +344,7 @@ static ws_status scan_world(void *context, ws_error *error)
         return WS_OK;
     if (!ws__store_share(run->store))
         run->work.threads = 1; /* other connections could not read while this one writes */
-    ws__change_begin(run->world);
-    if (run->options.rules_path)
-        WS_TRY(ws__change_rules(run->world, run->options.rules_path, error));
-    WS_TRY(ws__change_commit(run->world, &run->setup, error));
+    WS_TRY(load_setup(run, error));
     WS_TRY(find_roots(run, error));
 
     ws__store_begin_write(run->store);

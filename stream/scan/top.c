@@ -143,6 +143,7 @@ bool ws__top_add_link(ws_top *top, size_t index)
     ws_stored_finding finding =
         place_finding(WS_KIND_LINK, outcome->reached ? WS_BROKEN_LINK_IN_REACH : WS_OTHER_FINDING,
                       &link->from, link->width, link->height, outcome);
+    finding.flaw.measure = (uint64_t)(uint32_t)link->to.at.x << 32 | (uint32_t)link->to.at.y;
     finding.name = link->id;
     finding.reason = reasons[outcome->broken];
     finding.file = link->origin.file;

@@ -195,6 +195,23 @@ START_TEST(a_trap_is_announced_once_its_way_in_and_all_its_edges_are_known)
 }
 END_TEST
 
+START_TEST(locked_ground_may_prove_to_be_the_start)
+{
+    corridor scene;
+    build_corridor(&scene);
+    ref_set_name(scene.model->rules.modules[REF_FLOOR].key, "pass");
+    scene.model->marker_count = 0;
+    if (_i)
+        put_entrance(scene.model, 79, 0);
+    ref_set_name(ref_add_marker(scene.model, "desk", "item", ref_spot_at("room", 0, 0))->grants, "pass");
+    open_corridor(&scene);
+    const int32_t cells[] = {0, 1, 3, 7};
+    for (size_t i = 0; i < WS_COUNT_OF(cells); i++)
+        ck_assert_uint_eq(visit_cell(&scene, cells[i], ""), 0);
+    close_corridor(&scene);
+}
+END_TEST
+
 START_TEST(a_later_scan_labels_only_the_rest)
 {
     corridor scene;
@@ -240,6 +257,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, without_an_entrance_a_pocket_waits_for_a_larger_region);
     tcase_add_test(tests, a_pocket_waits_for_a_link_that_may_lead_into_it);
     tcase_add_test(tests, a_trap_is_announced_once_its_way_in_and_all_its_edges_are_known);
+    tcase_add_loop_test(tests, locked_ground_may_prove_to_be_the_start, 0, 2);
     tcase_add_test(tests, a_later_scan_labels_only_the_rest);
     tcase_add_test(tests, a_change_to_the_world_ends_the_stream);
     return suite;
