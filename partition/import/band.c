@@ -16,13 +16,13 @@ static ws_status file_failure(const char *cause, ws_error *error)
 {
     return WS_FAIL(
         error, WS_IO_FAILED,
-        "cannot use a temporary file for the rows of a very wide map: %s; set TMPDIR to a folder with "
+        "cannot use a temporary file for the rows of a very large map: %s; set TMPDIR to a folder with "
         "free space",
         cause);
 }
 
 /* The file is unlinked at once, so that nothing is left behind however the process ends. */
-static ws_status open_file(ws_band *band, ws_error *error)
+ws_status ws__temporary_file(FILE **file, ws_error *error)
 {
     char folder[PATH_SIZE], pattern[PATH_SIZE + 32];
     size_t folder_size = sizeof folder;
@@ -37,8 +37,8 @@ static ws_status open_file(ws_band *band, ws_error *error)
     uv_fs_req_cleanup(&request);
     if (result < 0)
         return file_failure(uv_strerror(result), error);
-    band->file = fdopen(result, "w+b");
-    if (band->file)
+    *file = fdopen(result, "w+b");
+    if (*file)
         return WS_OK;
     uv_fs_close(NULL, &request, result, NULL);
     return WS_OUT_OF_MEMORY(error);
@@ -54,7 +54,7 @@ ws_status ws__band_open(ws_band *band, size_t row_size, size_t most_rows, ws_err
     }
     if (!band->rows || (!fits && !band->window))
         return WS_OUT_OF_MEMORY(error);
-    return fits ? WS_OK : open_file(band, error);
+    return fits ? WS_OK : ws__temporary_file(&band->file, error);
 }
 
 void ws__band_close(ws_band *band)

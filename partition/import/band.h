@@ -16,6 +16,9 @@ typedef struct ws_band {
     size_t window_start, window_stride, window_size;
 } ws_band;
 
+/* An empty file without a name, for the caller to close. */
+ws_status ws__temporary_file(FILE **file, ws_error *error);
+
 /* Close the band even if this fails. All zero may be closed too. */
 ws_status ws__band_open(ws_band *band, size_t row_size, size_t most_rows, ws_error *error);
 void ws__band_close(ws_band *band);
