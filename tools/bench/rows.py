@@ -3,6 +3,7 @@ from collections.abc import Callable, Iterator
 from typing import Optional
 
 import edit_rows
+import link_rows
 import stream_rows
 from process import alternate, run
 from result import MIB, Result
@@ -107,4 +108,5 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "cut": edit_rows.cut_off,
     "realtime": stream_rows.realtime,
     "roaming": stream_rows.roaming,
+    "links": link_rows.links,
 }
