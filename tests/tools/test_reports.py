@@ -147,7 +147,7 @@ class Text(ProgramTest):
 
     def test_wide_characters_line_up(self):
         source = self.write("k.json", kit_of(*map(pocket_scene, ["plain", "大堂と倉庫", "한글"])))
-        table = self.audit(source).split("\n\n")[1].splitlines()
+        table = self.audit(source).split("\n\n")[2].splitlines()
         self.assertEqual(len(table), 4)
         self.assertEqual(len({columns_of(line) for line in table}), 1)
 
@@ -156,9 +156,9 @@ class Text(ProgramTest):
         source = self.write("k.json", kit_of(*scenes))
         text = self.audit(source)
         self.assertLess(len(text.splitlines()), 45)
-        self.assertIn("room250", text.split("\n\n")[1].splitlines()[1])
-        self.assertIn("290 more maps, 141 with findings", text)
-        self.assertEqual(len(self.audit(source, "--limit", 0).split("\n\n")[1].splitlines()), 301)
+        self.assertIn("room250", text.split("\n\n")[2].splitlines()[1])
+        self.assertIn("295 more maps, 146 with findings", text)
+        self.assertEqual(len(self.audit(source, "--limit", 0).split("\n\n")[2].splitlines()), 301)
 
     def test_a_long_table_loses_no_row(self):
         self.audit_into_world(self.write("k.json", kit_of(pocket_scene("comb", 3000))))

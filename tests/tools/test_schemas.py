@@ -69,6 +69,13 @@ class Schemas(ProgramTest):
         self.check_output("info", "info", "w.wsdb")
         self.check_queries("--map", "storeroom", "--at", "6,6")
 
+    def test_why_and_kit(self):
+        self.audit_into_world(CASES / "keys.json")
+        for place in ("5,1", "9,1", "1,3", "0,0", "40,40"):
+            self.check_output("why", "why", "w.wsdb", "--map", "keep", "--at", place)
+        self.check_output("kit", "kit", "w.wsdb")
+        self.check_output("kit", "kit", "w.wsdb", "--map", "cellar")
+
     def test_edits_and_exports(self):
         self.run_program("import", self.write("k.json", kit_of(pocket_scene("a", 3))), "--db", "w.wsdb")
         for place in ("--at=2,0", "--box=3,0,4,0", "--sphere=5,0,0,1", "--fill=0,0"):

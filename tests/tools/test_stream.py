@@ -27,6 +27,11 @@ def line_between(start, end, steps=2000):
     return [[a + (b - a) * i / steps for a, b in zip(start, end)] for i in range(steps + 1)]
 
 
+def apart_from_advice(finding):
+    """A stream gives no advice, so it says less about pockets and traps than a scan does."""
+    return without(finding, "advice", "message") if finding["kind"] in ("unreachable", "trap") else finding
+
+
 class Findings(StreamTest):
     def sweep_every_map(self):
         """Row by row of cells, so that regions come in pieces."""
@@ -44,7 +49,9 @@ class Findings(StreamTest):
                 events = self.stream(self.sweep_every_map(), "--range", 2)
                 expected = self.run_json("audit", case, "--limit", 0, status=FINDINGS)
                 announced = [without(event, "event") for event in events if event["event"] == "finding"]
-                self.assertCountEqual(announced, expected["findings"])
+                self.assertCountEqual(map(apart_from_advice, announced),
+                                      map(apart_from_advice, expected["findings"]))
+                self.assertFalse(any("advice" in finding for finding in announced))
                 self.assertEqual(events[-1]["findingCounts"], expected["findingCounts"])
                 later = self.run_json("scan", "w.wsdb", "--limit", 0, status=FINDINGS)
                 self.assertEqual(later["findings"], expected["findings"])

@@ -34,8 +34,8 @@ static ws_status check_options(const arguments *args, ws_error *error)
     if (conflict)
         return fail(error, WS_BAD_INPUT, "%s", conflict);
     const coordinates_value *place = given_place(args);
-    if (place && !args->source_units && check_tiles(place, error) != WS_OK)
-        return fail_more(error, "; for a place in the source's units, add --source-units");
+    if (place && !args->source_units && check_tiles_or_units(place, error) != WS_OK)
+        return error->status;
     const double *radius = args->radius.values;
     if (args->source_units ? *radius < 0 : !are_whole(radius, 1, 0, UINT32_MAX))
         return fail(error, WS_BAD_INPUT, "--radius needs %s, 0 or more, not '%s'",
@@ -52,33 +52,12 @@ static ws_status choose_map(session *current, const ws_map **map)
     return session_find_map(current, args->map, map);
 }
 
-static ws_status require_results(session *current, const ws_map *map)
-{
-    const char *world = current->report.world_path;
-    if (!ws_snapshot_info(current->report.snapshot)->scanned)
-        return fail(&current->error, WS_NOT_SCANNED, "%s has not been scanned; run: worldscan scan %s", world,
-                    world);
-    if (map && !map->scanned)
-        return fail(&current->error, WS_NOT_SCANNED,
-                    "the map %s has not been scanned; run: worldscan scan %s", map->id, world);
-    return WS_OK;
-}
-
-static ws_status find_tile(session *current, const ws_map *map, const double place[2], int32_t tile[2])
-{
-    if (current->args.source_units)
-        return ws_snapshot_tile_at(current->report.snapshot, map, place[0], place[1], tile, &current->error);
-    tile[0] = (int32_t)place[0];
-    tile[1] = (int32_t)place[1];
-    return WS_OK;
-}
-
 static ws_status choose_box(session *current, const ws_map *map, const double *corner, const double *opposite)
 {
     int32_t a[2], b[2];
-    ws_status status = find_tile(current, map, corner, a);
+    ws_status status = session_find_tile(current, map, corner, a);
     if (status == WS_OK)
-        status = find_tile(current, map, opposite, b);
+        status = session_find_tile(current, map, opposite, b);
     if (status != WS_OK)
         return status;
     current->report.query.place = WS_IN_BOX;
@@ -91,10 +70,10 @@ static ws_status choose_circle(session *current, const ws_map *map)
     ws_query *query = &current->report.query;
     const double *centre = current->args.near.values;
     double radius = current->args.radius.values[0];
-    ws_status status = find_tile(current, map, centre, query->centre);
+    ws_status status = session_find_tile(current, map, centre, query->centre);
     if (status == WS_OK && current->args.source_units) {
         int32_t rim[2] = {0};
-        status = find_tile(current, map, (double[]){centre[0] + radius, centre[1]}, rim);
+        status = session_find_tile(current, map, (double[]){centre[0] + radius, centre[1]}, rim);
         radius = round(hypot((double)rim[0] - query->centre[0], (double)rim[1] - query->centre[1]));
     }
     query->place = WS_IN_RADIUS;
@@ -129,7 +108,7 @@ static ws_status run_query(session *current)
     if (status == WS_OK)
         status = choose_map(current, &map);
     if (status == WS_OK)
-        status = require_results(current, map);
+        status = session_require_results(current, map);
     if (status == WS_OK)
         status = build_query(current, map);
     return status == WS_OK ? outputs_write(current) : status;

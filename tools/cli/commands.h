@@ -21,7 +21,8 @@ typedef struct command {
 } command;
 
 extern const command audit_command, import_command, scan_command, query_command, info_command, stream_command,
-    edit_command, undo_command, redo_command, export_command, generate_command, help_command;
+    why_command, kit_command, edit_command, undo_command, redo_command, export_command, generate_command,
+    help_command;
 
 /* NULL past the last. */
 const command *command_at(size_t index);

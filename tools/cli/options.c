@@ -1,6 +1,7 @@
 #include "tools/cli/options.h"
 
 #include "tools/cli/values.h"
+#include "tools/report/prose.h"
 
 #define INTO(member) .field = offsetof(arguments, member)
 
@@ -11,8 +12,8 @@ static const option options[] = {
      INTO(rules)},
     {"--cell", "N", GROUP_STORING, "cell side: a power of two from 4 to 256 (default 256)", read_power_of_two,
      INTO(cell), .least = 4, .most = 256},
-    {"--as", "FORMAT", GROUP_READING, "read sources as kit, movingai, pgm, png or csv", read_text,
-     INTO(source_format)},
+    {"--as", "FORMAT", GROUP_READING, "read sources as tiled, ldtk, kit, movingai, pgm, png or csv",
+     read_text, INTO(source_format)},
 
     {"--kind", "KIND", GROUP_GENERATING, "terrain (default), noise, maze or checkerboard", read_text,
      INTO(generator)},
@@ -32,6 +33,13 @@ static const option options[] = {
     {"--watch", NULL, GROUP_WATCHING, "audit again on each save, and print what has changed", read_flag,
      INTO(watch)},
 
+    {"--map", "MAP", GROUP_TRACING, "the map, if the world has several", read_text, INTO(map)},
+    {"--at", "X,Y", GROUP_TRACING, "the tile", read_coordinates, INTO(at), .most = 2},
+
+    {"--map", "MAP", GROUP_COUNTING, "only this map", read_text, INTO(map)},
+    {"--limit", "N", GROUP_COUNTING, "rows of each list in text; 0 lists all (default 10)", read_number,
+     INTO(limit), .most = INT64_MAX},
+
     {"--map", "MAP", GROUP_QUERYING, "only this map; --at needs it if there are several", read_text,
      INTO(map)},
     {"--at", "X,Y", GROUP_QUERYING, "one tile, with its surfaces and surroundings", read_coordinates,
@@ -40,8 +48,8 @@ static const option options[] = {
      read_coordinates, INTO(box), .most = 4},
     {"--near", "X,Y", GROUP_QUERYING, "a circle around this tile", read_coordinates, INTO(near), .most = 2},
     {"--radius", "R", GROUP_QUERYING, "the radius of that circle", read_coordinates, INTO(radius), .most = 1},
-    {"--source-units", NULL, GROUP_QUERYING, "the place is in the source's units, not in tiles", read_flag,
-     INTO(source_units)},
+    {"--source-units", NULL, GROUP_QUERYING | GROUP_TRACING,
+     "the place is in the source's units, not in tiles", read_flag, INTO(source_units)},
     {"--kind", "KIND[,KIND]", GROUP_QUERYING, "occlusion, unreachable, reuse, trap, marker or link",
      read_kinds, .repeats = true},
     {"--cells", NULL, GROUP_QUERYING, "list problem cells, not findings", read_flag, INTO(cells)},
@@ -83,6 +91,12 @@ static const option options[] = {
 
     {"--limit", "N", GROUP_LISTING, "list at most N; 0 lists all (default 100)", read_number, INTO(limit),
      .most = INT64_MAX},
+    {"--explain", NULL, GROUP_LISTING, "give advice for every pocket and trap, even on huge maps", read_flag,
+     INTO(explain)},
+
+    {"--out", "FILE", GROUP_GUESSING, "the rules file (default " RULES_FILE_NAME "); - prints it", read_text,
+     INTO(out)},
+    {"--force", NULL, GROUP_GUESSING, "replace that file if it exists", read_flag, INTO(force)},
 
     {"--format", "FORMAT", GROUP_OUTPUT | GROUP_EXPORTING, NULL, read_format, .repeats = false},
     {"--out", "FILE", GROUP_OUTPUT, "write there, not to standard output", read_text, INTO(out)},

@@ -23,7 +23,10 @@ typedef enum option_group {
     GROUP_STREAMING = 1 << 9,
     GROUP_WATCHING = 1 << 10,
     GROUP_EDITING = 1 << 11,
-    GROUP_EXPORTING = 1 << 12
+    GROUP_EXPORTING = 1 << 12,
+    GROUP_TRACING = 1 << 13,
+    GROUP_COUNTING = 1 << 14,
+    GROUP_GUESSING = 1 << 15
 } option_group;
 
 typedef struct number_value {
@@ -44,7 +47,7 @@ typedef struct report_request {
 
 typedef struct arguments {
     const struct command *command;
-    const char **operands;
+    const char **operands; /* ends in NULL */
     size_t operand_count;
 
     const char *db, *rules, *source_format;
@@ -61,6 +64,7 @@ typedef struct arguments {
     uint32_t kinds;
     bool cells, tiles, source_units;
     number_value limit;
+    bool explain;
 
     const char *route;
     number_value range, margin, cache, block;
@@ -74,6 +78,7 @@ typedef struct arguments {
 
     const report_format *format;
     const char *out;
+    bool force;
     report_request reports[MOST_REPORTS];
     size_t report_count;
     colour_mode colour;

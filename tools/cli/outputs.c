@@ -143,7 +143,8 @@ bool outputs_include(const session *current, const char *path)
 
 static bool shows_results(report_subject subject)
 {
-    return subject == SUBJECT_AUDIT || subject == SUBJECT_QUERY || subject == SUBJECT_INFO;
+    return subject == SUBJECT_AUDIT || subject == SUBJECT_QUERY || subject == SUBJECT_INFO ||
+           subject == SUBJECT_MODULES;
 }
 
 static ws_status write_output(session *current, report_request request)

@@ -37,9 +37,12 @@ void session_begin(session *current, const char *const *command_line)
                                .query = WS_QUERY_INIT,
                                .limit_chosen = limit->given,
                                .command_line = command_line,
+                               .operands = current->args.operands,
+                               .rules_given = current->args.rules,
                                .interrupted = &interrupted,
                                .error = &current->error};
     current->report.query.limit = limit->given ? limit->value : DEFAULT_LIMIT;
+    current->report.query.explain_all = current->args.explain;
     current->started = seconds_now();
     sink_init(&current->messages, STDERR_FILENO, current->args.colour);
     current->progress = (progress_bar){.out = &current->messages};
@@ -118,4 +121,25 @@ ws_status session_find_map(session *current, const char *id, const ws_map **map)
     if (status != WS_OK || ws_snapshot_find_map(current->report.snapshot, id, map, &cause) == WS_OK)
         return status;
     return fail(&current->error, cause.status, "%s%s", id ? "" : "--map is missing: ", cause.message);
+}
+
+ws_status session_require_results(session *current, const ws_map *map)
+{
+    const char *world = current->report.world_path;
+    if (!ws_snapshot_info(current->report.snapshot)->scanned)
+        return fail(&current->error, WS_NOT_SCANNED, "%s has not been scanned; run: worldscan scan %s", world,
+                    world);
+    if (map && !map->scanned)
+        return fail(&current->error, WS_NOT_SCANNED,
+                    "the map %s has not been scanned; run: worldscan scan %s", map->id, world);
+    return WS_OK;
+}
+
+ws_status session_find_tile(session *current, const ws_map *map, const double place[2], int32_t tile[2])
+{
+    if (current->args.source_units)
+        return ws_snapshot_tile_at(current->report.snapshot, map, place[0], place[1], tile, &current->error);
+    tile[0] = (int32_t)place[0];
+    tile[1] = (int32_t)place[1];
+    return WS_OK;
 }

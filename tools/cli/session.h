@@ -42,6 +42,12 @@ void session_close_snapshot(session *current);
 /* Opens the snapshot and looks there. A NULL id, as when --map is not given, is the only map. */
 ws_status session_find_map(session *current, const char *id, const ws_map **map);
 
+/* Refuses a world that has never been scanned, or such a map unless that is NULL. */
+ws_status session_require_results(session *current, const ws_map *map);
+
+/* The tile at a place that was typed, in the source's units if --source-units says so. */
+ws_status session_find_tile(session *current, const ws_map *map, const double place[2], int32_t tile[2]);
+
 /* A line on standard error, such as "worldscan: warning: ...". */
 void session_tell(session *current, text_style style, const char *label, const char *message);
 

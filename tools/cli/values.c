@@ -130,6 +130,13 @@ ws_status check_tiles(const coordinates_value *place, ws_error *error)
                 place->text);
 }
 
+ws_status check_tiles_or_units(const coordinates_value *place, ws_error *error)
+{
+    if (check_tiles(place, error) == WS_OK)
+        return WS_OK;
+    return fail_more(error, "; for a place in the source's units, add --source-units");
+}
+
 ws_box box_between(const double corner[2], const double opposite[2])
 {
     return (ws_box){(int32_t)fmin(corner[0], opposite[0]), (int32_t)fmin(corner[1], opposite[1]),

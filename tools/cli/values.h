@@ -24,6 +24,9 @@ bool are_whole(const double *values, size_t count, double least, double most);
 /* Refuses a place that is not in whole tiles. */
 ws_status check_tiles(const coordinates_value *place, ws_error *error);
 
+/* The same, for a command that has --source-units. */
+ws_status check_tiles_or_units(const coordinates_value *place, ws_error *error);
+
 /* From any two opposite corners that have passed check_tiles. */
 ws_box box_between(const double corner[2], const double opposite[2]);
 

@@ -129,5 +129,7 @@ ws_status changes_list(report *run, const change_lister *lister)
     list.resized_left = within_limit(run, round->resized);
     if (list.appeared_left + list.resized_left == 0)
         return WS_OK;
-    return ws_snapshot_findings(run->snapshot, NULL, list_if_changed, &list, run->error);
+    ws_query all = WS_QUERY_INIT;
+    all.explain_all = run->query.explain_all;
+    return ws_snapshot_findings(run->snapshot, &all, list_if_changed, &list, run->error);
 }

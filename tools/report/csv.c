@@ -68,6 +68,12 @@ void csv_bool(csv_writer *csv, bool value)
     sink_put(csv->out, value ? "true" : "false");
 }
 
+void csv_blanks(csv_writer *csv, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        csv_text(csv, NULL);
+}
+
 void csv_end_row(csv_writer *csv)
 {
     sink_put(csv->out, "\n");

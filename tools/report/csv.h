@@ -17,6 +17,7 @@ void csv_count(csv_writer *csv, uint64_t value);
 void csv_integer(csv_writer *csv, int64_t value);
 void csv_real(csv_writer *csv, double value);
 void csv_bool(csv_writer *csv, bool value);
+void csv_blanks(csv_writer *csv, size_t count);
 void csv_end_row(csv_writer *csv);
 
 #endif

@@ -2,7 +2,10 @@
 #include "tools/report/csv.h"
 #include "tools/report/formats.h"
 
+#include <stdio.h>
+
 typedef struct sheet {
+    const report *run;
     csv_writer csv;
     bool stale;
 } sheet;
@@ -11,7 +14,7 @@ static sheet begin_sheet(const report *run, const char *titles)
 {
     sink_put(run->out, titles);
     sink_put(run->out, ",stale\n");
-    return (sheet){.csv = {.out = run->out}, .stale = ws_snapshot_info(run->snapshot)->stale};
+    return (sheet){.run = run, .csv = {.out = run->out}, .stale = ws_snapshot_info(run->snapshot)->stale};
 }
 
 static void end_row(sheet *rows)
@@ -51,9 +54,52 @@ static void add_count_if(csv_writer *csv, bool known, uint64_t count)
         csv_text(csv, NULL);
 }
 
+static void add_point_if(csv_writer *csv, bool known, ws_point at)
+{
+    if (known)
+        add_point(csv, at);
+    else
+        csv_blanks(csv, 3);
+}
+
+/* "item gold key; link stairs", with as many as fit. */
+static void add_held(csv_writer *csv, const ws_held *const *held)
+{
+    char list[1024] = "";
+    for (size_t length = 0; held && *held; held++) {
+        size_t room = sizeof list - length;
+        int added =
+            snprintf(list + length, room, "%s%s %s", length ? "; " : "", (*held)->kind, (*held)->name);
+        if (added < 0 || (size_t)added >= room) {
+            list[length] = '\0';
+            break;
+        }
+        length += (size_t)added;
+    }
+    csv_text(csv, list);
+}
+
+static void add_advice(csv_writer *csv, const ws_advice *given)
+{
+    const ws_advice *advice = given ? given : &(ws_advice){0};
+    add_count_if(csv, given, advice->held_count);
+    add_held(csv, advice->held);
+    add_count_if(csv, advice->tiles_to_open > 0, advice->tiles_to_open);
+    add_point_if(csv, advice->tiles_to_open > 0, advice->open_at);
+    csv_text(csv, advice->missing_key);
+    add_point_if(csv, advice->has_entry, advice->entry);
+    add_point_if(csv, advice->whole_message, advice->whole_at);
+    if (advice->whole_message)
+        add_box(csv, advice->whole_bounds);
+    else
+        csv_blanks(csv, 4);
+    add_count_if(csv, advice->whole_message, advice->whole_tiles);
+}
+
 static const char finding_titles[] =
     "id,kind,map,x,y,z,sourceX,sourceY,sourceZ,x0,y0,x1,y1,tiles,message,file,line,name,reason,depth,"
-    "reusePermille";
+    "reusePermille,inReach,heldCount,held,tilesToOpen,openX,openY,openZ,missingKey,entryX,entryY,entryZ,"
+    "wholeX,wholeY,wholeZ,wholeX0,wholeY0,wholeX1,wholeY1,wholeTiles";
 
 static void add_finding(void *context, const ws_finding *finding)
 {
@@ -74,6 +120,8 @@ static void add_finding(void *context, const ws_finding *finding)
     csv_text(csv, finding->reason);
     add_count_if(csv, finding->kind == WS_KIND_OCCLUSION, finding->depth);
     add_count_if(csv, finding->kind == WS_KIND_REUSE, finding->reuse_permille);
+    add_answer(csv, finding->kind != WS_KIND_LINK ? WS_UNKNOWN : finding->in_reach ? WS_YES : WS_NO);
+    add_advice(csv, finding->advice);
     end_row(rows);
 }
 
@@ -152,4 +200,23 @@ ws_status write_csv_maps(report *run)
     for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++)
         add_map(&rows, map);
     return WS_OK;
+}
+
+static bool add_module(void *context, const ws_module_use *use)
+{
+    sheet *rows = context;
+    csv_writer *csv = &rows->csv;
+    csv_text(csv, use->module);
+    csv_count(csv, use->placements);
+    csv_count(csv, use->map_count);
+    csv_text(csv, use->map);
+    add_point_if(csv, use->map, use->at);
+    end_row(rows);
+    return report_goes_on(rows->run);
+}
+
+ws_status write_csv_modules(report *run)
+{
+    sheet rows = begin_sheet(run, "id,placements,mapCount,map,x,y,z");
+    return ws_snapshot_kit(run->snapshot, run->modules_map, add_module, &rows, run->error);
 }

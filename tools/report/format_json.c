@@ -85,3 +85,26 @@ ws_status write_json_info(report *run)
         json_end_object(&writer.json);
     return status;
 }
+
+ws_status write_json_why(report *run)
+{
+    records writer = begin_document(run);
+    members_of_why(&writer);
+    ws_status status = member_array(&writer, "surfaces", record_surfaces);
+    if (status == WS_OK)
+        status = member_array(&writer, "steps", record_steps);
+    if (status == WS_OK)
+        json_end_object(&writer.json);
+    return status;
+}
+
+ws_status write_json_modules(report *run)
+{
+    records writer = begin_document(run);
+    ws_status status = member_array(&writer, "modules", record_modules);
+    if (status != WS_OK)
+        return status;
+    members_of_modules(&writer);
+    json_end_object(&writer.json);
+    return WS_OK;
+}

@@ -72,3 +72,19 @@ ws_status write_jsonl_info(report *run)
         status = record_edits(&writer);
     return status == WS_OK ? write_summary(run, members_of_world) : status;
 }
+
+ws_status write_jsonl_why(report *run)
+{
+    records writer = begin_lines(run);
+    ws_status status = record_surfaces(&writer);
+    if (status == WS_OK)
+        status = record_steps(&writer);
+    return status == WS_OK ? write_summary(run, members_of_why) : status;
+}
+
+ws_status write_jsonl_modules(report *run)
+{
+    records writer = begin_lines(run);
+    ws_status status = record_modules(&writer);
+    return status == WS_OK ? write_summary(run, members_of_modules) : status;
+}

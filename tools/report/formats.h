@@ -10,6 +10,8 @@ ws_status write_text_query(report *run);
 ws_status write_text_info(report *run);
 ws_status write_text_edit(report *run);
 ws_status write_text_export(report *run);
+ws_status write_text_why(report *run);
+ws_status write_text_modules(report *run);
 ws_status write_text_watch(report *run);
 ws_status write_text_stream(report *run);
 void write_text_event(report *run, const ws_event *event);
@@ -20,6 +22,8 @@ ws_status write_json_query(report *run);
 ws_status write_json_info(report *run);
 ws_status write_json_edit(report *run);
 ws_status write_json_export(report *run);
+ws_status write_json_why(report *run);
+ws_status write_json_modules(report *run);
 
 ws_status write_jsonl_audit(report *run);
 ws_status write_jsonl_import(report *run);
@@ -27,12 +31,15 @@ ws_status write_jsonl_query(report *run);
 ws_status write_jsonl_info(report *run);
 ws_status write_jsonl_edit(report *run);
 ws_status write_jsonl_export(report *run);
+ws_status write_jsonl_why(report *run);
+ws_status write_jsonl_modules(report *run);
 ws_status write_jsonl_watch(report *run);
 ws_status write_jsonl_stream(report *run);
 void write_jsonl_event(report *run, const ws_event *event);
 
 ws_status write_csv_items(report *run);
 ws_status write_csv_maps(report *run);
+ws_status write_csv_modules(report *run);
 
 ws_status write_kit(report *run);
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    MESSAGE_INDENT = 6,
     MOST_WORDS_TO_REPEAT = 12
 };
 
@@ -31,13 +30,18 @@ void prose_finding_counts(const report *run)
     prose_counts_by_kind(run->out, ws_snapshot_info(run->snapshot)->finding_counts);
 }
 
-void prose_caveats(const report *run)
+void prose_staleness(const report *run)
 {
     const ws_world_info *info = ws_snapshot_info(run->snapshot);
     if (info->scanned && info->stale)
         text_wrap(run->out, STYLE_WARNING, 0,
                   "These results are stale: the world has changed since its last scan.");
-    if (info->starts_from_largest)
+}
+
+void prose_caveats(const report *run)
+{
+    prose_staleness(run);
+    if (ws_snapshot_info(run->snapshot)->starts_from_largest)
         text_wrap(run->out, STYLE_WARNING, 0,
                   "There is no entrance, so the start is each map's largest region.");
 }
@@ -45,6 +49,20 @@ void prose_caveats(const report *run)
 phrase prose_tile(int32_t x, int32_t y)
 {
     return phrase_of("%" PRId32 ",%" PRId32, x, y);
+}
+
+phrase prose_point(ws_point at)
+{
+    phrase tile = prose_tile(at.x, at.y);
+    return at.z == 0 ? tile : phrase_of("%s (height %" PRId32 ")", tile.text, at.z);
+}
+
+phrase prose_share(uint64_t part, uint64_t whole)
+{
+    if (part == whole)
+        return (phrase){"100%"};
+    uint32_t permille = (uint32_t)((double)part * 1000 / (double)whole);
+    return percent(permille < 1000 ? permille : 999);
 }
 
 phrase prose_box(ws_box box)
@@ -62,27 +80,32 @@ phrase prose_bytes(uint64_t bytes)
     return phrase_of("%.1f %s", amount, units[unit]);
 }
 
-void prose_finding_in(sink *out, const ws_finding *finding, bool names_map)
+void prose_file(sink *out, const char *file, uint64_t line)
 {
-    ws_box box = finding->bounds;
-    text_print(out, STYLE_BAD, "  %s", ws_kind_name(finding->kind));
-    text_print(out, STYLE_BOLD, " at %s", prose_tile(finding->at.x, finding->at.y).text);
-    if (finding->at.z != 0)
-        text_print(out, STYLE_PLAIN, " (height %" PRId32 ")", finding->at.z);
-    if (names_map)
-        text_print(out, STYLE_PLAIN, " in %s", finding->map);
-    if (box.x0 != box.x1 || box.y0 != box.y1)
-        text_print(out, STYLE_DIM, "  box %s", prose_box(box).text);
-    if (finding->file && finding->line > 0)
-        text_print(out, STYLE_DIM, "  %s:%" PRIu64, finding->file, finding->line);
-    text_end_line(out);
-    sink_repeat(out, ' ', MESSAGE_INDENT);
-    text_wrap(out, STYLE_PLAIN, MESSAGE_INDENT, finding->message);
+    text_put(out, STYLE_DIM, file);
+    if (line > 0)
+        text_print(out, STYLE_DIM, ":%" PRIu64, line);
 }
 
-void prose_finding(const report *run, const ws_finding *finding)
+const char *prose_reach(const ws_surface *surface)
 {
-    prose_finding_in(run->out, finding, ws_snapshot_info(run->snapshot)->map_count > 1);
+    if (!surface->walkable)
+        return "blocked";
+    if (surface->reachable != WS_YES)
+        return surface->reachable == WS_NO ? "unreachable" : "not scanned";
+    return surface->trapped == WS_YES ? "trapped" : "reachable";
+}
+
+void rank_map(const ws_map **ranked, size_t count, const ws_map *map, uint64_t (*score)(const ws_map *))
+{
+    size_t place = count;
+    while (place > 0 && (!ranked[place - 1] || score(ranked[place - 1]) < score(map))) {
+        if (place < count)
+            ranked[place] = ranked[place - 1];
+        place--;
+    }
+    if (place < count)
+        ranked[place] = map;
 }
 
 phrase prose_scan_work(const ws_work *work)
@@ -134,12 +157,45 @@ void prose_suggest(const report *run, const char *purpose, const char *const *wo
     text_end_line(run->out);
 }
 
-void prose_suggest_again(const report *run, const char *purpose, const char *const *options)
+/* A wildcard may have become hundreds of files. */
+static bool too_many_to_repeat(const char *const *words)
 {
     size_t count = 0;
-    while (run->command_line[count])
+    while (words[count])
         count++;
-    if (count > MOST_WORDS_TO_REPEAT) { /* a wildcard may have become hundreds of files */
+    return count > MOST_WORDS_TO_REPEAT;
+}
+
+static bool any_looks_like_option(const char *const *words)
+{
+    while (*words && **words != '-')
+        words++;
+    return *words;
+}
+
+void prose_suggest_on_sources(const report *run, const char *purpose, const char *const *words)
+{
+    if (too_many_to_repeat(run->operands)) {
+        text_print(run->out, STYLE_DIM, "  # %s: give the same sources to", purpose);
+        put_word(run->out, run->command_line[0]);
+        put_words(run->out, words);
+    } else if (any_looks_like_option(run->operands)) {
+        begin_suggestion(run, purpose);
+        put_words(run->out, words);
+        put_word(run->out, "--");
+        put_words(run->out, run->operands);
+    } else {
+        begin_suggestion(run, purpose);
+        put_word(run->out, words[0]);
+        put_words(run->out, run->operands);
+        put_words(run->out, words + 1);
+    }
+    text_end_line(run->out);
+}
+
+void prose_suggest_again(const report *run, const char *purpose, const char *const *options)
+{
+    if (too_many_to_repeat(run->command_line)) {
         text_print(run->out, STYLE_DIM, "  # %s: run the same command with", purpose);
         put_words(run->out, options);
     } else {

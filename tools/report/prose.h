@@ -5,21 +5,36 @@
 #include "tools/report/report.h"
 #include "tools/report/text.h"
 
+#define RULES_FILE_NAME "worldscan.rules.json"
+
 /* "3 findings (1 occlusion, 2 unreachable)" or "no findings", without a line end. */
 void prose_counts_by_kind(sink *out, const uint64_t counts[WS_KIND_LIMIT]);
 void prose_finding_counts(const report *run);
 
 /* Says so if the results are stale, or if the start was each map's largest region. */
 void prose_caveats(const report *run);
+void prose_staleness(const report *run);
 
-void prose_finding_in(sink *out, const ws_finding *finding, bool names_map);
-void prose_finding(const report *run, const ws_finding *finding);
+/* "maps/town.tmx:83", as editors and terminals open it. A line of 0 is left out. */
+void prose_file(sink *out, const char *file, uint64_t line);
+
+/* "reachable", "blocked" and so on. */
+const char *prose_reach(const ws_surface *surface);
+
+/* Keeps the `count` maps of `ranked` sorted by score, highest first; of equals, the earlier stays ahead. */
+void rank_map(const ws_map **ranked, size_t count, const ws_map *map, uint64_t (*score)(const ws_map *));
 
 /* Whether any map has a second name to show. */
 bool prose_has_labels(const report *run);
 
 /* "12,-7", as --at takes it. */
 phrase prose_tile(int32_t x, int32_t y);
+
+/* The same, and " (height 3)" unless that is 0. */
+phrase prose_point(ws_point at);
+
+/* "95.3%", rounded down, so that 100% means all. */
+phrase prose_share(uint64_t part, uint64_t whole);
 
 /* "0,0,15,15", as --box takes it. */
 phrase prose_box(ws_box box);
@@ -42,6 +57,9 @@ void prose_suggest(const report *run, const char *purpose, const char *const *wo
 
 /* The same for the command that was typed, with `options` added. */
 void prose_suggest_again(const report *run, const char *purpose, const char *const *options);
+
+/* The same for the command in `words`, on the sources that were typed. */
+void prose_suggest_on_sources(const report *run, const char *purpose, const char *const *words);
 
 /* A table of the world's edits, if it has any. */
 ws_status prose_journal(const report *run);

@@ -34,20 +34,71 @@ void member_point(records *writer, const char *key, ws_point point)
     json_integers(&writer->json, key, (int64_t[]){point.x, point.y, point.z}, 3);
 }
 
-static void members_of_finding_detail(json_writer *json, const ws_finding *finding)
+void members_of_origin(records *writer, const char *file, uint64_t line)
 {
-    if (finding->file)
-        json_string(json, "file", finding->file);
-    if (finding->line > 0)
-        json_count(json, "line", finding->line);
+    if (file)
+        json_string(&writer->json, "file", file);
+    if (line > 0)
+        json_count(&writer->json, "line", line);
+}
+
+static void members_of_held(json_writer *json, const ws_advice *advice)
+{
+    json_count(json, "heldCount", advice->held_count);
+    json_begin_array(json, "held", JSON_FLAT);
+    for (const ws_held *const *held = advice->held; held && *held; held++) {
+        json_begin_object(json, NULL, JSON_FLAT);
+        json_string(json, "kind", (*held)->kind);
+        json_string(json, "name", (*held)->name);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void member_whole_trap(records *writer, const ws_advice *advice)
+{
+    json_begin_object(&writer->json, "whole", JSON_FLAT);
+    member_point(writer, "at", advice->whole_at);
+    member_bounds(writer, advice->whole_bounds);
+    json_count(&writer->json, "tiles", advice->whole_tiles);
+    json_string(&writer->json, "message", advice->whole_message);
+    json_end_object(&writer->json);
+}
+
+static void member_advice(records *writer, const ws_advice *advice)
+{
+    json_writer *json = &writer->json;
+    json_begin_object(json, "advice", JSON_FLAT);
+    members_of_held(json, advice);
+    if (advice->tiles_to_open > 0) {
+        json_count(json, "tilesToOpen", advice->tiles_to_open);
+        member_point(writer, "openAt", advice->open_at);
+    }
+    if (advice->missing_key)
+        json_string(json, "missingKey", advice->missing_key);
+    if (advice->has_entry)
+        member_point(writer, "entry", advice->entry);
+    if (advice->whole_message)
+        member_whole_trap(writer, advice);
+    json_end_object(json);
+}
+
+static void members_of_finding_detail(records *writer, const ws_finding *finding)
+{
+    json_writer *json = &writer->json;
+    members_of_origin(writer, finding->file, finding->line);
     if (finding->name)
         json_string(json, "name", finding->name);
     if (finding->reason)
         json_string(json, "reason", finding->reason);
+    if (finding->kind == WS_KIND_LINK)
+        json_bool(json, "inReach", finding->in_reach);
     if (finding->kind == WS_KIND_OCCLUSION)
         json_count(json, "depth", finding->depth);
     if (finding->kind == WS_KIND_REUSE)
         json_count(json, "reusePermille", finding->reuse_permille);
+    if (finding->advice)
+        member_advice(writer, finding->advice);
 }
 
 void members_of_finding(records *writer, const ws_finding *finding)
@@ -64,7 +115,7 @@ void members_of_finding(records *writer, const ws_finding *finding)
     member_bounds(writer, finding->bounds);
     json_count(json, "tiles", finding->tiles);
     json_string(json, "message", finding->message);
-    members_of_finding_detail(json, finding);
+    members_of_finding_detail(writer, finding);
 }
 
 static void record_finding(void *context, const ws_finding *finding)

@@ -22,6 +22,8 @@ ws_status record_stored_maps(records *writer);
 ws_status record_edits(records *writer);
 ws_status record_items(records *writer);
 ws_status record_surfaces(records *writer);
+ws_status record_steps(records *writer);
+ws_status record_modules(records *writer);
 
 /* These write members of the open object. */
 void member_answer(records *writer, const char *key, ws_answer answer);
@@ -32,6 +34,7 @@ void member_violations(records *writer, const ws_map *map, json_layout layout);
 void member_violating_maps(records *writer, const char *key, json_layout layout);
 void member_counts_by_kind(records *writer, const uint64_t counts[WS_KIND_LIMIT]);
 void member_finding_counts(records *writer);
+void members_of_origin(records *writer, const char *file, uint64_t line);
 void members_of_finding(records *writer, const ws_finding *finding);
 void member_point_cell(records *writer);
 void members_of_list_end(records *writer);
@@ -40,5 +43,7 @@ void members_of_import(records *writer);
 void members_of_edit(records *writer);
 void members_of_export(records *writer);
 void members_of_world(records *writer);
+void members_of_why(records *writer);
+void members_of_modules(records *writer); /* after record_modules */
 
 #endif

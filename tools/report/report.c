@@ -11,7 +11,9 @@ static const report_format formats[] = {
                  [SUBJECT_STREAM] = write_text_stream,
                  [SUBJECT_WATCH] = write_text_watch,
                  [SUBJECT_EDIT] = write_text_edit,
-                 [SUBJECT_EXPORT] = write_text_export},
+                 [SUBJECT_EXPORT] = write_text_export,
+                 [SUBJECT_WHY] = write_text_why,
+                 [SUBJECT_MODULES] = write_text_modules},
      .stream_event = write_text_event},
     {.name = "json",
      .extension = ".json",
@@ -20,7 +22,9 @@ static const report_format formats[] = {
                  [SUBJECT_QUERY] = write_json_query,
                  [SUBJECT_INFO] = write_json_info,
                  [SUBJECT_EDIT] = write_json_edit,
-                 [SUBJECT_EXPORT] = write_json_export}},
+                 [SUBJECT_EXPORT] = write_json_export,
+                 [SUBJECT_WHY] = write_json_why,
+                 [SUBJECT_MODULES] = write_json_modules}},
     {.name = "jsonl",
      .extension = ".jsonl",
      .writers = {[SUBJECT_AUDIT] = write_jsonl_audit,
@@ -30,13 +34,16 @@ static const report_format formats[] = {
                  [SUBJECT_STREAM] = write_jsonl_stream,
                  [SUBJECT_WATCH] = write_jsonl_watch,
                  [SUBJECT_EDIT] = write_jsonl_edit,
-                 [SUBJECT_EXPORT] = write_jsonl_export},
+                 [SUBJECT_EXPORT] = write_jsonl_export,
+                 [SUBJECT_WHY] = write_jsonl_why,
+                 [SUBJECT_MODULES] = write_jsonl_modules},
      .stream_event = write_jsonl_event},
     {.name = "csv",
      .extension = ".csv",
      .writers = {[SUBJECT_AUDIT] = write_csv_items,
                  [SUBJECT_QUERY] = write_csv_items,
-                 [SUBJECT_INFO] = write_csv_maps},
+                 [SUBJECT_INFO] = write_csv_maps,
+                 [SUBJECT_MODULES] = write_csv_modules},
      .silent_about_cuts = true},
     {.name = "kit", .writers = {[SUBJECT_AUDIT] = write_kit}},
 };
@@ -112,6 +119,23 @@ const char *report_items_name(report_items items)
     static const char *const names[] = {
         [ITEMS_FINDINGS] = "findings", [ITEMS_CELLS] = "cells", [ITEMS_TILES] = "tiles"};
     return names[items];
+}
+
+const char *step_kind_name(ws_step_kind kind)
+{
+    static const char *const names[] = {
+        [WS_STEP_START] = "start",     [WS_STEP_LINK] = "link",      [WS_STEP_KEY] = "key",
+        [WS_STEP_ARRIVE] = "arrive",   [WS_STEP_CUT_OFF] = "cutOff", [WS_STEP_TRAP] = "trap",
+        [WS_STEP_BLOCKED] = "blocked", [WS_STEP_HIDDEN] = "hidden"};
+    return names[kind];
+}
+
+void module_totals_add(module_totals *totals, const ws_module_use *use)
+{
+    totals->placements += use->placements;
+    totals->used += use->placements > 0;
+    totals->used_once += use->placements == 1;
+    totals->unused += use->placements == 0;
 }
 
 uint64_t finding_total(const uint64_t counts[WS_KIND_LIMIT])

@@ -17,6 +17,8 @@ typedef enum report_subject {
     SUBJECT_WATCH,  /* one round */
     SUBJECT_EDIT,   /* edit, undo and redo */
     SUBJECT_EXPORT,
+    SUBJECT_WHY,
+    SUBJECT_MODULES, /* kit */
     SUBJECT_COUNT
 } report_subject;
 
@@ -48,6 +50,11 @@ typedef struct export_outcome {
     uint64_t bytes;
 } export_outcome;
 
+typedef struct module_totals {
+    uint64_t placements;
+    uint64_t used, used_once, unused; /* modules */
+} module_totals;
+
 typedef struct report {
     ws_snapshot *snapshot;
     ws_work work;
@@ -65,10 +72,14 @@ typedef struct report {
     edit_action edit_action;
     ws_edit_record edit;
     export_outcome exported;
+    const ws_map *modules_map; /* NULL is every map */
+    module_totals modules;     /* of those written so far */
 
     /* For the commands that text suggests. */
     const char *const *command_line; /* as typed, ending in NULL */
-    const char *world_path;          /* NULL for a temporary world */
+    const char *const *operands;     /* the same */
+    bool rules_given;
+    const char *world_path; /* NULL for a temporary world */
 
     const volatile sig_atomic_t *interrupted; /* ends long lists once it is set */
 
@@ -104,6 +115,11 @@ ws_status report_list(report *run, const report_lister *lister);
 
 /* "findings", "cells" or "tiles". */
 const char *report_items_name(report_items items);
+
+/* "start", "cutOff" and so on. */
+const char *step_kind_name(ws_step_kind kind);
+
+void module_totals_add(module_totals *totals, const ws_module_use *use);
 
 /* False once there is no point in writing more: the output has failed, or the user has interrupted. */
 bool report_goes_on(const report *run);

@@ -2,15 +2,18 @@
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
 #include "tools/report/table.h"
+#include "tools/report/text_findings.h"
 
 enum {
-    SCREEN_MAPS = 15, /* a longer table gives way to the worst maps */
-    WORST_MAPS = 10,
-    SCREEN_FINDINGS = 5
+    SCREEN_MAPS = 10, /* a longer table gives way to the worst maps */
+    WORST_MAPS = 5,
+    SCREEN_FINDINGS = 8, /* more give way to the worst of each kind */
+    LITTLE_REACHED = 10  /* percent of the ground: with less, links are probably missing */
 };
 
 typedef struct tile_totals {
     uint64_t walkable, reachable, trapped;
+    uint64_t lost_maps;
 } tile_totals;
 
 static tile_totals add_up_maps(const report *run)
@@ -21,17 +24,14 @@ static tile_totals add_up_maps(const report *run)
         totals.walkable += map->walkable_tiles;
         totals.reachable += map->reachable_tiles;
         totals.trapped += map->trapped_tiles;
+        totals.lost_maps += map_is_lost(map);
     }
     return totals;
 }
 
-/* Rounded down, so that 100% means all. */
-static phrase share(uint64_t part, uint64_t whole)
+static bool seems_to_lack_links(tile_totals totals)
 {
-    if (part == whole)
-        return (phrase){"100%"};
-    uint32_t permille = (uint32_t)((double)part * 1000 / (double)whole);
-    return percent(permille < 1000 ? permille : 999);
+    return totals.lost_maps > 0 && totals.reachable < totals.walkable / 100 * LITTLE_REACHED;
 }
 
 static void print_summary(const report *run, tile_totals totals)
@@ -49,8 +49,12 @@ static void print_summary(const report *run, tile_totals totals)
     else
         text_line(out, STYLE_PLAIN, "Players can reach %s of %s (%s).", grouped(totals.reachable).text,
                   counted(totals.walkable, "walkable tile").text,
-                  share(totals.reachable, totals.walkable).text);
+                  prose_share(totals.reachable, totals.walkable).text);
     prose_caveats(run);
+    if (seems_to_lack_links(totals))
+        text_wrap(out, STYLE_WARNING, 0,
+                  "That is so little that links are probably missing. Warps that live in scripts can be "
+                  "given as a CSV file: see Next, below.");
 }
 
 static void add_map_row(table *rows, const ws_map *map)
@@ -61,18 +65,9 @@ static void add_map_row(table *rows, const ws_map *map)
                                      grouped(finding_total(map->finding_counts)).text});
 }
 
-/* Keeps `worst` sorted by findings, most first; of equals, the earlier map stays ahead. */
-static void rank_map(const ws_map *worst[WORST_MAPS], const ws_map *map)
+static uint64_t findings_of(const ws_map *map)
 {
-    uint64_t findings = finding_total(map->finding_counts);
-    size_t place = WORST_MAPS;
-    while (place > 0 && (!worst[place - 1] || finding_total(worst[place - 1]->finding_counts) < findings)) {
-        if (place < WORST_MAPS)
-            worst[place] = worst[place - 1];
-        place--;
-    }
-    if (place < WORST_MAPS)
-        worst[place] = map;
+    return finding_total(map->finding_counts);
 }
 
 static void print_worst_maps(const report *run, table *rows)
@@ -81,7 +76,7 @@ static void print_worst_maps(const report *run, table *rows)
     const ws_map *map;
     uint64_t count = 0, violating = 0;
     for (; (map = ws_snapshot_map(run->snapshot, count)); count++) {
-        rank_map(worst, map);
+        rank_map(worst, WORST_MAPS, map, findings_of);
         violating += finding_total(map->finding_counts) > 0;
     }
     for (size_t i = 0; i < WORST_MAPS && worst[i]; i++)
@@ -115,24 +110,6 @@ static void print_maps(const report *run, tile_totals totals)
     table_end(&rows);
 }
 
-typedef struct worst_findings {
-    report run;
-    const ws_map *first_map;
-    phrase first_tile;
-} worst_findings;
-
-static void print_finding(void *context, const ws_finding *finding)
-{
-    worst_findings *worst = context;
-    const ws_map *map;
-    /* A broken link may start in a map that is missing, where there is nothing to look at. */
-    if (!worst->first_map && ws_snapshot_find_map(worst->run.snapshot, finding->map, &map, NULL) == WS_OK) {
-        worst->first_map = map;
-        worst->first_tile = prose_tile(finding->at.x, finding->at.y);
-    }
-    prose_finding(&worst->run, finding);
-}
-
 static void suggest_entrance(sink *out, bool several_maps)
 {
     text_line(out, STYLE_DIM, "  # to say where players start, give --rules a file like this:");
@@ -141,52 +118,69 @@ static void suggest_entrance(sink *out, bool several_maps)
               several_maps ? "\"map\": \"MAP\", " : "");
 }
 
-static void suggest_next_steps(const worst_findings *worst)
+static void suggest_links(sink *out)
 {
-    const report *run = &worst->run;
-    const char *world = run->world_path ? run->world_path : "world.wsdb";
-    bool several_maps = ws_snapshot_info(run->snapshot)->map_count > 1;
+    text_line(out, STYLE_DIM,
+              "  # to add warps that the maps lack, put \"links\": [\"links.csv\"] in the rules;");
+    text_line(out, STYLE_DIM, "  # that file has the columns from_map,from_x,from_y,to_map,to_x,to_y");
+}
+
+static const char *world_to_suggest(const report *run)
+{
+    return run->world_path ? run->world_path : "world.wsdb";
+}
+
+static void suggest_at(const report *run, const char *purpose, const char *command, sample_place place)
+{
+    if (!place.map)
+        return;
+    phrase tile = prose_tile(place.at.x, place.at.y);
+    prose_suggest(run, purpose, (const char *[]){command, world_to_suggest(run), "--at", tile.text, NULL},
+                  ws_snapshot_info(run->snapshot)->map_count > 1 ? place.map->id : NULL);
+}
+
+static void suggest_next_steps(const report *run, const entry_list *shown, tile_totals totals)
+{
+    const ws_world_info *info = ws_snapshot_info(run->snapshot);
+    const char *world = world_to_suggest(run);
     prose_begin_next_steps(run->out);
     if (!run->world_path)
         prose_suggest_again(run, "keep the results", (const char *[]){"--db", world, NULL});
-    if (worst->first_map)
-        prose_suggest(run, "look at the worst place",
-                      (const char *[]){"query", world, "--at", worst->first_tile.text, NULL},
-                      several_maps ? worst->first_map->id : NULL);
+    suggest_at(run, "look at the worst place", "query", shown->worst);
+    suggest_at(run, "see what leads to a tile, or cuts it off", "why", shown->cut_off);
     if (run->cut)
         prose_suggest(run, "list every finding", (const char *[]){"query", world, "--limit", "0", NULL},
                       NULL);
-    if (ws_snapshot_info(run->snapshot)->starts_from_largest)
-        suggest_entrance(run->out, several_maps);
+    if (info->starts_from_largest)
+        suggest_entrance(run->out, info->map_count > 1);
+    if (totals.lost_maps > 0)
+        suggest_links(run->out);
 }
 
-static ws_status print_findings(const report *run, uint64_t total)
+static ws_status print_findings(report *run, entry_list *shown, uint64_t total)
 {
-    worst_findings worst = {.run = *run};
-    if (!run->limit_chosen)
-        worst.run.query.limit = SCREEN_FINDINGS;
-    uint64_t limit = worst.run.query.limit;
-    text_end_line(run->out);
-    if (limit > 0 && limit < total)
-        text_line(run->out, STYLE_BOLD, "The worst %s of %s", grouped(limit).text,
-                  counted(total, "finding").text);
-    else
-        text_line(run->out, STYLE_BOLD, "Findings, worst first");
-    ws_status status = report_list(&worst.run, &(report_lister){.context = &worst, .finding = print_finding});
-    if (status == WS_OK)
-        suggest_next_steps(&worst);
+    if (!run->limit_chosen && total > SCREEN_FINDINGS)
+        return prose_digest(run, shown);
+    shown->limit = run->query.limit;
+    shown->heading = "Findings, worst first";
+    ws_status status = prose_entries(run, shown);
+    if (status == WS_OK && run->cut)
+        text_line(run->out, STYLE_DIM, "  ... and %s more", grouped(total - run->listed).text);
     return status;
 }
 
 ws_status write_text_audit(report *run)
 {
     tile_totals totals = add_up_maps(run);
-    print_summary(run, totals);
-    print_maps(run, totals);
     uint64_t total = finding_total(ws_snapshot_info(run->snapshot)->finding_counts);
-    ws_status status = total > 0 ? print_findings(run, total) : WS_OK;
+    entry_list shown = {0};
+    print_summary(run, totals);
+    ws_status status = total > 0 ? print_findings(run, &shown, total) : WS_OK;
     if (status != WS_OK)
         return status;
+    print_maps(run, totals);
+    if (total > 0)
+        suggest_next_steps(run, &shown, totals);
     text_end_line(run->out);
     text_line(run->out, STYLE_DIM, "%s%s.", prose_scan_work(&run->work).text, prose_duration(run).text);
     return WS_OK;

@@ -2,6 +2,7 @@
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
 #include "tools/report/table.h"
+#include "tools/report/text_findings.h"
 
 #include <inttypes.h>
 
@@ -10,15 +11,6 @@ typedef struct answer {
     table rows;
     uint64_t surface_count;
 } answer;
-
-static const char *describe_reach(const ws_surface *surface)
-{
-    if (!surface->walkable)
-        return "blocked";
-    if (surface->reachable != WS_YES)
-        return surface->reachable == WS_NO ? "unreachable" : "not scanned";
-    return surface->trapped == WS_YES ? "trapped" : "reachable";
-}
 
 static phrase describe_occlusion(const ws_surface *surface)
 {
@@ -33,7 +25,7 @@ static bool add_surface(void *context, const ws_surface *surface)
     answer *reply = context;
     reply->surface_count++;
     table_add(&reply->rows, (const char *[]){surface->module, phrase_of("%" PRId32, surface->at.z).text,
-                                             describe_reach(surface), describe_occlusion(surface).text});
+                                             prose_reach(surface), describe_occlusion(surface).text});
     return true;
 }
 
@@ -64,11 +56,6 @@ static ws_status print_point(answer *reply)
     return status;
 }
 
-static void add_finding(void *context, const ws_finding *finding)
-{
-    prose_finding(((answer *)context)->run, finding);
-}
-
 static const table_column cell_columns[] = {
     {"Map", false, false},     {"Cell", false, false},       {"Box", false, false},
     {"Walkable", true, false}, {"Unreachable", true, false}, {"Trapped", true, false},
@@ -92,7 +79,7 @@ static void add_tile(void *context, const ws_surface *tile)
 {
     table_add(&((answer *)context)->rows,
               (const char *[]){tile->map, prose_tile(tile->at.x, tile->at.y).text,
-                               phrase_of("%" PRId32, tile->at.z).text, tile->module, describe_reach(tile),
+                               phrase_of("%" PRId32, tile->at.z).text, tile->module, prose_reach(tile),
                                describe_occlusion(tile).text});
 }
 
@@ -133,7 +120,10 @@ ws_status write_text_query(report *run)
         table_begin(&reply.rows, run->out, cell_columns, COUNT_OF(cell_columns));
     if (run->items == ITEMS_TILES)
         table_begin(&reply.rows, run->out, tile_columns, COUNT_OF(tile_columns));
-    status = report_list(run, &(report_lister){&reply, add_finding, add_cell, add_tile});
+    if (run->items == ITEMS_FINDINGS)
+        status = prose_entries(run, &(entry_list){.limit = run->query.limit});
+    else
+        status = report_list(run, &(report_lister){.context = &reply, .cell = add_cell, .tile = add_tile});
     table_end(&reply.rows);
     if (status != WS_OK)
         return status;

@@ -1,6 +1,7 @@
 /* The findings and the summary of a stream, for people. */
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
+#include "tools/report/text_findings.h"
 
 void write_text_event(report *run, const ws_event *event)
 {

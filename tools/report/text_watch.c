@@ -2,6 +2,7 @@
 #include "tools/report/changes.h"
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
+#include "tools/report/text_findings.h"
 
 enum {
     SCREEN_CHANGES = 5 /* of each sort */

@@ -1,0 +1,175 @@
+#include "tools/report/text_findings.h"
+
+#include "tools/report/finding_groups.h"
+#include "tools/report/prose.h"
+
+#include <string.h>
+
+enum {
+    MESSAGE_INDENT = 6,
+    LOOKAHEAD = 1000 /* findings past a list's limit that may still join one of its entries */
+};
+
+static void print_origin(sink *out, const ws_finding *finding)
+{
+    if (finding->file) {
+        sink_put(out, "  ");
+        prose_file(out, finding->file, finding->line);
+    }
+    if (finding->source[0] != finding->at.x || finding->source[1] != finding->at.y)
+        text_print(out, STYLE_DIM, " (x %.10g, y %.10g)", finding->source[0], finding->source[1]);
+}
+
+/* `parts` says what the entry is made of, or is empty. */
+static void print_entry(sink *out, const ws_finding *finding, bool names_map, const char *parts)
+{
+    ws_box box = finding->bounds;
+    text_print(out, STYLE_BAD, "  %s", ws_kind_name(finding->kind));
+    text_print(out, STYLE_BOLD, " at %s", prose_point(finding->at).text);
+    if (names_map)
+        text_print(out, STYLE_PLAIN, " in %s", finding->map);
+    if (box.x0 != box.x1 || box.y0 != box.y1)
+        text_print(out, STYLE_DIM, "  box %s%s", prose_box(box).text, parts);
+    print_origin(out, finding);
+    text_end_line(out);
+    sink_repeat(out, ' ', MESSAGE_INDENT);
+    text_wrap(out, STYLE_PLAIN, MESSAGE_INDENT, finding->message);
+}
+
+void prose_finding_in(sink *out, const ws_finding *finding, bool names_map)
+{
+    print_entry(out, finding, names_map, "");
+}
+
+static bool has_several_maps(const report *run)
+{
+    return ws_snapshot_info(run->snapshot)->map_count > 1;
+}
+
+void prose_finding(const report *run, const ws_finding *finding)
+{
+    prose_finding_in(run->out, finding, has_several_maps(run));
+}
+
+static void print_whole_trap(const report *run, const ws_finding *region, const finding_group *group)
+{
+    ws_finding whole = *region;
+    whole.bounds = region->advice->whole_bounds;
+    whole.message = region->advice->whole_message;
+    phrase parts = phrase_of(", %s%s", group->tiles < region->advice->whole_tiles ? "at least " : "",
+                             counted(group->members, "region").text);
+    print_entry(run->out, &whole, has_several_maps(run), parts.text);
+}
+
+/* It leaves out what the entry above it has said. */
+static void print_echo(sink *out, const finding_echo *echo, const ws_finding *first)
+{
+    if (strcmp(echo->name, first->name) != 0)
+        text_print(out, STYLE_PLAIN, " \"%s\"", echo->name);
+    text_print(out, STYLE_PLAIN, " at %s", prose_point(echo->at).text);
+    if (strcmp(echo->map, first->map) != 0)
+        text_print(out, STYLE_PLAIN, " in %s", echo->map);
+    if (echo->file) {
+        sink_put(out, "  ");
+        prose_file(out, echo->file, echo->line);
+    }
+}
+
+static void print_alike(const report *run, const ws_finding *first, const finding_group *group)
+{
+    prose_finding(run, first);
+    uint64_t unnamed = group->members - 1 - group->echo_count;
+    for (size_t i = 0; i < group->echo_count; i++) {
+        sink_repeat(run->out, ' ', MESSAGE_INDENT);
+        text_put(run->out, STYLE_BAD, "also");
+        print_echo(run->out, &group->echoes[i], first);
+        if (unnamed > 0 && i + 1 == group->echo_count)
+            text_print(run->out, STYLE_PLAIN, ", and %s more", grouped(unnamed).text);
+        text_end_line(run->out);
+    }
+}
+
+bool map_is_lost(const ws_map *map)
+{
+    return map->walkable_tiles > 0 && map->reachable_tiles == 0;
+}
+
+typedef struct entry_printer {
+    report *run;
+    entry_list *list;
+    finding_groups groups;
+    uint64_t entries;
+} entry_printer;
+
+static void note_places(entry_list *list, const ws_map *map, const ws_finding *finding)
+{
+    sample_place place = {map, finding->at};
+    if (!list->worst.map)
+        list->worst = place;
+    if (!list->cut_off.map && (finding->kind == WS_KIND_UNREACHABLE || finding->kind == WS_KIND_TRAP))
+        list->cut_off = place;
+}
+
+static void print_next_entry(entry_printer *printer, const ws_finding *finding, finding_group *group)
+{
+    report *run = printer->run;
+    if (printer->entries++ == 0 && printer->list->heading) {
+        text_end_line(run->out);
+        text_line(run->out, STYLE_BOLD, "%s", printer->list->heading);
+    }
+    run->listed += group ? group->members : 1;
+    if (!group) {
+        prose_finding(run, finding);
+        return;
+    }
+    group->shown = true;
+    (finding->kind == WS_KIND_TRAP ? print_whole_trap : print_alike)(run, finding, group);
+}
+
+static bool visit_finding(void *context, const ws_finding *finding)
+{
+    entry_printer *printer = context;
+    entry_list *list = printer->list;
+    const ws_map *map;
+    /* A broken link may start in a map that is missing. */
+    if (ws_snapshot_find_map(printer->run->snapshot, finding->map, &map, NULL) != WS_OK)
+        map = NULL;
+    bool kept = list->keeps_first && printer->entries == 0;
+    finding_group *group = groups_find(&printer->groups, finding);
+    if ((group && group->shown) || (list->skips_lost_maps && !kept && map && map_is_lost(map)))
+        return true;
+    printer->run->cut = list->limit > 0 && printer->entries == list->limit;
+    if (printer->run->cut)
+        return false;
+    note_places(list, map, finding);
+    print_next_entry(printer, finding, group);
+    return report_goes_on(printer->run);
+}
+
+static ws_status gather_groups(entry_printer *printer)
+{
+    const entry_list *list = printer->list;
+    ws_query query = printer->run->query;
+    uint32_t kinds = 1U << WS_KIND_TRAP;
+    if (list->joins_alike)
+        kinds |= 1U << WS_KIND_LINK | 1U << WS_KIND_MARKER;
+    query.kinds = query.kinds ? query.kinds & kinds : kinds;
+    query.limit = list->limit > 0 ? list->limit + LOOKAHEAD : 0;
+    return query.kinds ? groups_gather(&printer->groups, printer->run, &query) : WS_OK;
+}
+
+ws_status prose_entries(report *run, entry_list *list)
+{
+    entry_printer printer = {.run = run, .list = list};
+    run->listed = 0;
+    run->cut = false;
+    ws_status status = gather_groups(&printer);
+    ws_query query = run->query;
+    uint64_t joined = printer.groups.members - printer.groups.count;
+    /* One more than the entries can take tells whether the list is cut. */
+    query.limit = list->limit > 0 ? list->limit + joined + (list->skips_lost_maps ? LOOKAHEAD : 0) + 1 : 0;
+    if (status == WS_OK)
+        status = ws_snapshot_findings(run->snapshot, &query, visit_finding, &printer, run->error);
+    groups_free(&printer.groups);
+    return status;
+}
