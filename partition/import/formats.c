@@ -1,9 +1,15 @@
 #include "partition/import/formats.h"
 
+#include "partition/import/tiled/sniff.h"
 #include "partition/text/input.h"
 #include "partition/text/words.h"
 
 #include <string.h>
+
+static bool starts_tiled(const char *text)
+{
+    return ws__tiled_kind_of_text(text) != WS_NOT_TILED;
+}
 
 static bool starts_kit(const char *text)
 {
@@ -33,6 +39,7 @@ static bool starts_csv(const char *text)
 }
 
 static const ws_format formats[] = {
+    {"tiled", {".tmx", ".tmj", ".world"}, starts_tiled, ws__read_tiled, NULL},
     {"kit", {".json"}, starts_kit, ws__read_kit, ws__screen_kit},
     {"movingai", {".map"}, starts_movingai, ws__read_movingai, NULL},
     {"pgm", {".pgm"}, starts_pgm, ws__read_pgm, NULL},

@@ -12,6 +12,9 @@ typedef struct folder_walk {
     const ws_format *forced; /* or NULL */
     ws_arena arena;
     WS_LIST(const char *) paths;
+    bool is_project; /* it holds an editor's maps */
+    size_t maps, assets;
+    const char *first_asset;
 } folder_walk;
 
 static ws_status prepare(ws_source *source, const char *path, const ws_format **format)
@@ -21,6 +24,7 @@ static ws_status prepare(ws_source *source, const char *path, const ws_format **
     if (!*format)
         WS_TRY(ws__format_of_file(path, format, source->error));
     ws__arena_reset(&source->arena);
+    source->passed_over = false;
     source->header = (ws_source_header){.path = path, .format = (*format)->name};
     source->name = ws__arena_format(&source->arena, "%.*s", (int)stem_length, name);
     if (!source->name)
@@ -29,6 +33,23 @@ static ws_status prepare(ws_source *source, const char *path, const ws_format **
         return WS_FAIL(source->error, WS_BAD_INPUT, "the file name %s is not UTF-8; rename it",
                        WS_QUOTE(name));
     return WS_OK;
+}
+
+static bool is_format(const ws_format *format, const char *name)
+{
+    return format && !strcmp(format->name, name);
+}
+
+static bool is_editor(const ws_format *format)
+{
+    return is_format(format, "tiled") || is_format(format, "ldtk");
+}
+
+/* Editors save their JSON as .json too. */
+static bool may_hold(const ws_format *forced, const ws_format *by_extension)
+{
+    return by_extension &&
+           (!forced || forced == by_extension || (is_editor(forced) && is_format(by_extension, "kit")));
 }
 
 static ws_status list_folder(folder_walk *walk, const char *folder);
@@ -43,7 +64,7 @@ static ws_status list_entry(folder_walk *walk, const char *path)
     if (opens && S_ISDIR(target.st_mode))
         ws__warn(walk->source->reading->observer, "%s: passed over, since it is a link to a folder", path);
     const ws_format *format = ws__format_by_extension(path);
-    if (!format || (walk->forced && format != walk->forced) || (opens && !S_ISREG(target.st_mode)))
+    if (!may_hold(walk->forced, format) || (opens && !S_ISREG(target.st_mode)))
         return WS_OK;
     return WS_PUSH(&walk->arena, &walk->paths, path) ? WS_OK : WS_OUT_OF_MEMORY(walk->source->error);
 }
@@ -79,36 +100,67 @@ static int by_path(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static ws_status read_if_map(const folder_walk *walk, const char *path, size_t *maps)
+static bool is_project(const folder_walk *walk)
+{
+    for (size_t i = 0; i < walk->paths.count; i++) {
+        const ws_format *format = ws__format_by_extension(walk->paths.items[i]);
+        if (is_format(format, "kit") && ws__format_of_file(walk->paths.items[i], &format, NULL) != WS_OK)
+            continue;
+        if (is_editor(format))
+            return true;
+    }
+    return false;
+}
+
+static ws_status count_asset(folder_walk *walk, const char *path)
+{
+    if (walk->assets++ == 0)
+        walk->first_asset = path;
+    return WS_OK;
+}
+
+/* Beside an editor's maps, images are tilesets and tables are lists or exports, whatever they look like. */
+static ws_status read_if_map(folder_walk *walk, const char *path)
 {
     ws_source *source = walk->source;
-    const ws_format *format = walk->forced;
+    const ws_format *format = walk->forced, *by_extension = ws__format_by_extension(path);
     const char *reason = NULL;
+    if (walk->is_project && (is_format(by_extension, "png") || is_format(by_extension, "csv")))
+        return count_asset(walk, path);
     WS_TRY(prepare(source, path, &format));
     if (format->screen)
         WS_TRY(format->screen(source, &reason));
+    if (reason && walk->is_project)
+        return count_asset(walk, path);
     if (reason) {
         ws__warn(source->reading->observer, "%s: passed over as no map, since %s", path, reason);
         return WS_OK;
     }
-    ++*maps;
-    return format->read(source);
+    WS_TRY(format->read(source));
+    walk->maps += !source->passed_over;
+    return WS_OK;
 }
 
 static ws_status read_folder(folder_walk *walk, const char *folder)
 {
-    size_t maps = 0;
     walk->source->in_folder = true;
     WS_TRY(list_folder(walk, folder));
     WS_SORT(&walk->paths, by_path);
+    walk->is_project = is_project(walk);
     for (size_t i = 0; i < walk->paths.count; i++)
-        WS_TRY(read_if_map(walk, walk->paths.items[i], &maps));
-    if (!maps)
+        WS_TRY(read_if_map(walk, walk->paths.items[i]));
+    if (walk->assets)
+        ws__warn(walk->source->reading->observer,
+                 "%s: images and data files beside the editor's maps are passed over (%zu), such as %s; name "
+                 "any that is a map",
+                 folder, walk->assets, walk->first_asset);
+    if (!walk->maps)
         return WS_FAIL(walk->source->error, WS_BAD_INPUT,
                        "%s: the folder holds no maps; they are found by the extension %s, so name other "
                        "files one by one",
                        folder,
-                       walk->forced ? walk->forced->extensions[0] : ".json, .map, .pgm, .png, .csv or .tsv");
+                       walk->forced ? walk->forced->extensions[0]
+                                    : ".tmx, .tmj, .ldtk, .json, .map, .pgm, .png, .csv or .tsv");
     return WS_OK;
 }
 
@@ -130,12 +182,16 @@ static ws_status read_path(folder_walk *walk, const char *path)
     return format->read(source);
 }
 
-ws_status ws__read_source(const ws_reading *reading, const char *path, ws_error *error)
+ws_status ws__read_sources(const ws_reading *reading, const char *const *paths, size_t count, ws_error *error)
 {
-    ws_source source = {.reading = reading, .error = error};
-    folder_walk walk = {.source = &source};
-    ws_status status = read_path(&walk, path);
-    ws__arena_free(&walk.arena);
-    ws__arena_free(&source.arena);
-    return status;
+    ws_source source = {0};
+    ws_status status = WS_OK;
+    for (size_t i = 0; status == WS_OK && i < count; i++) {
+        source = (ws_source){.reading = reading, .error = error, .tiled = source.tiled};
+        folder_walk walk = {.source = &source};
+        status = read_path(&walk, paths[i]);
+        ws__arena_free(&walk.arena);
+        ws__arena_free(&source.arena);
+    }
+    return ws__tiled_finish(&source, status);
 }

@@ -47,11 +47,19 @@ typedef struct ws_reading {
     const ws_observer *observer; /* gets warnings, and progress of the stage "import" */
     uint32_t cell_side;
     const char *rules_json; /* the world's rules, or NULL */
+    const char *rules_path; /* the file that they come from, for messages; or NULL */
     const char *format;     /* NULL: told from the content, then the extension */
 } ws_reading;
 
-/* Reads a file, or every map file in a folder and its subfolders, in the order of their paths. */
-ws_status ws__read_source(const ws_reading *reading, const char *path, ws_error *error);
+/* One import. Each path is a file, or a folder whose map files, at any depth, are read in the order of their
+   paths. A rule that matches nothing in all of them is an error. */
+ws_status ws__read_sources(const ws_reading *reading, const char *const *paths, size_t count,
+                           ws_error *error);
+
+static inline ws_status ws__read_source(const ws_reading *reading, const char *path, ws_error *error)
+{
+    return ws__read_sources(reading, &path, 1, error);
+}
 
 /* Makes up a square map; `kind` is as in ws_generate_options. */
 ws_status ws__generate_source(const ws_reading *reading, const char *kind, uint32_t side, uint64_t seed,

@@ -8,15 +8,19 @@ enum {
     WS_MAX_MAP_SIDE = 1 << 24 /* tiles; maps that are read by rows may be taller */
 };
 
+typedef struct ws_tiled_import ws_tiled_import;
+
 typedef struct ws_source {
     const ws_reading *reading;
     ws_error *error;
     bool in_folder; /* the tiles of its files are counted together, and their total is unknown */
     uint64_t tiles_done, tiles_reported, tiles_total;
+    ws_tiled_import *tiled; /* from the first Tiled file to the end of the import */
 
     ws_source_header header; /* the reader sets its defaults_json */
     const char *name;        /* of the file, less its extension */
     ws_arena arena;          /* lives until the file has been read */
+    bool passed_over;        /* set by a reader that finds a file of a folder to be no map for it */
 } ws_source;
 
 ws_status ws__source_begin(const ws_source *source);
@@ -34,6 +38,10 @@ ws_status ws__read_movingai(ws_source *source);
 ws_status ws__read_pgm(ws_source *source);
 ws_status ws__read_png(ws_source *source);
 ws_status ws__read_csv_grid(ws_source *source);
+ws_status ws__read_tiled(ws_source *source);
+
+/* Frees `source->tiled`. If `status` is WS_OK, first checks that each Tiled rule has matched something. */
+ws_status ws__tiled_finish(ws_source *source, ws_status status);
 
 /* For files in a folder: these set *reason if the file looks like something other than a map. */
 ws_status ws__screen_kit(ws_source *source, const char **reason);

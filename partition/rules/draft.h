@@ -14,12 +14,19 @@ typedef struct ws_draft_module {
     bool says_walkable, says_color, says_enter_from, says_exit_to;
 } ws_draft_module;
 
+typedef struct ws_draft_setting {
+    const char *key; /* "tiled.collision" */
+    const char *text;
+} ws_draft_setting;
+
 typedef struct ws_draft {
     ws_json *json; /* the document of the layer that is being applied */
     ws_arena *arena;
     ws_rules rules;                   /* without modules, and without the defaults that follow other keys */
     WS_LIST(ws_draft_module) modules; /* sorted by id */
+    WS_LIST(ws_draft_setting) settings;
     bool says_range, says_max_drop;
+    bool is_stored; /* the layer is no user's file, but one that has been checked or a reader's own */
 } ws_draft;
 
 typedef enum ws_layer_scope {
@@ -32,6 +39,14 @@ ws_status ws__draft_apply(ws_draft *draft, const cJSON *layer, ws_layer_scope sc
 
 ws_status ws__draft_modules(ws_draft *draft, const cJSON *list);
 ws_status ws__draft_legend(ws_draft *draft, const cJSON *legend);
+ws_status ws__draft_series(ws_draft *draft, const cJSON *counts);
+ws_status ws__draft_tiled(ws_draft *draft, const cJSON *section);
+
+/* Makes each key of a reader's section part of the reader settings, in place of an earlier layer's. */
+ws_status ws__draft_keep_settings(ws_draft *draft, const cJSON *section);
+
+/* For rules.reader_settings; NULL if memory runs out. */
+const char *ws__draft_settings_text(ws_draft *draft);
 
 /* Fills rules.modules. */
 ws_status ws__draft_finish_modules(ws_draft *draft, ws_error *error);

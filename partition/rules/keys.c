@@ -135,6 +135,7 @@ typedef struct rules_key {
 static const rules_key keys[] = {
     {"modules", ws__draft_modules},
     {"legend", ws__draft_legend},
+    {"tiled", ws__draft_tiled},
     {"maxOcclusionCap", apply_occlusion_cap},
     {"minReusePermille", apply_min_reuse},
     {"reuseWindow", apply_reuse_window},
@@ -164,6 +165,8 @@ static void warn_unknown(ws_json *json, const cJSON *member)
 
 static ws_status apply_member(ws_draft *draft, const cJSON *member, ws_layer_scope scope)
 {
+    if (!strcmp(member->string, "series"))
+        return ws__draft_series(draft, member);
     for (const rules_key *key = keys; key < keys + WS_COUNT_OF(keys); key++) {
         if (strcmp(key->name, member->string) != 0)
             continue;

@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+#define GROUND_COLOR  \
+    {                 \
+        196, 184, 160 \
+    }
+
 /* Modules, their drafts and legend entries all start with the name that they are sorted by. */
 static int by_name(const void *a, const void *b)
 {
@@ -16,9 +21,39 @@ static void *find_named(const char *name, const void *items, size_t count, size_
     return count ? bsearch((const void *)&name, items, count, item_size, by_name) : NULL;
 }
 
+/* Any number will do, since a tileset's count may be missing or out of date. */
+static bool is_in_series(const ws_rules *rules, const char *id)
+{
+    const char *colon = strrchr(id, ':');
+    if (!colon || !colon[1] || colon[1 + strspn(colon + 1, "0123456789")])
+        return false;
+    size_t length = (size_t)(colon + 1 - id);
+    for (size_t i = 0; i < rules->series.count; i++)
+        if (!strncmp(rules->series.items[i].prefix, id, length) && !rules->series.items[i].prefix[length])
+            return true;
+    return false;
+}
+
 const ws_module *ws__rules_module(const ws_rules *rules, const char *id)
 {
-    return find_named(id, rules->modules.items, rules->modules.count, sizeof(ws_module));
+    static const ws_module plain = {
+        .traits = {.walkable = true, .enter_from = WS_ALL_SIDES, .exit_to = WS_ALL_SIDES},
+        .color = GROUND_COLOR};
+    const ws_module *listed = find_named(id, rules->modules.items, rules->modules.count, sizeof(ws_module));
+    return listed || !is_in_series(rules, id) ? listed : &plain;
+}
+
+ws_status ws__draft_series(ws_draft *draft, const cJSON *counts)
+{
+    if (!draft->is_stored)
+        return WS_JSON_FAIL(draft->json, counts, "only a reader can list tilesets here; remove this key");
+    for (const cJSON *member = cJSON_IsObject(counts) ? counts->child : NULL; member; member = member->next) {
+        ws_module_series series = {.prefix = ws__arena_text(draft->arena, member->string)};
+        WS_TRY(ws__json_uint32(draft->json, member, UINT32_MAX, &series.count));
+        if (!series.prefix || !WS_PUSH(draft->arena, &draft->rules.series, series))
+            return WS_OUT_OF_MEMORY(draft->json->error);
+    }
+    return WS_OK;
 }
 
 const ws_legend_entry *ws__rules_legend(const ws_rules *rules, const char *symbol)
@@ -116,16 +151,18 @@ ws_status ws__draft_modules(ws_draft *draft, const cJSON *list)
 
 ws_status ws__draft_finish_modules(ws_draft *draft, ws_error *error)
 {
-    static const uint8_t ground[3] = {196, 184, 160}, obstacle[3] = {90, 90, 104};
+    static const uint8_t ground[3] = GROUND_COLOR, obstacle[3] = {90, 90, 104};
     WS_PREPARE(draft->arena, &draft->rules.modules, draft->modules.count);
     for (size_t i = 0; i < draft->modules.count; i++) {
         const ws_draft_module *drafted = &draft->modules.items[i];
         ws_module module = drafted->module;
+        bool defined = drafted->says_walkable || is_in_series(&draft->rules, module.id);
+        module.traits.walkable |= !drafted->says_walkable;
         module.traits.fenced = drafted->says_enter_from || drafted->says_exit_to;
         if (!drafted->says_color)
             memcpy(module.color, module.traits.walkable ? ground : obstacle, sizeof module.color);
         /* The rest only adjust a module that the reader of some other map brings. */
-        if (drafted->says_walkable && !WS_PUSH(draft->arena, &draft->rules.modules, module))
+        if (defined && !WS_PUSH(draft->arena, &draft->rules.modules, module))
             return WS_OUT_OF_MEMORY(error);
     }
     return WS_OK;

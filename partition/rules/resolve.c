@@ -58,30 +58,15 @@ static ws_status finish_movement_and_camera(ws_draft *draft, const char *map, ws
     return WS_OK;
 }
 
-/* Only what decides which module a tile gets belongs here. What a module is like needs no new import. */
-static const char *reader_settings(const ws_rules *rules, ws_arena *arena)
-{
-    cJSON *settings = cJSON_CreateObject(), *legend = cJSON_AddObjectToObject(settings, "legend");
-    bool complete = legend != NULL;
-    for (size_t i = 0; complete && i < rules->legend.count; i++) {
-        const ws_legend_entry *entry = &rules->legend.items[i];
-        complete = entry->module ? cJSON_AddStringToObject(legend, entry->symbol, entry->module)
-                                 : cJSON_AddNullToObject(legend, entry->symbol);
-    }
-    const char *text = complete ? ws__json_print(settings, arena) : NULL;
-    cJSON_Delete(settings);
-    return text;
-}
-
 ws_status ws__rules_resolve(const char *defaults_json, const char *rules_json, const char *map,
                             ws_arena *arena, ws_rules *rules, ws_error *error)
 {
-    ws_draft draft = {.arena = arena, .rules = built_in};
+    ws_draft draft = {.arena = arena, .rules = built_in, .is_stored = true};
     WS_TRY(apply_text(&draft, defaults_json, map, error));
     WS_TRY(apply_text(&draft, rules_json, map, error));
     WS_TRY(finish_movement_and_camera(&draft, map, error));
     WS_TRY(ws__draft_finish_modules(&draft, error));
     *rules = draft.rules;
-    rules->reader_settings = reader_settings(rules, arena);
+    rules->reader_settings = ws__draft_settings_text(&draft);
     return rules->reader_settings ? WS_OK : WS_OUT_OF_MEMORY(error);
 }

@@ -4,6 +4,7 @@
 
 #include "partition/cell.h"
 #include "partition/places.h"
+#include "partition/rules/tiled_settings.h"
 
 enum {
     WS_MAX_CAMERA_RANGE = 1024
@@ -57,6 +58,7 @@ typedef struct ws_rules {
     int32_t tile_w, tile_h;
     ws_camera camera;
     ws_agent agent;
+    ws_tiled_settings tiled;
     int32_t grid_w, grid_h;        /* 0 if not given */
     const char *project_json;      /* JSON text, or NULL */
     const char *spec_version_json; /* JSON text, or NULL */
@@ -78,7 +80,9 @@ ws_status ws__rules_read(const char *path, const ws_observer *observer, ws_arena
 ws_status ws__rules_resolve(const char *defaults_json, const char *rules_json, const char *map,
                             ws_arena *arena, ws_rules *rules, ws_error *error);
 
-/* NULL if the rules define no such module. One that never says whether it is walkable is not defined. */
+/* NULL if the rules define no such module. One that never says whether it is walkable is not defined, unless
+   it is of a series. Those of a series that are not listed all give one plain walkable module, which is not
+   among `rules->modules` and whose id is NULL. */
 const ws_module *ws__rules_module(const ws_rules *rules, const char *id);
 
 /* NULL if the legend lacks the symbol. Colours are in lower case. */

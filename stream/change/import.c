@@ -252,6 +252,7 @@ static ws_status read_sources(importer *in, ws_error *error)
                           .observer = &in->world->observer,
                           .cell_side = in->settings.cell_side,
                           .rules_json = in->settings.rules_json,
+                          .rules_path = in->options->rules_path,
                           .format = in->options->format};
     if (in->generation)
         return ws__generate_source(&reading, in->generation->kind, in->generation->side, in->generation->seed,
@@ -261,9 +262,8 @@ static ws_status read_sources(importer *in, ws_error *error)
         if (ws__path_kind(path) == WS_PATH_FOLDER &&
             !WS_PUSH(&in->arena, &in->folders, ws__path_from(in->world->folder, path, &in->arena)))
             return WS_OUT_OF_MEMORY(error);
-        WS_TRY(ws__read_source(&reading, path, error));
     }
-    return WS_OK;
+    return ws__read_sources(&reading, in->options->sources, in->options->source_count, error);
 }
 
 static ws_status import_all(void *context, ws_error *error)

@@ -1,0 +1,79 @@
+#include "partition/import/tiled/match.h"
+
+#include "partition/text/words.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_NAME = 1024 /* bytes that a pattern looks at */
+};
+
+static const char *lowered(const char *text, char copy[LONGEST_NAME])
+{
+    size_t length = 0;
+    for (; text[length] && length + 1 < LONGEST_NAME; length++)
+        copy[length] = ws__lower(text[length]);
+    copy[length] = '\0';
+    return copy;
+}
+
+bool ws__name_matches(const char *glob, const char *name)
+{
+    size_t same = 0;
+    while (name[same] && ws__lower(glob[same]) == ws__lower(name[same]))
+        same++;
+    if (!glob[same] && !name[same]) /* also where the name has brackets */
+        return true;
+    char pattern[LONGEST_NAME], text[LONGEST_NAME];
+    return strpbrk(glob, "*?[") && ws__glob_matches(lowered(glob, pattern), lowered(name, text));
+}
+
+bool ws__any_matches(const ws_globs *globs, const char *name)
+{
+    for (size_t i = 0; i < globs->count; i++)
+        if (ws__name_matches(globs->items[i], name))
+            return true;
+    return false;
+}
+
+bool ws__layer_matches(const char *glob, const ws_tiled_layer *layer)
+{
+    while (layer && !ws__name_matches(glob, layer->name))
+        layer = layer->group;
+    return layer != NULL;
+}
+
+bool ws__layer_among(const ws_globs *globs, const ws_tiled_layer *layer)
+{
+    while (layer && !ws__any_matches(globs, layer->name))
+        layer = layer->group;
+    return layer != NULL;
+}
+
+const char *ws__property_value(const ws_tiled_properties *properties, const char *glob)
+{
+    for (size_t i = 0; glob && i < properties->count; i++)
+        if (ws__name_matches(glob, properties->items[i].name))
+            return *properties->items[i].value ? properties->items[i].value : NULL;
+    return NULL;
+}
+
+bool ws__property_is_set(const ws_tiled_properties *properties, const ws_globs *globs)
+{
+    for (size_t i = 0; i < properties->count; i++) {
+        const ws_tiled_property *property = &properties->items[i];
+        if (ws__any_matches(globs, property->name) && !ws__same_word(property->value, "false") &&
+            strcmp(property->value, "0") != 0)
+            return true;
+    }
+    return false;
+}
+
+bool ws__object_is_chosen(const ws_object_choice *choice, const ws_tiled_layer *layer,
+                          const ws_tiled_object *object)
+{
+    return (!choice->types.count || ws__any_matches(&choice->types, object->type)) &&
+           (!choice->names.count || ws__any_matches(&choice->names, object->name)) &&
+           (!choice->layers.count || ws__layer_among(&choice->layers, layer)) &&
+           !ws__property_is_set(&object->properties, &choice->skip_if);
+}

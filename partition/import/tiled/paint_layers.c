@@ -1,0 +1,215 @@
+/* Paints tile layers onto a canvas from the bottom up, as their gids are decoded. */
+#include "partition/import/tiled/data.h"
+#include "partition/import/tiled/match.h"
+#include "partition/import/tiled/plane.h"
+#include "partition/text/words.h"
+
+#include <math.h>
+
+typedef struct painter {
+    ws_member *member;
+    ws_source *source;
+    uint32_t *series; /* of each of the map's tilesets */
+
+    const ws_tiled_layer *layer;
+    bool draws;
+    uint32_t layer_paint; /* what all its tiles paint */
+    uint32_t stamp;
+
+    int64_t left, y; /* where the chunk's current row starts */
+    uint32_t width, column;
+    uint64_t unreported; /* gids */
+} painter;
+
+enum {
+    GIDS_PER_REPORT = 1 << 22
+};
+
+static bool is_listed(const ws_collision_rule *rule, uint32_t id)
+{
+    for (size_t i = 0; i < rule->tiles.count; i++)
+        if (rule->tiles.items[i] == id)
+            return true;
+    return false;
+}
+
+static bool rule_blocks(const ws_collision_rule *rule, const ws_tiled_layer *layer, const ws_tileset *tileset,
+                        uint32_t id)
+{
+    if (ws__layer_among(&rule->layers, layer) && is_listed(rule, id) == rule->tiles_block)
+        return true;
+    const ws_tileset_tile *tile = ws__tileset_tile(tileset, id);
+    if (!tile || (rule->within.count && !ws__layer_among(&rule->within, layer)))
+        return false;
+    return (rule->shapes && tile->shapes.count) || ws__property_is_set(&tile->properties, &rule->properties);
+}
+
+static ws_status work_out_paint(painter *paint, uint32_t gid, uint32_t *result)
+{
+    ws_member *member = paint->member;
+    const ws_tileset_use *use = ws__tileset_of(&member->map->tilesets, gid);
+    if (!use)
+        return WS_FAIL(paint->source->error, WS_BAD_INPUT,
+                       "it draws the gid %u, which is in none of the map's tilesets; add its tileset", gid);
+    uint32_t id = gid - use->first_gid, module = 0;
+    if (paint->draws)
+        WS_TRY(ws__tiled_plane_module(member->plane, paint->series[use - member->map->tilesets.items], id,
+                                      &module));
+    *result = paint->layer_paint | module;
+    for (size_t i = 0; i < member->settings->collision.count; i++)
+        if (rule_blocks(&member->settings->collision.items[i], paint->layer, use->tileset, id))
+            *result |= WS_PAINT_BLOCKED;
+    member->blocks |= (*result & WS_PAINT_BLOCKED) != 0;
+    return WS_OK;
+}
+
+/* The run lies within one row of a block. */
+static ws_status paint_run(painter *paint, const uint32_t *gids, size_t count, uint32_t *tiles)
+{
+    ws_gid_memo *memos = paint->source->tiled->memos;
+    uint32_t height = paint->layer_paint & WS_PAINT_HEIGHT, stamp = paint->stamp;
+    uint32_t kept = ~(uint32_t)(WS_PAINT_HEIGHT | (paint->draws ? WS_PAINT_MODULE : 0));
+    for (size_t i = 0; i < count; i++) {
+        uint32_t gid = gids[i] & WS_GID_MASK;
+        if (!gid)
+            continue;
+        ws_gid_memo *memo = &memos[gid % WS_GID_MEMOS];
+        if (memo->gid != gid || memo->stamp != stamp) {
+            WS_TRY(work_out_paint(paint, gid, &memo->paint));
+            *memo = (ws_gid_memo){stamp, gid, memo->paint & ~(uint32_t)WS_PAINT_HEIGHT};
+        }
+        tiles[i] = (tiles[i] & kept) | memo->paint | WS_MAX(tiles[i] & WS_PAINT_HEIGHT, height);
+    }
+    return WS_OK;
+}
+
+static bool is_empty(const uint32_t *gids, size_t count)
+{
+    uint32_t bits = 0;
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8)
+        bits |= gids[i] | gids[i + 1] | gids[i + 2] | gids[i + 3] | gids[i + 4] | gids[i + 5] | gids[i + 6] |
+                gids[i + 7];
+    for (; i < count; i++)
+        bits |= gids[i];
+    return !(bits & WS_GID_MASK);
+}
+
+/* An offset may push tiles off the map, and those are dropped. */
+static ws_status paint_row(painter *paint, const uint32_t *gids, size_t count)
+{
+    ws_box bounds = paint->member->bounds;
+    int64_t first = paint->left + paint->column, end = WS_MIN(first + (int64_t)count, (int64_t)bounds.x1 + 1);
+    if (paint->y < bounds.y0 || paint->y > bounds.y1)
+        return WS_OK;
+    for (int64_t x = WS_MAX(first, bounds.x0), run; x < end; x += run) {
+        run = WS_MIN(end - x, WS_BLOCK_SIDE - (int64_t)((uint64_t)x % WS_BLOCK_SIDE));
+        if (is_empty(gids + (x - first), (size_t)run))
+            continue;
+        ws_block *block = ws__canvas_block(&paint->member->canvas, (int32_t)x, (int32_t)paint->y);
+        if (!block)
+            return WS_OUT_OF_MEMORY(paint->source->error);
+        WS_TRY(paint_run(paint, gids + (x - first), (size_t)run, ws__block_tile(block, x, paint->y)));
+    }
+    return WS_OK;
+}
+
+static ws_status take_gids(void *context, const uint32_t *gids, size_t count)
+{
+    painter *paint = context;
+    paint->unreported += count;
+    for (size_t part; count; gids += part, count -= part) {
+        part = WS_MIN(count, paint->width - paint->column);
+        WS_TRY(paint_row(paint, gids, part));
+        paint->column = (uint32_t)((paint->column + part) % paint->width);
+        paint->y += paint->column == 0;
+    }
+    if (paint->unreported < GIDS_PER_REPORT)
+        return WS_OK;
+    paint->unreported = 0;
+    return ws__source_report(paint->source); /* so that a large map can be interrupted */
+}
+
+static bool empty_blocks_in(const ws_tiled_settings *settings, const ws_tiled_layer *layer)
+{
+    for (size_t i = 0; layer->kind == WS_TILE_LAYER && i < settings->collision.count; i++)
+        if (settings->collision.items[i].empty_blocks &&
+            ws__layer_among(&settings->collision.items[i].layers, layer))
+            return true;
+    return false;
+}
+
+static void enter_layer(painter *paint, const ws_tiled_layer *layer)
+{
+    const ws_tiled_settings *settings = paint->member->settings;
+    uint32_t height = (uint32_t)settings->heights.count;
+    while (height && !ws__layer_matches(settings->heights.items[height - 1].layers, layer))
+        height--;
+    paint->layer = layer;
+    paint->stamp = ++paint->source->tiled->last_stamp;
+    paint->layer_paint = WS_PAINT_PRESENT | height << WS_PAINT_HEIGHT_SHIFT |
+                         (empty_blocks_in(settings, layer) ? WS_PAINT_FLOORED : 0);
+    paint->draws = layer->visible;
+    for (size_t i = 0; i < settings->collision.count; i++)
+        paint->draws &= !ws__layer_among(&settings->collision.items[i].layers, layer);
+}
+
+/* To the nearest whole tile; half a tile moves nothing. */
+static int64_t offset_in_tiles(double pixels, double tile)
+{
+    return (int64_t)copysign(ceil(fabs(pixels) / tile - 0.5), pixels);
+}
+
+static ws_status begin_chunk(void *context, const ws_tiled_layer *layer, const ws_tiled_chunk *chunk)
+{
+    painter *paint = context;
+    const ws_tiled_map *map = paint->member->map;
+    if (layer != paint->layer)
+        enter_layer(paint, layer);
+    /* On an isometric map an offset lifts a layer off the ground, and its tiles stay in their columns. */
+    ws_pixel offset = map->isometric ? (ws_pixel){0} : layer->offset;
+    paint->left = chunk->x + offset_in_tiles(offset.x, map->tile_size.x);
+    paint->y = chunk->y + offset_in_tiles(offset.y, map->tile_size.y);
+    paint->width = chunk->width;
+    paint->column = 0;
+    return WS_OK;
+}
+
+typedef struct finish {
+    uint32_t present; /* for every tile: those of a finite map exist even where nothing is drawn */
+    bool empty_blocks;
+} finish;
+
+static void finish_block(void *context, ws_block *block, ws_box part)
+{
+    finish how = *(const finish *)context;
+    for (int64_t y = part.y0; y <= part.y1; y++) {
+        uint32_t *tiles = ws__block_tile(block, part.x0, y);
+        for (int32_t i = 0; i <= part.x1 - part.x0; i++) {
+            uint32_t tile = tiles[i] | how.present;
+            if (how.empty_blocks && tile && !(tile & WS_PAINT_FLOORED))
+                tile |= WS_PAINT_BLOCKED;
+            tiles[i] = tile & ~(uint32_t)WS_PAINT_FLOORED;
+        }
+    }
+}
+
+ws_status ws__paint_layers(ws_member *member)
+{
+    const ws_tiled_map *map = member->map;
+    ws_source *source = member->plane->source;
+    painter paint = {member, source, .series = WS_NEW(&source->arena, uint32_t, map->tilesets.count)};
+    if (!paint.series)
+        return WS_OUT_OF_MEMORY(source->error);
+    for (size_t i = 0; i < map->tilesets.count; i++)
+        WS_TRY(ws__tiled_plane_series(member->plane, map->tilesets.items[i].tileset, &paint.series[i]));
+    WS_TRY(ws__tiled_read_data(map, &(ws_gid_receiver){&paint, begin_chunk, take_gids}, source->error));
+    if (!map->infinite && !ws__canvas_cover(&member->canvas, member->bounds))
+        return WS_OUT_OF_MEMORY(source->error);
+    finish how = {.present = map->infinite ? 0 : WS_PAINT_PRESENT};
+    for (size_t i = 0; i < map->layers.count; i++)
+        how.empty_blocks |= empty_blocks_in(member->settings, map->layers.items[i]);
+    member->blocks |= how.empty_blocks;
+    ws__canvas_visit(&member->canvas, member->bounds, finish_block, &how);
+    return WS_OK;
+}

@@ -1,0 +1,14 @@
+/* The names that many games use, which stand in where the rules say nothing. */
+#ifndef WS_TILED_USUAL_H
+#define WS_TILED_USUAL_H
+
+#include "partition/import/tiled/document.h"
+#include "partition/rules/tiled_settings.h"
+
+ws_collision_rule ws__usual_collision(void);
+bool ws__is_usual_entrance(const ws_tiled_object *object);
+
+/* Only good for a hint: games spell destinations too differently. */
+bool ws__is_usual_warp(const ws_tiled_object *object);
+
+#endif
