@@ -189,7 +189,7 @@ typedef struct ws_edit_record {
 /* Each takes effect at once and for good, and leaves the results stale until the next ws_scan, which redoes
    only what changed. Imports replay the edits over the new content. A new edit forgets those undone.
    `record`, unless NULL, gets the edit concerned, valid until the next call on the world. With nothing to
-   undo or redo, the status is WS_BAD_INPUT. */
+   undo or redo, the status is WS_BAD_INPUT. An edit that no longer applies is redone as `skipped`. */
 WS_API ws_status ws_edit(ws_world *world, const ws_edit_options *options, const ws_edit_record **record,
                          ws_error *error);
 WS_API ws_status ws_undo(ws_world *world, const ws_edit_record **record, ws_error *error);
@@ -487,7 +487,7 @@ WS_API ws_status ws_guess_rules(const char *const *sources, size_t source_count,
                                 void (*explain)(void *context, const char *guess), ws_output output,
                                 void *context, ws_error *error);
 
-/* The cell, on either axis, that holds tile coordinate `tile`. */
+/* The cell, on either axis, that holds tile coordinate `tile`. The side is a power of two. */
 WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
 
 /* ---- Streaming ---- */

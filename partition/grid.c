@@ -87,8 +87,8 @@ bool ws__box_within(ws_box box, int32_t x, int32_t y, uint32_t radius)
 
 int32_t ws_cell_of(int32_t tile, uint32_t cell_side)
 {
-    int64_t side = WS_MAX(cell_side, 1);
-    return (int32_t)((tile < 0 ? tile - side + 1 : tile) / side);
+    int shift = __builtin_ctz(WS_MAX(cell_side, 1));
+    return tile < 0 ? ~(~tile >> shift) : tile >> shift;
 }
 
 void ws_project(int32_t x, int32_t y, int32_t tile_w, int32_t tile_h, int64_t screen[2])

@@ -9,9 +9,10 @@ CREATE TABLE world (
     cache_version INTEGER NOT NULL   -- of the tables in cache.sql
 ) STRICT;
 
--- The files that the rules were read from: the rules file first, then the CSV files that it names.
-CREATE TABLE rules_file (
+-- The files that a source draws on beside its own. With a NULL source: the rules file, then those that it names.
+CREATE TABLE input_file (
     id INTEGER PRIMARY KEY,
+    source INTEGER,
     path TEXT NOT NULL
 ) STRICT;
 

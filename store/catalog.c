@@ -36,19 +36,15 @@ void ws__store_advance_revision(ws_store *store)
     WS_RUN(store, "UPDATE world SET revision = revision + 1");
 }
 
-void ws__store_clear_rules_files(ws_store *store)
+void ws__store_add_file(ws_store *store, ws_source_id source, const char *path)
 {
-    WS_RUN(store, "DELETE FROM rules_file");
-}
-
-void ws__store_add_rules_file(ws_store *store, const char *path)
-{
-    WS_RUN(store, "INSERT INTO rules_file (path) VALUES (?)", WS_TEXT(path));
+    WS_RUN(store, "INSERT INTO input_file (source, path) VALUES (?, ?)", WS_INT_IF(source, source),
+           WS_TEXT(path));
 }
 
 const char *ws__store_rules_path(ws_store *store, ws_arena *arena)
 {
-    ws_rows rows = WS_QUERY(store, "SELECT path FROM rules_file ORDER BY id LIMIT 1");
+    ws_rows rows = WS_QUERY(store, "SELECT path FROM input_file WHERE source IS NULL ORDER BY id LIMIT 1");
     const char *path = ws__next_row(&rows) ? ws__column_optional(&rows, arena) : NULL;
     ws__end_rows(&rows);
     return path;
@@ -106,6 +102,7 @@ ws_source_id ws__store_put_source(ws_store *store, const ws_stored_source *sourc
 void ws__store_delete_unused_sources(ws_store *store)
 {
     WS_RUN(store, "DELETE FROM source WHERE id NOT IN (SELECT source FROM map)");
+    WS_RUN(store, "DELETE FROM input_file WHERE source NOT NULL AND source NOT IN (SELECT id FROM source)");
     WS_RUN(store, "DELETE FROM marker WHERE source NOT NULL AND source NOT IN (SELECT id FROM source)");
     WS_RUN(store, "DELETE FROM link WHERE source NOT NULL AND source NOT IN (SELECT id FROM source)");
 }
@@ -113,7 +110,7 @@ void ws__store_delete_unused_sources(ws_store *store)
 void ws__store_files(ws_store *store, ws_arena *arena, ws_paths *paths)
 {
     *paths = (ws_paths){0};
-    ws_rows rows = WS_QUERY(store, "SELECT path FROM source UNION SELECT path FROM rules_file UNION SELECT "
+    ws_rows rows = WS_QUERY(store, "SELECT path FROM source UNION SELECT path FROM input_file UNION SELECT "
                                    "file FROM marker WHERE file NOT NULL "
                                    "UNION SELECT file FROM link WHERE file NOT NULL ORDER BY 1");
     while (ws__next_row(&rows))

@@ -19,9 +19,9 @@ void ws__store_put_settings(ws_store *store, const ws_settings *settings);
 uint64_t ws__store_revision(ws_store *store);
 void ws__store_advance_revision(ws_store *store);
 
-/* The rules file first, then those that it names. */
-void ws__store_clear_rules_files(ws_store *store);
-void ws__store_add_rules_file(ws_store *store, const char *path);
+/* A file that a source draws on; for the rules, the rules file comes first. It goes with the source's places.
+ */
+void ws__store_add_file(ws_store *store, ws_source_id source, const char *path);
 
 /* NULL if the world has no rules of its own. */
 const char *ws__store_rules_path(ws_store *store, ws_arena *arena);

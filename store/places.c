@@ -26,6 +26,7 @@ void ws__store_put_link(ws_store *store, ws_source_id source, const ws_link *lin
 
 void ws__store_delete_places(ws_store *store, ws_source_id source)
 {
+    WS_RUN(store, "DELETE FROM input_file WHERE source IS ?", WS_INT_IF(source, source));
     WS_RUN(store, "DELETE FROM marker WHERE source IS ?", WS_INT_IF(source, source));
     WS_RUN(store, "DELETE FROM link WHERE source IS ?", WS_INT_IF(source, source));
 }

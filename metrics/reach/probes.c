@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-struct ws_probe_entry {
-    uint32_t number;
-    uint32_t next; /* the node's next entry + 1, or 0 */
-};
-
 bool ws__marker_is(const ws_marker *marker, const char *kind)
 {
     return strcmp(marker->kind, kind) == 0;
@@ -181,13 +176,15 @@ bool ws__probes_drop_unwanted(ws_probes *probes)
     return true;
 }
 
+/* The first pass, which has no entries yet, only counts. */
 static bool add_entry(ws_probes *probes, ws_key node, uint32_t number)
 {
-    uint64_t *first = ws__table_entry(&probes->nodes, node);
-    if (!first ||
-        !WS_PUSH(&probes->arena, &probes->entries, (struct ws_probe_entry){number, (uint32_t)*first}))
+    uint64_t *stretch = ws__table_entry(&probes->nodes, node);
+    if (!stretch)
         return false;
-    *first = probes->entries.count;
+    if (probes->entries)
+        probes->entries[(*stretch >> 32) + (uint32_t)*stretch] = number;
+    ++*stretch;
     return true;
 }
 
@@ -211,13 +208,26 @@ static bool index_probe(ws_probes *probes, uint32_t number, uint32_t side)
     return true;
 }
 
-bool ws__probes_index(ws_probes *probes, uint32_t cell_side)
+static bool index_all(ws_probes *probes, uint32_t cell_side)
 {
-    WS_PREPARE(&probes->arena, &probes->entries, probes->all.count);
-    for (uint32_t number = (uint32_t)probes->all.count; number-- > 0;) /* so that each node's chain ascends */
+    for (uint32_t number = 0; number < probes->all.count; number++)
         if (probes->all.items[number].kind != WS_PROBE_NONE && !index_probe(probes, number, cell_side))
             return false;
     return true;
+}
+
+bool ws__probes_index(ws_probes *probes, uint32_t cell_side)
+{
+    if (!index_all(probes, cell_side))
+        return false;
+    uint64_t total = 0;
+    for (size_t i = 0; i < probes->nodes.capacity; i++) {
+        uint64_t count = probes->nodes.slots[i].value;
+        probes->nodes.slots[i].value = count ? total << 32 : 0;
+        total += count;
+    }
+    probes->entries = WS_RESERVE(&probes->arena, uint32_t, total);
+    return probes->entries && index_all(probes, cell_side);
 }
 
 static int by_number(const void *a, const void *b)
@@ -231,10 +241,10 @@ bool ws__probes_in_cell(const ws_probes *probes, ws_key cell, uint32_t cell_side
     *found = (ws_numbers){0};
     ws_box square = ws__key_box(cell, cell_side);
     for (uint32_t levels = probes->levels; levels; levels &= levels - 1) {
-        uint64_t next =
+        uint64_t stretch =
             ws__table_get(&probes->nodes, ws__key_ancestor(cell, (uint32_t)__builtin_ctz(levels)));
-        for (; next; next = probes->entries.items[next - 1].next) {
-            uint32_t number = probes->entries.items[next - 1].number;
+        for (uint32_t i = 0; i < (uint32_t)stretch; i++) {
+            uint32_t number = probes->entries[(stretch >> 32) + i];
             if (((levels & 1) || ws__boxes_meet(probes->all.items[number].box, square)) &&
                 !WS_PUSH(arena, found, number))
                 return false;

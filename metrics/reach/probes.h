@@ -36,9 +36,9 @@ typedef struct ws_probes {
     WS_LIST(ws_box) changed; /* the boxes of probes that came or went */
 
     /* Once it is indexed. */
-    ws_table nodes; /* a node's key to its first entry + 1 */
-    WS_LIST(struct ws_probe_entry) entries;
-    uint32_t levels; /* a bit for each level that has entries */
+    ws_table nodes;    /* a node's key to its first entry, times 2^32, plus how many it has */
+    uint32_t *entries; /* probe numbers */
+    uint32_t levels;   /* a bit for each level that has entries */
 } ws_probes;
 
 typedef WS_LIST(uint32_t) ws_numbers;

@@ -15,7 +15,9 @@ typedef struct ws_source_header {
     const char *path; /* as it opens from the working directory; "generated:KIND" for a made-up map */
     bool generated;
     const char *format;
-    const char *defaults_json; /* the rules that the reader brings (a kit file's own), or NULL */
+    const char *defaults_json;      /* the rules that the reader brings (a kit file's own), or NULL */
+    const char *const *other_files; /* that it draws on, such as lists of markers and tilesets */
+    size_t other_file_count;
 } ws_source_header;
 
 /* source = origin + x * x_axis + y * y_axis + z * z_axis */

@@ -248,6 +248,8 @@ static ws_status read_document(ws_source *source, ws_json *json)
     source->header.defaults_json = ws__document_rules(json, "column", &source->arena);
     if (!source->header.defaults_json)
         return WS_OUT_OF_MEMORY(source->error);
+    source->header.other_files = places.files.items;
+    source->header.other_file_count = places.files.count;
     WS_TRY(ws__source_begin(source));
     WS_TRY(read_scenes(source, json, scenes));
     return put_places(source, &places, scenes);

@@ -53,10 +53,9 @@ static void put_rules(ws_world *world, const char *path, const ws_rules_file *fi
     ws__store_put_settings(world->store, &settings);
     ws__store_delete_places(world->store, 0);
     ws_path_cache cache = {0};
-    ws__store_clear_rules_files(world->store);
-    ws__store_add_rules_file(world->store, stored_path(world, path, &cache));
+    ws__store_add_file(world->store, 0, stored_path(world, path, &cache));
     for (size_t i = 0; i < file->places.files.count; i++)
-        ws__store_add_rules_file(world->store, stored_path(world, file->places.files.items[i], &cache));
+        ws__store_add_file(world->store, 0, stored_path(world, file->places.files.items[i], &cache));
     for (size_t i = 0; i < file->places.markers.count; i++)
         ws__put_marker(world, 0, &file->places.markers.items[i], &cache);
     for (size_t i = 0; i < file->places.links.count; i++)

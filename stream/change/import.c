@@ -44,6 +44,9 @@ static ws_status begin_source(void *context, const ws_source_header *header, ws_
     WS_TRY(checked(in, error));
     in->source.id = ws__store_put_source(in->world->store, &in->source);
     WS_TRY(checked(in, error));
+    for (size_t i = 0; i < header->other_file_count; i++)
+        ws__store_add_file(in->world->store, in->source.id,
+                           ws__path_from(in->world->folder, header->other_files[i], &in->arena));
     in->position = 0;
     uint64_t *times_read = ws__table_entry(&in->read_sources, (uint64_t)in->source.id);
     if (!times_read)

@@ -164,6 +164,13 @@ static int worst_first(const void *left, const void *right)
 
 void ws__top_add_places(ws_top *top)
 {
+    /* Room for all at once: growing by steps would touch twice the memory. */
+    size_t held = top->findings.count,
+           most = held + top->setup->places.markers.count + top->setup->places.links.count;
+    const ws_stored_finding *earlier = top->findings.items;
+    WS_PREPARE(&top->arena, &top->findings, most);
+    for (size_t i = 0; i < held; i++)
+        (void)WS_PUSH(&top->arena, &top->findings, earlier[i]);
     for (size_t i = 0; i < top->setup->places.markers.count; i++)
         ws__top_add_marker(top, i);
     for (size_t i = 0; i < top->setup->places.links.count; i++)

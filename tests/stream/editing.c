@@ -134,7 +134,7 @@ void override_tile(ws_world *world, int32_t x, int32_t y, bool walkable, int32_t
     ws_worker worker = {.store = world->store};
     ws_surroundings surroundings;
     ws__change_begin(world);
-    assert_ok(ws__setup_load(world->store, &before, false, &error));
+    assert_ok(ws__setup_load(world->store, &before, &error));
     uint32_t side = before.settings.cell_side;
     ws_key key = ws__cell_key(ws_cell_of(x, side), ws_cell_of(y, side));
     ws_cell cell =
