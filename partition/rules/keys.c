@@ -136,6 +136,7 @@ static const rules_key keys[] = {
     {"modules", ws__draft_modules},
     {"legend", ws__draft_legend},
     {"tiled", ws__draft_tiled},
+    {"ldtk", ws__draft_ldtk},
     {"maxOcclusionCap", apply_occlusion_cap},
     {"minReusePermille", apply_min_reuse},
     {"reuseWindow", apply_reuse_window},

@@ -4,6 +4,7 @@
 
 #include "partition/cell.h"
 #include "partition/places.h"
+#include "partition/rules/ldtk_settings.h"
 #include "partition/rules/tiled_settings.h"
 
 enum {
@@ -59,6 +60,7 @@ typedef struct ws_rules {
     ws_camera camera;
     ws_agent agent;
     ws_tiled_settings tiled;
+    ws_ldtk_settings ldtk;
     int32_t grid_w, grid_h;        /* 0 if not given */
     const char *project_json;      /* JSON text, or NULL */
     const char *spec_version_json; /* JSON text, or NULL */
