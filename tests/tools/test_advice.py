@@ -13,12 +13,12 @@ def link(name, from_x, to_map, to_x=0):
 
 class Advice(ProgramTest):
     def test_json_and_csv_say_what_a_pocket_holds_and_where_a_trap_begins(self):
-        findings = {each["id"]: each for each in self.audit_into_world(KEYS)["findings"]}
-        self.assertIs(findings["link:keep:old warp@5,1"]["inReach"], True)
-        self.assertEqual(findings["unreachable:keep:8,1,0"]["advice"],
+        findings = {(each["kind"], *each["at"][:2]): each for each in self.audit_into_world(KEYS)["findings"]}
+        self.assertIs(findings["link", 5, 1]["inReach"], True)
+        self.assertEqual(findings["unreachable", 8, 1]["advice"],
                          {"heldCount": 1, "held": [{"kind": "item", "name": "blue key"}],
                           "missingKey": "blue"})
-        trap = findings["trap:keep:1,3,0"]["advice"]
+        trap = findings["trap", 1, 3]["advice"]
         self.assertEqual((trap["entry"], trap["whole"]["bounds"], trap["whole"]["tiles"]),
                          ([2, 2, 0], [1, 2, 3, 3], 4))
         rows = parse_csv(self.run_program("query", "w.wsdb", "--format", "csv").stdout)
@@ -80,6 +80,13 @@ class Text(ProgramTest):
                  "  Map  "]
         places = [text.index(part) for part in parts]
         self.assertEqual(places, sorted(places))
+
+    def test_a_digest_keeps_room_for_each_way_in_which_links_break(self):
+        links = [link(f"ferry {number}", 0, f"isle {number}") for number in range(9)]
+        kit = kit_of(pocket_scene("town"), links=[*links, link("door", 2, "town")])
+        text = self.audit(self.write("k.json", kit))
+        self.assertIn("Broken links: 10 (9 with a missing map, 1 starting in a wall)", text)
+        self.assertEqual(re.findall(r'The link "(\w+)', text), ["ferry"] * 4 + ["door"])
 
     def test_a_key_on_a_lost_map_is_not_left_out(self):
         key = {"id": "brass key", "kind": "item", "map": "island", "at": [5, 0], "grants": "brass"}

@@ -26,8 +26,7 @@ class Why(ProgramTest):
                           "to": [0, 0, 0], "file": "game/keys.json"})
         text = self.run_program("why", "w.wsdb", "--map", "cellar", "--at", "1,0").stdout
         self.assertIn("Tile 1,0 of cellar is reachable.", text)
-        self.assertIn(f"1,1 in keep -> 0,0 in cellar  game/keys.json:{link['line']}\n", text)
-        self.assertIn(link["message"], text)
+        self.assertIn(f"1,1 in keep -> 0,0 in cellar  \"stairs\"  game/keys.json:{link['line']}\n", text)
 
     def test_tiles_that_are_cut_off_trapped_blocked_or_absent(self):
         self.audit_into_world(CASES / "keys.json")

@@ -82,7 +82,9 @@ phrase prose_bytes(uint64_t bytes)
 
 void prose_file(sink *out, const char *file, uint64_t line)
 {
-    text_put(out, STYLE_DIM, file);
+    if (!file)
+        return;
+    text_print(out, STYLE_DIM, "  %s", file);
     if (line > 0)
         text_print(out, STYLE_DIM, ":%" PRIu64, line);
 }

@@ -15,7 +15,7 @@ void prose_finding_counts(const report *run);
 void prose_caveats(const report *run);
 void prose_staleness(const report *run);
 
-/* "maps/town.tmx:83", as editors and terminals open it. A line of 0 is left out. */
+/* "  maps/town.tmx:83", as editors and terminals open it. A NULL file or a line of 0 is left out. */
 void prose_file(sink *out, const char *file, uint64_t line);
 
 /* "reachable", "blocked" and so on. */

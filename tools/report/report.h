@@ -59,6 +59,7 @@ typedef struct report {
     ws_snapshot *snapshot;
     ws_work work;
     bool imported; /* `work` has the figures of an import */
+    bool rules_given;
     double seconds;
 
     report_items items;
@@ -78,8 +79,7 @@ typedef struct report {
     /* For the commands that text suggests. */
     const char *const *command_line; /* as typed, ending in NULL */
     const char *const *operands;     /* the same */
-    bool rules_given;
-    const char *world_path; /* NULL for a temporary world */
+    const char *world_path;          /* NULL for a temporary world */
 
     const volatile sig_atomic_t *interrupted; /* ends long lists once it is set */
 

@@ -4,6 +4,8 @@
 #include "tools/report/table.h"
 #include "tools/report/text_findings.h"
 
+#include <string.h>
+
 enum {
     SCREEN_MAPS = 10, /* a longer table gives way to the worst maps */
     WORST_MAPS = 5,
@@ -34,6 +36,23 @@ static bool seems_to_lack_links(tile_totals totals)
     return totals.lost_maps > 0 && totals.reachable < totals.walkable / 100 * LITTLE_REACHED;
 }
 
+/* Editors' formats leave collision, warps and entrances to each game, so they need rules. */
+static bool has_editor_maps(const report *run)
+{
+    const ws_map *map;
+    for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++)
+        if (strcmp(map->format, "tiled") == 0 || strcmp(map->format, "ldtk") == 0)
+            return true;
+    return false;
+}
+
+static bool lacks_warp_rules(const report *run)
+{
+    const ws_world_info *info = ws_snapshot_info(run->snapshot);
+    return run->imported && !run->rules_given && info->map_count > 1 && info->link_count == 0 &&
+           has_editor_maps(run);
+}
+
 static void print_summary(const report *run, tile_totals totals)
 {
     sink *out = run->out;
@@ -51,7 +70,12 @@ static void print_summary(const report *run, tile_totals totals)
                   counted(totals.walkable, "walkable tile").text,
                   prose_share(totals.reachable, totals.walkable).text);
     prose_caveats(run);
-    if (seems_to_lack_links(totals))
+    if (lacks_warp_rules(run))
+        text_wrap(out, STYLE_WARNING, 0,
+                  "No warps were read, so none is checked, and rooms that only a warp leads to count as "
+                  "sealed off. "
+                  "The rules say which objects are warps: see Next, below.");
+    else if (seems_to_lack_links(totals))
         text_wrap(out, STYLE_WARNING, 0,
                   "That is so little that links are probably missing. Warps that live in scripts can be "
                   "given as a CSV file: see Next, below.");
@@ -162,7 +186,8 @@ static ws_status print_findings(report *run, entry_list *shown, uint64_t total)
     if (!run->limit_chosen && total > SCREEN_FINDINGS)
         return prose_digest(run, shown);
     shown->limit = run->query.limit;
-    shown->heading = "Findings, worst first";
+    text_end_line(run->out);
+    text_line(run->out, STYLE_BOLD, "Findings, worst first");
     ws_status status = prose_entries(run, shown);
     if (status == WS_OK && run->cut)
         text_line(run->out, STYLE_DIM, "  ... and %s more", grouped(total - run->listed).text);

@@ -1,10 +1,12 @@
 /* Many findings on one screen. What follows from a map that nobody can enter, its ground and its markers,
    is said once, so that it does not bury the faults of the maps that are played. */
+#include "tools/report/link_faults.h"
 #include "tools/report/prose.h"
 #include "tools/report/text_findings.h"
 
 enum {
-    LOST_MAPS_NAMED = 8
+    LOST_MAPS_NAMED = 8,
+    MOST_LINKS_TALLIED = 10000 /* with more, the heading gives only their number */
 };
 
 typedef struct section {
@@ -16,7 +18,7 @@ typedef struct section {
 static section section_of(ws_kind kind)
 {
     static const section sections[WS_KIND_LIMIT] = {
-        [WS_KIND_LINK] = {"Broken links", 4, false},
+        [WS_KIND_LINK] = {"Broken links", 5, false},
         [WS_KIND_TRAP] = {"Trapped regions", 2, false},
         [WS_KIND_UNREACHABLE] = {"Sealed-off places", 3, true},
         [WS_KIND_MARKER] = {"Markers", 2, true},
@@ -75,12 +77,12 @@ static bool note_kind(void *context, const ws_finding *finding)
     return false;
 }
 
-/* `kinds` is not empty, and each of them has findings. */
-static ws_status find_worst_kind(const report *run, uint32_t kinds, ws_kind *worst)
+/* Of `kinds`, which all have findings, the one with the worst. But links come first: a broken one is a fault
+   whatever the start, while the other kinds may only follow from it. */
+static ws_status find_next_kind(const report *run, uint32_t kinds, ws_kind *worst)
 {
-    for (*worst = 0; !(kinds & 1U << *worst);)
-        ++*worst;
-    if (kinds == 1U << *worst)
+    *worst = kinds & 1U << WS_KIND_LINK ? WS_KIND_LINK : (ws_kind)__builtin_ctz(kinds);
+    if (*worst == WS_KIND_LINK || kinds == 1U << *worst)
         return WS_OK;
     ws_query query = WS_QUERY_INIT;
     query.kinds = kinds;
@@ -88,27 +90,36 @@ static ws_status find_worst_kind(const report *run, uint32_t kinds, ws_kind *wor
     return ws_snapshot_findings(run->snapshot, &query, note_kind, worst, run->error);
 }
 
-static phrase describe_section(section part, uint64_t total, uint64_t left_out)
+static ws_status print_heading(const report *run, entry_list *list, ws_kind kind, uint64_t count,
+                               bool omits_lost_maps)
 {
-    return phrase_of("%s%s: %s", part.title, left_out > 0 ? " on maps that players enter" : "",
-                     grouped(total - left_out).text);
+    text_end_line(run->out);
+    text_print(run->out, STYLE_BOLD, "%s%s: %s", section_of(kind).title,
+               omits_lost_maps ? " on maps that players enter" : "", grouped(count).text);
+    list->owed_sorts = 0;
+    bool tallies = kind == WS_KIND_LINK && count <= MOST_LINKS_TALLIED;
+    ws_status status = tallies ? prose_link_faults(run, &list->owed_sorts) : WS_OK;
+    text_end_line(run->out);
+    return status;
 }
 
 static ws_status print_section(const report *whole, entry_list *list, ws_kind kind, const lost_maps *lost)
 {
-    report run = *whole;
     section part = section_of(kind);
-    uint64_t total = ws_snapshot_info(run.snapshot)->finding_counts[kind];
     uint64_t left_out = part.follows_from_lost_maps && !list->keeps_first ? lost->finding_counts[kind] : 0;
-    phrase heading = describe_section(part, total, left_out);
+    uint64_t count = ws_snapshot_info(whole->snapshot)->finding_counts[kind] - left_out;
+    if (count == 0)
+        return WS_OK;
+    report run = *whole;
     run.query.kinds = 1U << kind;
     list->limit = part.entries;
     list->skips_lost_maps = part.follows_from_lost_maps && lost->count > 0;
-    list->heading = heading.text;
-    ws_status status = total > left_out ? prose_entries(&run, list) : WS_OK;
-    list->heading = NULL;
-    if (status == WS_OK && total > left_out && run.listed > 0 && run.listed < total - left_out)
-        text_line(run.out, STYLE_DIM, "  ... and %s more", grouped(total - left_out - run.listed).text);
+    ws_status status = print_heading(&run, list, kind, count, left_out > 0);
+    if (status == WS_OK)
+        status = prose_entries(&run, list);
+    if (status == WS_OK && run.listed < count)
+        text_line(run.out, STYLE_DIM, "  ... and %s more; query --kind %s lists them.",
+                  grouped(count - run.listed).text, ws_kind_name(kind));
     return status;
 }
 
@@ -121,7 +132,7 @@ ws_status prose_digest(report *run, entry_list *list)
     list->joins_alike = true;
     ws_status status = WS_OK;
     for (ws_kind kind; status == WS_OK && kinds; kinds &= ~(1U << kind)) {
-        status = find_worst_kind(run, kinds, &kind);
+        status = find_next_kind(run, kinds, &kind);
         /* A marker that ranks above every pocket is an exit or a key, which matters wherever it is. */
         list->keeps_first = kind == WS_KIND_MARKER && (kinds & 1U << WS_KIND_UNREACHABLE);
         if (status == WS_OK)

@@ -1,6 +1,7 @@
 #include "tools/report/text_findings.h"
 
 #include "tools/report/finding_groups.h"
+#include "tools/report/link_faults.h"
 #include "tools/report/prose.h"
 
 #include <string.h>
@@ -10,16 +11,6 @@ enum {
     LOOKAHEAD = 1000 /* findings past a list's limit that may still join one of its entries */
 };
 
-static void print_origin(sink *out, const ws_finding *finding)
-{
-    if (finding->file) {
-        sink_put(out, "  ");
-        prose_file(out, finding->file, finding->line);
-    }
-    if (finding->source[0] != finding->at.x || finding->source[1] != finding->at.y)
-        text_print(out, STYLE_DIM, " (x %.10g, y %.10g)", finding->source[0], finding->source[1]);
-}
-
 /* `parts` says what the entry is made of, or is empty. */
 static void print_entry(sink *out, const ws_finding *finding, bool names_map, const char *parts)
 {
@@ -28,9 +19,11 @@ static void print_entry(sink *out, const ws_finding *finding, bool names_map, co
     text_print(out, STYLE_BOLD, " at %s", prose_point(finding->at).text);
     if (names_map)
         text_print(out, STYLE_PLAIN, " in %s", finding->map);
+    if (finding->source[0] != finding->at.x || finding->source[1] != finding->at.y)
+        text_print(out, STYLE_DIM, " (x %.10g, y %.10g)", finding->source[0], finding->source[1]);
     if (box.x0 != box.x1 || box.y0 != box.y1)
         text_print(out, STYLE_DIM, "  box %s%s", prose_box(box).text, parts);
-    print_origin(out, finding);
+    prose_file(out, finding->file, finding->line);
     text_end_line(out);
     sink_repeat(out, ' ', MESSAGE_INDENT);
     text_wrap(out, STYLE_PLAIN, MESSAGE_INDENT, finding->message);
@@ -69,10 +62,7 @@ static void print_echo(sink *out, const finding_echo *echo, const ws_finding *fi
     text_print(out, STYLE_PLAIN, " at %s", prose_point(echo->at).text);
     if (strcmp(echo->map, first->map) != 0)
         text_print(out, STYLE_PLAIN, " in %s", echo->map);
-    if (echo->file) {
-        sink_put(out, "  ");
-        prose_file(out, echo->file, echo->line);
-    }
+    prose_file(out, echo->file, echo->line);
 }
 
 static void print_alike(const report *run, const ws_finding *first, const finding_group *group)
@@ -113,10 +103,7 @@ static void note_places(entry_list *list, const ws_map *map, const ws_finding *f
 static void print_next_entry(entry_printer *printer, const ws_finding *finding, finding_group *group)
 {
     report *run = printer->run;
-    if (printer->entries++ == 0 && printer->list->heading) {
-        text_end_line(run->out);
-        text_line(run->out, STYLE_BOLD, "%s", printer->list->heading);
-    }
+    printer->entries++;
     run->listed += group ? group->members : 1;
     if (!group) {
         prose_finding(run, finding);
@@ -124,6 +111,14 @@ static void print_next_entry(entry_printer *printer, const ws_finding *finding, 
     }
     group->shown = true;
     (finding->kind == WS_KIND_TRAP ? print_whole_trap : print_alike)(run, finding, group);
+}
+
+static bool is_passed_over(const entry_printer *printer, const ws_map *map, const ws_finding *finding)
+{
+    const entry_list *list = printer->list;
+    if (list->owed_sorts && !(list->owed_sorts & link_fault_sort(finding)))
+        return printer->entries + (uint64_t)__builtin_popcount(list->owed_sorts) >= list->limit;
+    return list->skips_lost_maps && map && map_is_lost(map) && !(list->keeps_first && printer->entries == 0);
 }
 
 static bool visit_finding(void *context, const ws_finding *finding)
@@ -134,13 +129,13 @@ static bool visit_finding(void *context, const ws_finding *finding)
     /* A broken link may start in a map that is missing. */
     if (ws_snapshot_find_map(printer->run->snapshot, finding->map, &map, NULL) != WS_OK)
         map = NULL;
-    bool kept = list->keeps_first && printer->entries == 0;
     finding_group *group = groups_find(&printer->groups, finding);
-    if ((group && group->shown) || (list->skips_lost_maps && !kept && map && map_is_lost(map)))
+    if ((group && group->shown) || is_passed_over(printer, map, finding))
         return true;
     printer->run->cut = list->limit > 0 && printer->entries == list->limit;
     if (printer->run->cut)
         return false;
+    list->owed_sorts &= ~link_fault_sort(finding);
     note_places(list, map, finding);
     print_next_entry(printer, finding, group);
     return report_goes_on(printer->run);
@@ -166,8 +161,9 @@ ws_status prose_entries(report *run, entry_list *list)
     ws_status status = gather_groups(&printer);
     ws_query query = run->query;
     uint64_t joined = printer.groups.members - printer.groups.count;
+    uint64_t passed_over = list->skips_lost_maps || list->owed_sorts ? LOOKAHEAD : 0;
     /* One more than the entries can take tells whether the list is cut. */
-    query.limit = list->limit > 0 ? list->limit + joined + (list->skips_lost_maps ? LOOKAHEAD : 0) + 1 : 0;
+    query.limit = list->limit > 0 ? list->limit + joined + passed_over + 1 : 0;
     if (status == WS_OK)
         status = ws_snapshot_findings(run->snapshot, &query, visit_finding, &printer, run->error);
     groups_free(&printer.groups);

@@ -19,7 +19,7 @@ typedef struct entry_list {
     bool joins_alike;     /* links and markers are grouped too, and not only the regions of a trap */
     bool skips_lost_maps; /* leaves out findings on maps where nothing is reachable... */
     bool keeps_first;     /* ...other than the list's first */
-    const char *heading;  /* printed before the first entry, unless NULL */
+    uint32_t owed_sorts;  /* of link faults: the list keeps room for the first of each */
     sample_place worst;   /* set to the first entry's, unless it is set already */
     sample_place cut_off; /* the same for the first pocket or trap */
 } entry_list;
@@ -27,7 +27,7 @@ typedef struct entry_list {
 /* Prints what the report's query selects. Sets the report's `listed`, in findings, and its `cut`. */
 ws_status prose_entries(report *run, entry_list *list);
 
-/* A few entries of each kind, the kind with the worst finding first. Fills the places of `list`. */
+/* A few entries of each kind. Fills the places of `list`. */
 ws_status prose_digest(report *run, entry_list *list);
 
 /* Whether the map has ground, but none that players can reach. */

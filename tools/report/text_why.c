@@ -24,6 +24,13 @@ static void print_place(const report *run, const char *map, ws_point at)
         text_print(run->out, STYLE_PLAIN, " in %s", map);
 }
 
+/* The line of a step along the way says all that its message does. */
+static bool needs_message(const ws_step *step)
+{
+    return step->kind != WS_STEP_LINK && step->kind != WS_STEP_ARRIVE &&
+           !(step->kind == WS_STEP_START && step->name);
+}
+
 static bool print_step(void *context, const ws_step *step)
 {
     const report *run = context;
@@ -34,13 +41,14 @@ static bool print_step(void *context, const ws_step *step)
         text_put(out, STYLE_PLAIN, " -> ");
         print_place(run, step->to_map, step->to);
     }
-    if (step->file) {
-        sink_put(out, "  ");
-        prose_file(out, step->file, step->line);
-    }
+    if (step->name && !needs_message(step))
+        text_print(out, STYLE_PLAIN, "  \"%s\"", step->name);
+    prose_file(out, step->file, step->line);
     text_end_line(out);
-    sink_repeat(out, ' ', STEP_INDENT);
-    text_wrap(out, STYLE_PLAIN, STEP_INDENT, step->message);
+    if (needs_message(step)) {
+        sink_repeat(out, ' ', STEP_INDENT);
+        text_wrap(out, STYLE_PLAIN, STEP_INDENT, step->message);
+    }
     return report_goes_on(run);
 }
 
