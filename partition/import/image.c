@@ -115,6 +115,15 @@ static const ws_legend_entry *entry_of(const image_map *map, const pixel_names *
     return names->transparent ? &absent : NULL;
 }
 
+static ws_status invent_piece(image_map *map, const char *symbol, uint16_t *piece)
+{
+    const ws_source *source = map->image->source;
+    ws_piece invented = {0};
+    WS_TRY(
+        source->reading->sink->name(source->reading->sink->context, symbol, &invented.module, source->error));
+    return ws__palette_piece(&map->palette, invented, piece);
+}
+
 static ws_status find_piece(image_map *map, uint64_t pixel, uint16_t *piece)
 {
     const ws_image *image = map->image;
@@ -126,6 +135,8 @@ static ws_status find_piece(image_map *map, uint64_t pixel, uint16_t *piece)
     const ws_legend_entry *entry = entry_of(map, &names);
     if (entry)
         return ws__palette_entry(&map->palette, entry, piece);
+    if (image->source->reading->invents_modules)
+        return invent_piece(map, names.symbols[0], piece);
     ws_status status = ws__palette_refuse(&map->palette, names.noun, names.symbols[0]);
     if (map->is_mask)
         ws__error_prefix(image->source->error, "without a legend, an image must be pure black and white");
@@ -227,7 +238,7 @@ static ws_status open_map(image_map *map, const ws_image *image)
                        .numbers_are_indices = has_coloured_palette(image)};
     source->header.defaults_json = defaults;
     WS_TRY(ws__palette_open(&map->palette, source, source->name, &source->arena));
-    map->is_mask = !names_pixels(&map->palette.rules);
+    map->is_mask = !source->reading->invents_modules && !names_pixels(&map->palette.rules);
     return WS_OK;
 }
 

@@ -51,6 +51,7 @@ typedef struct ws_reading {
     const char *rules_json; /* the world's rules, or NULL */
     const char *rules_path; /* the file that they come from, for messages; or NULL */
     const char *format;     /* NULL: told from the content, then the extension */
+    bool invents_modules;   /* an image needs no legend: each of its values is a module of that name */
 } ws_reading;
 
 /* One import. Each path is a file, or a folder whose map files, at any depth, are read in the order of their

@@ -14,6 +14,20 @@ ws_status ws__palette_open(ws_palette *palette, const ws_source *source, const c
     return WS_OK;
 }
 
+ws_status ws__palette_piece(ws_palette *palette, ws_piece piece, uint16_t *index)
+{
+    size_t at = 0;
+    while (at < palette->pieces.count && ws__piece_compare(&palette->pieces.items[at], &piece) != 0)
+        at++;
+    if (at == WS_NO_PIECE)
+        return WS_FAIL(palette->source->error, WS_BAD_INPUT,
+                       "%s: a map uses more than the limit of 65,534 modules", palette->source->header.path);
+    if (at == palette->pieces.count && !WS_PUSH(palette->arena, &palette->pieces, piece))
+        return WS_OUT_OF_MEMORY(palette->source->error);
+    *index = (uint16_t)at;
+    return WS_OK;
+}
+
 ws_status ws__palette_module(ws_palette *palette, const ws_module *module, uint16_t *piece)
 {
     const ws_sink *sink = palette->source->reading->sink;

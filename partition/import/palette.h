@@ -29,6 +29,9 @@ typedef struct ws_palette {
 /* Resolves the rules of `map`. The palette lives in `arena`. */
 ws_status ws__palette_open(ws_palette *palette, const ws_source *source, const char *map, ws_arena *arena);
 
+/* The index of a piece in the palette, which gains it if it is new. */
+ws_status ws__palette_piece(ws_palette *palette, ws_piece piece, uint16_t *index);
+
 ws_status ws__palette_module(ws_palette *palette, const ws_module *module, uint16_t *piece);
 ws_status ws__palette_entry(ws_palette *palette, const ws_legend_entry *entry, uint16_t *piece);
 

@@ -131,7 +131,7 @@ static ws_status piece_of(ws_ldtk_map *map, const char *id, bool walkable, uint1
     if (module->traits.walkable != walkable)
         piece = (ws_piece){.overrides = WS_OVERRIDE_WALKABLE, .traits.walkable = walkable};
     WS_TRY(sink->name(sink->context, id, &piece.module, map->source->error));
-    return ws__intern_piece(&map->palette, piece, index);
+    return ws__palette_piece(&map->palette, piece, index);
 }
 
 static ws_status refuse_value(laying *lay, const open_layer *layer, int64_t column)

@@ -82,20 +82,6 @@ void ws__patchwork_free(ws_patchwork *plane)
     *plane = (ws_patchwork){0};
 }
 
-ws_status ws__intern_piece(ws_palette *palette, ws_piece piece, uint16_t *index)
-{
-    size_t at = 0;
-    while (at < palette->pieces.count && ws__piece_compare(&palette->pieces.items[at], &piece) != 0)
-        at++;
-    if (at == WS_NO_PIECE)
-        return WS_FAIL(palette->source->error, WS_BAD_INPUT,
-                       "%s: a map uses more than the limit of 65,534 modules", palette->source->header.path);
-    if (at == palette->pieces.count && !WS_PUSH(palette->arena, &palette->pieces, piece))
-        return WS_OUT_OF_MEMORY(palette->source->error);
-    *index = (uint16_t)at;
-    return WS_OK;
-}
-
 static ws_status fetch(const cutting *cut, uint64_t first, size_t count, uint16_t *tiles)
 {
     size_t size = count * sizeof *tiles;
@@ -132,7 +118,7 @@ static ws_status draw_lock(cutting *cut, ws_box cell, const ws_patch *lock)
             ws_piece piece = cut->palette->pieces.items[*tile];
             piece.overrides |= WS_OVERRIDE_KEY;
             piece.traits.key = lock->key;
-            WS_TRY(ws__intern_piece(cut->palette, piece, tile));
+            WS_TRY(ws__palette_piece(cut->palette, piece, tile));
         }
     }
     return WS_OK;

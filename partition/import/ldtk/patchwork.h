@@ -34,9 +34,6 @@ ws_status ws__patchwork_add_row(ws_patchwork *plane, const uint16_t *pieces, siz
 ws_status ws__patchwork_cut(const ws_patchwork *plane, ws_source *source, ws_palette *palette,
                             const ws_map_header *map);
 
-/* The index of a piece in the palette, which gains it if it is new. */
-ws_status ws__intern_piece(ws_palette *palette, ws_piece piece, uint16_t *index);
-
 void ws__patchwork_free(ws_patchwork *plane);
 
 #endif

@@ -112,6 +112,21 @@ static ws_status read_definitions(ws_ldtk_project *project, const cJSON *definit
     return WS_OK;
 }
 
+static ws_status note_level_file(ws_ldtk_project *project, ws_ldtk_level *level)
+{
+    const char *relative = ws__ldtk_text(level->object, "externalRelPath");
+    if (!*relative || ws__json_member(level->object, "layerInstances"))
+        return WS_OK;
+    const char *own = project->file.json.file, *slash = strrchr(own, '/');
+    int folder = slash && *relative != '/' ? (int)(slash - own) + 1 : 0;
+    char *path = ws__arena_format(&project->arena, "%.*s%s", folder, own, relative);
+    WS_TRY(pushed(project, path && WS_PUSH(&project->arena, &project->level_files, path)));
+    for (char *backslash = path + folder; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    level->path = path;
+    return WS_OK;
+}
+
 /* The layout decides, since a level of a free one may lie at (-1, -1). The oldest files name none. */
 static ws_status add_level(ws_ldtk_project *project, const cJSON *object, const char *world,
                            const char *layout)
@@ -127,6 +142,7 @@ static ws_status add_level(ws_ldtk_project *project, const cJSON *object, const 
     level.in_plane = *layout ? strncmp(layout, "Linear", 6) != 0 : level.x != -1;
     if (!level.in_plane)
         level.x = level.y = 0;
+    WS_TRY(note_level_file(project, &level));
     return pushed(project, WS_PUSH(&project->arena, &project->levels, level));
 }
 
@@ -178,28 +194,18 @@ void ws__ldtk_project_free(ws_ldtk_project *project)
     ws__arena_free(&project->arena);
 }
 
-static char *path_beside(ws_ldtk_project *project, const char *relative)
-{
-    const char *own = project->file.json.file, *slash = strrchr(own, '/');
-    int folder = slash && *relative != '/' ? (int)(slash - own) + 1 : 0;
-    char *path = ws__arena_format(&project->arena, "%.*s%s", folder, own, relative);
-    for (char *backslash = path; path && (backslash = strchr(backslash + folder, '\\')); folder = 0)
-        *backslash = '/';
-    return path;
-}
-
-static ws_status load_external(ws_ldtk_content *content, ws_ldtk_project *project, const ws_ldtk_level *level)
+static ws_status load_external(ws_ldtk_content *content, const ws_ldtk_project *project,
+                               const ws_ldtk_level *level)
 {
     const ws_json *json = &project->file.json;
     const cJSON *relative = ws__json_member(level->object, "externalRelPath");
-    if (!cJSON_IsString(relative))
+    if (!level->path)
         return WS_JSON_FAIL(
             json, level->object,
             "the level %s has neither \"layerInstances\" nor an \"externalRelPath\"; save the project again",
             WS_QUOTE(level->name));
-    const char *path = path_beside(project, relative->valuestring);
+    const char *path = level->path;
     struct stat facts;
-    WS_TRY(pushed(project, path != NULL));
     bool found = stat(path, &facts) == 0;
     if (!found || !S_ISREG(facts.st_mode))
         return WS_JSON_FAIL(json, relative, "cannot open %s, the file of the level %s: %s", path,
@@ -211,7 +217,7 @@ static ws_status load_external(ws_ldtk_content *content, ws_ldtk_project *projec
                             &content->layers);
 }
 
-ws_status ws__ldtk_content_open(ws_ldtk_content *content, ws_ldtk_project *project,
+ws_status ws__ldtk_content_open(ws_ldtk_content *content, const ws_ldtk_project *project,
                                 const ws_ldtk_level *level)
 {
     *content =

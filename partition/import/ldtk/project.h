@@ -36,6 +36,7 @@ typedef struct ws_ldtk_level {
     int32_t x, y;  /* pixels in the world; 0 unless it is in a plane */
     int32_t depth;
     int32_t width, height; /* pixels */
+    const char *path;      /* of its own file, or NULL */
     const cJSON *object;
 } ws_ldtk_level;
 
@@ -47,6 +48,7 @@ typedef struct ws_ldtk_project {
     WS_LIST(ws_ldtk_int_grid) int_grids;   /* topmost first */
     WS_LIST(ws_ldtk_entity_type) entity_types;
     WS_LIST(ws_ldtk_level) levels; /* of all its worlds */
+    WS_LIST(const char *) level_files;
 } ws_ldtk_project;
 
 /* Free the project even if this fails. */
@@ -57,11 +59,11 @@ void ws__ldtk_project_free(ws_ldtk_project *project);
 typedef struct ws_ldtk_content {
     const ws_bulk_file *file;
     const cJSON *layers;
-    ws_bulk_file external; /* its path lives as long as the project */
+    ws_bulk_file external;
 } ws_ldtk_content;
 
 /* Close the content even if this fails. */
-ws_status ws__ldtk_content_open(ws_ldtk_content *content, ws_ldtk_project *project,
+ws_status ws__ldtk_content_open(ws_ldtk_content *content, const ws_ldtk_project *project,
                                 const ws_ldtk_level *level);
 void ws__ldtk_content_close(ws_ldtk_content *content);
 

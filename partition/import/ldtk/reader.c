@@ -173,6 +173,8 @@ static ws_status begin_source(reader *read)
     for (size_t i = 0; i < read->members.count; i++)
         if (read->members.items[i].level == read->members.items[i].first)
             WS_TRY(gather_layers(read, read->members.items[i].map, &layers, &announced));
+    source->header.other_files = read->project.level_files.items;
+    source->header.other_file_count = read->project.level_files.count;
     source->header.defaults_json = ws__ldtk_defaults(&layers, &source->arena);
     return source->header.defaults_json ? ws__source_begin(source) : WS_OUT_OF_MEMORY(source->error);
 }
