@@ -39,7 +39,7 @@ class ManaWorld(ProgramTest):
         report = self.run_json("audit", GAME, "--rules", rules, "--limit", 0, *options, status=FINDINGS)
         keys = "placements", "walkableTiles", "regions", "reachableTiles", "unreachableTiles"
         wanted = {map_id: (facts["width"] * facts["height"], facts["walkable"], facts["regions"],
-                           scenario["per_map"][map_id]["reachable"], scenario["per_map"][map_id]["unreachable"])
+                           *(scenario["per_map"][map_id][key] for key in ("reachable", "unreachable")))
                   for map_id, facts in self.expected["maps"].items()}
         self.assertEqual({found["id"]: tuple(found[key] for key in keys) for found in report["maps"]}, wanted)
         totals = [sum(found[key] for found in report["maps"])

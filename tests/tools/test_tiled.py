@@ -66,9 +66,10 @@ class SmallMaps(ProgramTest):
     def test_every_tile_may_be_another_module(self):
         side = 256
         layer = {"type": "tilelayer", "data": list(range(1, side * side + 1))}
-        self.write("a.tmj", {"width": side, "height": side, "tilewidth": 8, "tileheight": 8, "layers": [layer],
-                             "tilesets": [{"firstgid": 1, "name": "t"}]})
-        [found] = self.run_json("audit", "a.tmj", "--rules", self.write_rules(tiled={"collision": False}))["maps"]
+        self.write("a.tmj", {"width": side, "height": side, "tilewidth": 8, "tileheight": 8,
+                             "layers": [layer], "tilesets": [{"firstgid": 1, "name": "t"}]})
+        rules = self.write_rules(tiled={"collision": False})
+        [found] = self.run_json("audit", "a.tmj", "--rules", rules)["maps"]
         self.assertEqual((found["distinctModules"], found["walkableTiles"]), (side * side, side * side))
 
 
@@ -91,8 +92,9 @@ class Samples(ProgramTest):
         rule = self.expected[name]["rule"]
         blocking = "blocked_gids" in rule
         gids = rule["blocked_gids" if blocking else "walkable_gids"]
+        ids = [gid - 1 for gid in gids if gid]
         return self.audit(name, {"layer": rule["layer"], "emptyBlocks": (0 in gids) == blocking,
-                                 "blockingTiles" if blocking else "walkableTiles": [g - 1 for g in gids if g]})
+                                 "blockingTiles" if blocking else "walkableTiles": ids})
 
     def test_finite_maps(self):
         for name, facts in self.expected.items():

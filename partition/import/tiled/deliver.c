@@ -167,6 +167,8 @@ ws_status ws__tiled_plane_deliver(ws_tiled_plane *plane)
 {
     ws_source *source = plane->source;
     const ws_sink *sink = source->reading->sink;
+    source->header.other_files = plane->other_files.items;
+    source->header.other_file_count = plane->other_files.count;
     source->header.defaults_json = defaults_of(plane);
     if (!source->header.defaults_json)
         return WS_OUT_OF_MEMORY(source->error);

@@ -109,8 +109,11 @@ typedef struct ws_tiled_layer {
     ws_tiled_objects objects;
 } ws_tiled_layer;
 
+typedef WS_LIST(const char *) ws_tiled_paths;
+
 typedef struct ws_tiled_map {
     const char *path;
+    ws_tiled_paths other_files; /* the tilesets and templates that it names */
     uint64_t line;
     const char *orientation;
     bool isometric, infinite;

@@ -93,9 +93,7 @@ static const void *load_other(ws_tiled_file *file, const char *path, const char 
     ws__tiled_expect(&other, kind);
     const void *loaded = ws__tiled_ok(&other) ? load(&other) : NULL;
     file->status = ws__tiled_file_close(&other);
-    if (file->status == WS_OK)
-        return loaded;
-    return NULL;
+    return file->status == WS_OK ? loaded : NULL;
 }
 
 static void remember(ws_tiled_file *file, uint64_t key, const void *loaded)
@@ -108,12 +106,22 @@ static void remember(ws_tiled_file *file, uint64_t key, const void *loaded)
         file->status = WS_OUT_OF_MEMORY(file->error);
 }
 
+static void list_once(ws_tiled_file *file, const char *path)
+{
+    for (size_t i = 0; i < file->other_files.count; i++)
+        if (!strcmp(file->other_files.items[i], path))
+            return;
+    if (!WS_PUSH(file->arena, &file->other_files, path))
+        file->status = WS_OUT_OF_MEMORY(file->error);
+}
+
 const void *ws__tiled_shared(ws_tiled_file *file, const cJSON *node, const char *key, const char *kind,
                              const void *(*load)(ws_tiled_file *))
 {
     const char *written = ws__tiled_peek(node, key), *path = ws__tiled_path(file, written);
     uint64_t hash = XXH3_64bits_withSeed(path, strlen(path), strlen(kind)) | 1;
     uint64_t place = ws__table_get(&file->library->places, hash);
+    list_once(file, path);
     if (place)
         return file->library->files.items[place - 1];
     struct stat facts;

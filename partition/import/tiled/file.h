@@ -13,6 +13,7 @@ typedef struct ws_tiled_file {
     ws_arena *arena; /* gets what is loaded */
     ws_error *error;
     ws_status status;
+    ws_tiled_paths other_files; /* that it names, each once */
 
     const cJSON *root;
     uint64_t size; /* bytes */

@@ -143,6 +143,7 @@ ws_status ws__tiled_map_load(ws_tiled_library *library, const char *path, ws_til
     ws__tiled_expect(&file, "map");
     if (ws__tiled_ok(&file))
         load_map(&file, map);
+    map->other_files = file.other_files;
     map->is_xml = file.is_xml;
     map->json = file.json; /* chunks point into its tree */
     file.json = (ws_bulk_file){0};

@@ -2,7 +2,6 @@
 
 #include "partition/grid.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 ws_status ws__tiled_plane_open(ws_tiled_plane *plane, ws_source *source)
@@ -100,13 +99,31 @@ static ws_status merge(ws_member *member, uint64_t *overlaps)
     return WS_OK;
 }
 
+static bool list_file(ws_tiled_plane *plane, const char *path)
+{
+    for (size_t i = 0; i < plane->other_files.count; i++)
+        if (!strcmp(plane->other_files.items[i], path))
+            return true;
+    const char *kept = ws__arena_text(&plane->source->arena, path);
+    return kept && WS_PUSH(&plane->source->arena, &plane->other_files, kept);
+}
+
+static bool list_files(ws_tiled_plane *plane, const ws_tiled_map *map)
+{
+    for (size_t i = 0; i < map->other_files.count; i++)
+        if (!list_file(plane, map->other_files.items[i]))
+            return false;
+    return !strcmp(map->path, plane->source->header.path) || list_file(plane, map->path);
+}
+
 static ws_status add_member(ws_member *member, uint64_t *overlaps)
 {
     ws_tiled_plane *plane = member->plane;
     WS_TRY(ws__paint_layers(member));
     ws__paint_objects(member);
     WS_TRY(ws__collect_places(member));
-    if (!ws__census_map(&plane->source->tiled->census, member->map, &plane->rules, member->blocks))
+    if (!list_files(plane, member->map) ||
+        !ws__census_map(&plane->source->tiled->census, member->map, &plane->rules, member->blocks))
         return WS_OUT_OF_MEMORY(plane->source->error);
     return merge(member, overlaps);
 }

@@ -39,6 +39,7 @@ typedef struct ws_tiled_plane {
     WS_LIST(ws_plane_module) modules; /* the first is "empty" */
     ws_table module_numbers;
     ws_places places;
+    ws_tiled_paths other_files; /* than the source itself */
 } ws_tiled_plane;
 
 /* A Tiled map on its way into a plane. Its own canvas has its own coordinates. */
