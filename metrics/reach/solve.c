@@ -65,8 +65,9 @@ static hit_range hits_of(solver *s, ws_probe_ref ref)
         end++;
     s->after_last_hits = end;
     bool unknown = map->unknown_under && ref.probe < WS_FROM_UNKNOWN && map->unknown_under[ref.probe];
-    return (hit_range){end > first ? hits->items + first : NULL, end - first, s->first_vertices[ref.map],
-                       unknown};
+    if (end == first)
+        return (hit_range){.unknown = unknown};
+    return (hit_range){hits->items + first, end - first, s->first_vertices[ref.map], unknown};
 }
 
 static ws_outcome outcome_of(hit_range range)

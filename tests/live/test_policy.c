@@ -76,7 +76,7 @@ static uint64_t cache_for(const ws_stream_source *sources, size_t count)
     ws_stream_options options = WS_STREAM_OPTIONS_INIT;
     for (options.cache_bytes = 1;;) {
         watch(&seen, world, options);
-        ws_error error;
+        ws_error error = {0};
         size_t placed = 0;
         while (placed < count && ws_stream_set_source(seen.stream, placed, &sources[placed], &error) == WS_OK)
             placed++;
@@ -105,7 +105,7 @@ static void wander(test_random *random, ws_stream_source *source)
 START_TEST(what_is_resident_is_what_is_wanted_within_the_smallest_cache)
 {
     test_random random = {(uint64_t)_i};
-    ws_stream_source sources[2];
+    ws_stream_source sources[2] = {{0}};
     size_t count = (size_t)random_between(&random, 1, 2);
     for (size_t i = 0; i < count; i++) {
         uint32_t range = (uint32_t)random_between(&random, 0, 60);
@@ -160,9 +160,10 @@ START_TEST(slow_reads_do_not_block_turns_and_loads_left_behind_are_cancelled)
     watch(&seen, world, WS_STREAM_OPTIONS_INIT);
     hold_reads();
     ws_stream_source source = source_at(NULL, 100, 100, 40, 8);
-    for (; source.position[0] < 500; source.position[0] += 100) {
+    for (int step = 0; step < 4; step++) {
         place(&seen, 0, source);
         update();
+        source.position[0] += 100;
     }
     ck_assert_uint_eq(figures()->loads, 0);
     place(&seen, 0, source);

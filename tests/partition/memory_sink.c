@@ -14,7 +14,7 @@ static ws_status begin_source(void *context, const ws_source_header *source, ws_
     (void)context, (void)error;
     ck_assert(!sink.in_map);
     sink.source = (ws_source_header){keep(source->path), source->generated, keep(source->format),
-                                     keep(source->defaults_json)};
+                                     .defaults_json = keep(source->defaults_json)};
     return WS_OK;
 }
 

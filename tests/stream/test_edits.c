@@ -331,8 +331,9 @@ START_TEST(edits_that_no_longer_apply_are_reported_and_can_come_back)
     put_box(model, (ws_box){5, 5, 6, 5}, REF_WALL, 0);
     import_model(world, model, 0);
     assert_journal("ssssss+");
-    static const char *const causes[] = {"no map \"attic\"", "no module \"crate\"", "no tile at (30, 30)",
-                                         "is now \"floor\"", "limit of 1 tiles",    "edit 6 (a sphere"};
+    static const char *const causes[] = {"no map \"attic\"",    "no module \"crate\"", "no tile at (30, 30)",
+                                         "is now \"floor\"",    "limit of 1 tiles",    "edit 6 (a sphere",
+                                         "\"attic\" is dropped"};
     ck_assert_int_eq(heard.warning_count, WS_COUNT_OF(causes));
     for (size_t i = 0; i < WS_COUNT_OF(causes); i++)
         assert_contains(heard.warnings, causes[i]);
