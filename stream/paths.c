@@ -73,7 +73,11 @@ const char *ws__path_from_here(const char *folder, const char *stored, ws_arena 
 {
     for (; leads_up(stored); stored += 3)
         folder = ws__parent_path(folder, arena);
-    return relative(ws__real_path(".", arena), join(folder, stored, arena), arena);
+    const char *here = ws__real_path(".", arena), *whole = join(folder, stored, arena);
+    /* A path that has to climb all the way to the root reads better from there. */
+    size_t top = strcspn(here + 1, "/") + 1;
+    bool share_a_folder = top == 1 || (strncmp(here, whole, top) == 0 && whole[top] == '/');
+    return share_a_folder ? relative(here, whole, arena) : whole;
 }
 
 bool ws__is_generated_path(const char *stored)
