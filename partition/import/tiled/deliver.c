@@ -5,6 +5,7 @@
 #include "partition/text/words.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 typedef struct plane_cutter {
     ws_tiled_plane *plane;
@@ -18,16 +19,24 @@ typedef struct plane_cutter {
     uint64_t cells_put;
 } plane_cutter;
 
+/* Maps share most of their tiles, and asking the sink for a name is slow. */
 static ws_status name_module(const ws_tiled_plane *plane, ws_plane_module *module)
 {
     ws_source *source = plane->source;
     const ws_sink *sink = source->reading->sink;
-    const char *text = module == plane->modules.items
-                           ? "empty"
-                           : ws__arena_format(&source->arena, "%s%u",
-                                              plane->series.items[module->series].prefix, module->tile);
-    return text ? sink->name(sink->context, text, &module->name, source->error)
-                : WS_OUT_OF_MEMORY(source->error);
+    const char *prefix = module == plane->modules.items ? "" : plane->series.items[module->series].prefix;
+    uint64_t *known = ws__table_entry(&source->tiled->names,
+                                      XXH3_64bits_withSeed(prefix, strlen(prefix), module->tile) | 1);
+    if (known && *known) {
+        module->name = (ws_name)*known;
+        return WS_OK;
+    }
+    const char *text = *prefix ? ws__arena_format(&source->arena, "%s%u", prefix, module->tile) : "empty";
+    if (!known || !text)
+        return WS_OUT_OF_MEMORY(source->error);
+    WS_TRY(sink->name(sink->context, text, &module->name, source->error));
+    *known = module->name;
+    return WS_OK;
 }
 
 /* Only what the map itself says is overridden, so that rules can still change the module. */
@@ -63,18 +72,31 @@ static ws_status index_of(plane_cutter *cut, uint32_t tile, uint16_t *index)
     return WS_OK;
 }
 
+static ws_status fill_absent(plane_cutter *cut, uint32_t span, uint16_t *indices)
+{
+    uint16_t index = 0;
+    WS_TRY(index_of(cut, 0, &index));
+    for (size_t row = 0; row < span; row++)
+        for (size_t column = 0; column < span; column++)
+            indices[row * cut->side + column] = index;
+    return WS_OK;
+}
+
 /* The part of a cell that lies in one block: `span` tiles each way from (x, y). */
 static ws_status gather(plane_cutter *cut, int32_t x, int32_t y, uint32_t span, uint16_t *indices)
 {
-    static const uint32_t absent_row[WS_BLOCK_SIDE];
     ws_block *block = ws__canvas_find(&cut->plane->canvas, x, y);
+    if (!block)
+        return fill_absent(cut, span, indices);
     uint32_t last = UINT32_MAX;
     uint16_t index = 0;
     for (uint32_t row = 0; row < span; row++, indices += cut->side) {
-        const uint32_t *tiles = block ? ws__block_tile(block, x, (int64_t)y + row) : absent_row;
+        const uint32_t *tiles = ws__block_tile(block, x, (int64_t)y + row);
         for (uint32_t column = 0; column < span; column++) {
-            if (tiles[column] != last)
-                WS_TRY(index_of(cut, last = tiles[column], &index));
+            if (tiles[column] != last) {
+                last = tiles[column];
+                WS_TRY(index_of(cut, last, &index));
+            }
             indices[column] = index;
         }
     }

@@ -5,6 +5,7 @@
 #include "partition/text/words.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct painter {
     ws_member *member;
@@ -85,14 +86,8 @@ static ws_status paint_run(painter *paint, const uint32_t *gids, size_t count, u
 
 static bool is_empty(const uint32_t *gids, size_t count)
 {
-    uint32_t bits = 0;
-    size_t i = 0;
-    for (; i + 8 <= count; i += 8)
-        bits |= gids[i] | gids[i + 1] | gids[i + 2] | gids[i + 3] | gids[i + 4] | gids[i + 5] | gids[i + 6] |
-                gids[i + 7];
-    for (; i < count; i++)
-        bits |= gids[i];
-    return !(bits & WS_GID_MASK);
+    static const uint32_t zeros[WS_BLOCK_SIDE];
+    return !memcmp(gids, zeros, count * sizeof *gids);
 }
 
 /* An offset may push tiles off the map, and those are dropped. */
@@ -121,7 +116,7 @@ static ws_status take_gids(void *context, const uint32_t *gids, size_t count)
     for (size_t part; count; gids += part, count -= part) {
         part = WS_MIN(count, paint->width - paint->column);
         WS_TRY(paint_row(paint, gids, part));
-        paint->column = (uint32_t)((paint->column + part) % paint->width);
+        paint->column = paint->column + part < paint->width ? paint->column + (uint32_t)part : 0;
         paint->y += paint->column == 0;
     }
     if (paint->unreported < GIDS_PER_REPORT)

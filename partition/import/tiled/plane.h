@@ -21,6 +21,7 @@ typedef struct ws_gid_memo {
 struct ws_tiled_import {
     ws_tiled_library library;
     ws_census census;
+    ws_table names; /* from the hash of a module to the sink's name for it */
     uint32_t last_stamp;
     ws_gid_memo memos[WS_GID_MEMOS];
 };

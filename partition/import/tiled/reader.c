@@ -86,6 +86,7 @@ ws_status ws__tiled_finish(ws_source *source, ws_status status)
         status = ws__census_conclude(&source->tiled->census, source->reading, source->error);
     ws__census_free(&source->tiled->census);
     ws__tiled_library_free(&source->tiled->library);
+    ws__table_free(&source->tiled->names);
     free(source->tiled);
     return status;
 }
