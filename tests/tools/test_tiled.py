@@ -5,6 +5,8 @@ import os
 import unittest
 from pathlib import Path
 
+from jsonschema import Draft202012Validator
+
 from harness import CLEAN, FINDINGS, HANG_SECONDS, ROOT, ProgramTest, read_json, without
 
 SAMPLES = Path(os.environ.get("WORLDSCAN_DATA", ROOT.parent / "shared" / "data")) / "tiled"
@@ -62,6 +64,13 @@ class SmallMaps(ProgramTest):
                         text.replace("UTF-8", "ISO-8859-1").encode("latin-1")):
             [found] = self.run_json("audit", self.write("a.tmx", content), status=FINDINGS)["maps"]
             self.assertEqual((found["modulesUsed"], found["walkableTiles"]), (["café:1"], 3))
+
+    def test_the_examples_in_the_docs_fit_the_schema(self):
+        validator = Draft202012Validator(read_json(ROOT / "schemas" / "rules.schema.json"))
+        for page in "tiled.md", "ldtk.md":
+            text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+            validator.validate(json.loads(text.split("```json")[1].split("```")[0]))
+        self.assertFalse(validator.is_valid({"tiled": {"warps": {"type": "warp"}}}))
 
     def test_every_tile_may_be_another_module(self):
         side = 256

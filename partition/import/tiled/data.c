@@ -33,7 +33,7 @@ typedef struct xml_pass {
     const ws_tiled_map *map;
     ws_gid_decoder *decoder;
     const ws_tiled_layer *layer;
-    size_t next_layer, next_chunk;
+    size_t next_layer, next_chunk, layers_left;
     element open[WS_MAX_XML_DEPTH + 1]; /* by depth */
 } xml_pass;
 
@@ -115,6 +115,8 @@ static ws_status on_text(void *context, const char *text, size_t size)
 static ws_status on_end(void *context)
 {
     xml_pass *pass = context;
+    if (pass->open[pass->xml.depth] == IN_LAYER)
+        pass->xml.done = --pass->layers_left == 0;
     if (pass->open[pass->xml.depth] != IN_TILES)
         return WS_OK;
     return blame_layer(pass->layer, ws__decoder_end(pass->decoder), pass->xml.error);
@@ -125,6 +127,8 @@ static ws_status read_xml(const ws_tiled_map *map, ws_gid_decoder *decoder, ws_e
     xml_pass pass = {.xml = {.handlers = {&pass, on_start, on_text, on_end}, .error = error},
                      .map = map,
                      .decoder = decoder};
+    for (size_t i = 0; i < map->layers.count; i++)
+        pass.layers_left += map->layers.items[i]->kind == WS_TILE_LAYER;
     ws_input input;
     ws_status status = ws__input_open_text(&input, map->path, error);
     return ws__input_close(&input, status == WS_OK ? ws__xml_parse(&pass.xml, &input) : status, error);

@@ -15,7 +15,7 @@ uint64_t ws__xml_line(const ws_xml *xml)
 static void settle(ws_xml *xml, ws_status status)
 {
     xml->status = status;
-    if (status == WS_OK)
+    if (status == WS_OK && !xml->done)
         return;
     xml->failed_line = ws__xml_line(xml);
     XML_StopParser(xml->parser, XML_FALSE);
@@ -94,7 +94,7 @@ static ws_status feed(ws_xml *xml, ws_input *input)
     for (bool more = true; more;) {
         more = ws__input_peek(input) != EOF;
         if (XML_Parse(xml->parser, input->next, (int)(input->end - input->next), !more) != XML_STATUS_OK)
-            return xml->status != WS_OK ? xml->status : malformed(xml, input, !more);
+            return xml->status != WS_OK || xml->done ? xml->status : malformed(xml, input, !more);
         input->next = input->end;
     }
     return WS_OK;

@@ -21,6 +21,7 @@ typedef struct ws_xml {
     ws_xml_handlers handlers;
     ws_error *error;
     uint32_t depth; /* of the element that a handler is about; the root has 1 */
+    bool done;      /* a handler sets it to leave the rest of the file unread */
     struct XML_ParserStruct *parser;
     ws_status status;
     uint64_t first_line, failed_line;
