@@ -27,6 +27,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--make-world", type=Path, default=HERE / "generate.py", metavar="PATH",
                         help="another generator, run as: PATH terrain|noise|maze SIDE OUT.pgm")
     parser.add_argument("--rules", type=Path, default=HERE / "rules.json", help="the rules for its images")
+    parser.add_argument("--mana-world", type=Path, metavar="FOLDER",
+                        help="the maps and tilesets of The Mana World, for the row of that name")
     parser.add_argument("--runs", type=int, help="runs behind each median; default: 5, or 1 with --quick")
     parser.add_argument("--quick", action="store_true",
                         help="small worlds, to try the benchmark: the targets are not meant for them")
@@ -77,7 +79,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory(dir=arguments.work) as scratch:
             shop = Workshop(program=arguments.program.resolve(), generator=arguments.make_world.resolve(),
                             rules=arguments.rules, cache=cache, scratch=Path(scratch), side=side,
-                            huge_side=huge_side, runs=arguments.runs or runs)
+                            huge_side=huge_side, runs=arguments.runs or runs,
+                            mana_world=arguments.mana_world)
             print_tables(shop, arguments.rows or list(ROWS))
     except (Failure, OSError) as failure:
         sys.exit(f"bench.py: {failure}")

@@ -5,6 +5,7 @@ from typing import Optional
 import edit_rows
 import link_rows
 import stream_rows
+import tiled_rows
 from process import alternate, run
 from result import MIB, Result
 from workshop import Workshop, World
@@ -109,4 +110,6 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "realtime": stream_rows.realtime,
     "roaming": stream_rows.roaming,
     "links": link_rows.links,
+    "mana-world": tiled_rows.mana_world,
+    "tiled-memory": tiled_rows.memory,
 }

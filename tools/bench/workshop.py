@@ -38,6 +38,7 @@ class Workshop:
     side: int
     huge_side: int
     runs: int
+    mana_world: Optional[Path] = None
     peer_counts: dict[Path, Counts] = field(default_factory=dict)
     agreed: dict[str, Counts] = field(default_factory=dict)
 
