@@ -13,7 +13,7 @@ enum {
 /* A list stands for its items, false for none, and anything else for itself. */
 static const cJSON *first_of(const cJSON *value)
 {
-    if (cJSON_IsFalse(value))
+    if (!value || cJSON_IsFalse(value))
         return NULL;
     return cJSON_IsArray(value) ? value->child : value;
 }

@@ -135,7 +135,7 @@ static const char *const collisions[][3] = {
      "###./#..."},
     {WALL_OBJECTS, MAP(OBJECTS("<object type='wall' visible='0' x='6' y='4' width='20' height='10'/>")),
      ".##./...."},
-    {WALL_OBJECTS, MAP(OBJECTS(OBJECT("type='wall' width='40' height='20'", PROPERTY("key", "red")))),
+    {WALL_OBJECTS, MAP(OBJECTS(OBJECT("type='wall' width='40' height='20'", PROPERTY("key", "0")))),
      "..../...."},
     {WALL_OBJECTS, MAP(OBJECTS("<object type='wall' y='-8' width='40' height='26'><ellipse/></object>")),
      "####/.##."},
@@ -218,11 +218,11 @@ START_TEST(chunks_may_lie_at_the_ends_of_the_coordinates)
 {
     import_map(
         NULL,
-        MAP_WITH(
-            "infinite='1'",
-            LAYER("Collision", "<chunk x='-2147483648' y='-2147483648' width='1' height='1'>1</chunk><chunk "
-                               "x='2147483646' y='2147483647' width='2' height='1'>1,1</chunk>")
-                OBJECTS("<object type='collision' x='-1e12' y='-1e12' width='2e12' height='2e12'/>")));
+        MAP_WITH("infinite='1'",
+                 LAYER("Collision",
+                       "<chunk x='-2147483648' y='-2147483648' width='1' height='1'>1</chunk><chunk "
+                       "x='2147483646' y='2147483647' width='2' height='1'>1,1</chunk>")
+                     OBJECTS("<object type='collision' x='-1e12' y='-1e12' width='2e12' height='2e12'/>")));
     ck_assert_uint_eq(sink.maps.items[0].tiles, 3);
     ck_assert_int_eq(sink.maps.items[0].bounds.x1, INT32_MAX);
 }

@@ -53,8 +53,8 @@ ws_gid_decoder *ws__decoder_create(const ws_gid_receiver *receiver, ws_error *er
     decoder->receiver = receiver;
     decoder->error = error;
     memset(decoder->sextets, NOT_BASE64, sizeof decoder->sextets);
-    for (uint8_t i = 0; i < NOT_BASE64; i++)
-        decoder->sextets[(uint8_t)digits[i]] = i;
+    for (int i = 0; i < NOT_BASE64; i++)
+        decoder->sextets[(uint8_t)digits[i]] = (uint8_t)i;
     return decoder;
 }
 

@@ -58,15 +58,25 @@ const char *ws__property_value(const ws_tiled_properties *properties, const char
     return NULL;
 }
 
-bool ws__property_is_set(const ws_tiled_properties *properties, const ws_globs *globs)
+static bool has_property(const ws_tiled_properties *properties, const ws_globs *globs, bool zero_counts)
 {
     for (size_t i = 0; i < properties->count; i++) {
         const ws_tiled_property *property = &properties->items[i];
         if (ws__any_matches(globs, property->name) && !ws__same_word(property->value, "false") &&
-            strcmp(property->value, "0") != 0)
+            (zero_counts || strcmp(property->value, "0") != 0))
             return true;
     }
     return false;
+}
+
+bool ws__property_is_set(const ws_tiled_properties *properties, const ws_globs *globs)
+{
+    return has_property(properties, globs, false);
+}
+
+bool ws__object_is_skipped(const ws_tiled_object *object, const ws_globs *skip_if)
+{
+    return has_property(&object->properties, skip_if, true);
 }
 
 bool ws__object_is_chosen(const ws_object_choice *choice, const ws_tiled_layer *layer,
@@ -75,5 +85,5 @@ bool ws__object_is_chosen(const ws_object_choice *choice, const ws_tiled_layer *
     return (!choice->types.count || ws__any_matches(&choice->types, object->type)) &&
            (!choice->names.count || ws__any_matches(&choice->names, object->name)) &&
            (!choice->layers.count || ws__layer_among(&choice->layers, layer)) &&
-           !ws__property_is_set(&object->properties, &choice->skip_if);
+           !ws__object_is_skipped(object, &choice->skip_if);
 }

@@ -18,6 +18,9 @@ const char *ws__property_value(const ws_tiled_properties *properties, const char
 /* Whether one of the properties is there, and is neither false nor 0. */
 bool ws__property_is_set(const ws_tiled_properties *properties, const ws_globs *globs);
 
+/* The same, but 0 counts, since it may be the number of a key. */
+bool ws__object_is_skipped(const ws_tiled_object *object, const ws_globs *skip_if);
+
 bool ws__object_is_chosen(const ws_object_choice *choice, const ws_tiled_layer *layer,
                           const ws_tiled_object *object);
 

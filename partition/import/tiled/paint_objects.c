@@ -28,7 +28,7 @@ static void stamp_block(void *context, ws_block *block, ws_box part)
 static bool rule_blocks(const ws_collision_rule *rule, const ws_tiled_layer *layer, stamp *shape)
 {
     const ws_tiled_object *object = shape->figure.object;
-    if (ws__property_is_set(&object->properties, &rule->skip_if))
+    if (ws__object_is_skipped(object, &rule->skip_if))
         return false;
     if (ws__any_matches(&rule->objects, object->type) || ws__layer_among(&rule->layers, layer))
         return true;

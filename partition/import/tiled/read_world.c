@@ -48,9 +48,9 @@ static ws_status find_shift(joiner *join, const ws_world_entry *entry, const ws_
     if (map->tile_size.x != join->tile_size.x || map->tile_size.y != join->tile_size.y ||
         map->isometric != join->isometric)
         return ENTRY_FAIL(join, entry,
-                          "%s has another tile size or orientation than %s, so they share no grid; import "
-                          "their folder instead",
-                          entry->path, join->placed.items[0].name);
+                          "%s has another tile size or orientation than the first map, so they share no "
+                          "grid; import their folder instead",
+                          entry->path);
     tiles = (ws_pixel){tiles.x - join->origin.x, tiles.y - join->origin.y};
     if (fabs(tiles.x) >= INT32_MAX || fabs(tiles.y) >= INT32_MAX)
         return ENTRY_FAIL(join, entry, "%s lies past the largest coordinate, 2147483647", entry->path);

@@ -14,34 +14,34 @@ typedef enum placing {
 
 typedef struct element_rule {
     const char *parent, *name;
-    placing placed;
     const char *key;
     const char *type; /* a "type" for its node, or NULL */
     const char *as;   /* what its children know it by, or NULL for its name */
+    placing placed;
     bool has_properties;
 } element_rule;
 
 /* Elements without a row are left out, with all that they hold. */
 static const element_rule element_rules[] = {
-    {"properties", "property", ITEM, "properties", NULL, NULL, true},
-    {"objectgroup", "object", ITEM, "objects", NULL, NULL, true},
-    {"data", "chunk", ITEM, "chunks", NULL, NULL, false},
-    {"map", "tileset", ITEM, "tilesets", NULL, NULL, false},
-    {"map", "layer", ITEM, "layers", "tilelayer", NULL, false},
-    {"map", "objectgroup", ITEM, "layers", "objectgroup", NULL, false},
-    {"map", "group", ITEM, "layers", "group", "map", false},
-    {"layer", "data", MERGED, NULL, NULL, NULL, false},
-    {"tileset", "tile", ITEM, "tiles", NULL, NULL, true},
-    {"tileset", "image", MEMBER, "image", NULL, NULL, false},
-    {"tile", "image", MEMBER, "image", NULL, NULL, false},
-    {"tile", "objectgroup", MEMBER, "objectgroup", NULL, NULL, false},
-    {"template", "tileset", MEMBER, "tileset", NULL, NULL, false},
-    {"template", "object", MEMBER, "object", NULL, NULL, true},
-    {"object", "ellipse", MEMBER, "ellipse", NULL, NULL, false},
-    {"object", "capsule", MEMBER, "capsule", NULL, NULL, false},
-    {"object", "point", MEMBER, "point", NULL, NULL, false},
-    {"object", "polygon", MEMBER, "polygon", NULL, NULL, false},
-    {"object", "polyline", MEMBER, "polyline", NULL, NULL, false},
+    {"properties", "property", "properties", NULL, NULL, ITEM, true},
+    {"objectgroup", "object", "objects", NULL, NULL, ITEM, true},
+    {"data", "chunk", "chunks", NULL, NULL, ITEM, false},
+    {"map", "tileset", "tilesets", NULL, NULL, ITEM, false},
+    {"map", "layer", "layers", "tilelayer", NULL, ITEM, false},
+    {"map", "objectgroup", "layers", "objectgroup", NULL, ITEM, false},
+    {"map", "group", "layers", "group", "map", ITEM, false},
+    {"layer", "data", NULL, NULL, NULL, MERGED, false},
+    {"tileset", "tile", "tiles", NULL, NULL, ITEM, true},
+    {"tileset", "image", "image", NULL, NULL, MEMBER, false},
+    {"tile", "image", "image", NULL, NULL, MEMBER, false},
+    {"tile", "objectgroup", "objectgroup", NULL, NULL, MEMBER, false},
+    {"template", "tileset", "tileset", NULL, NULL, MEMBER, false},
+    {"template", "object", "object", NULL, NULL, MEMBER, true},
+    {"object", "ellipse", "ellipse", NULL, NULL, MEMBER, false},
+    {"object", "capsule", "capsule", NULL, NULL, MEMBER, false},
+    {"object", "point", "point", NULL, NULL, MEMBER, false},
+    {"object", "polygon", "polygon", NULL, NULL, MEMBER, false},
+    {"object", "polyline", "polyline", NULL, NULL, MEMBER, false},
 };
 
 static const element_rule properties_rule = {.name = "properties", .placed = MERGED};
