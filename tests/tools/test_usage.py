@@ -51,7 +51,7 @@ class WrongUsage(ProgramTest):
 
     def test_each_mistake_names_its_remedy(self):
         for line, remedy in [
-            ("frobnicate", "audit, import"),
+            ("frobnicate", "audit, init, import"),
             ("audit", "usage: worldscan audit SOURCE"),
             ("import a.map", "--db"),
             ("generate", "--db"),

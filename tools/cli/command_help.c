@@ -90,7 +90,7 @@ const command help_command = {
     .description =
         "Audits game maps of any size: it finds the places that players cannot reach, those that the "
         "camera cannot see, and maps that reuse too little of their kit.",
-    .examples = {"audit maps/", "audit maps/ --rules rules.json --db world.wsdb",
+    .examples = {"audit maps/", "init maps/", "audit maps/ --rules rules.json --db world.wsdb",
                  "query world.wsdb --near 120,-40 --radius 50", "help query"},
     .most_operands = 1,
     .groups = GROUP_GENERAL,

@@ -20,9 +20,9 @@ typedef struct command {
     ws_status (*run)(session *current);
 } command;
 
-extern const command audit_command, import_command, scan_command, query_command, info_command, stream_command,
-    why_command, kit_command, edit_command, undo_command, redo_command, export_command, generate_command,
-    help_command;
+extern const command audit_command, init_command, import_command, scan_command, query_command, info_command,
+    stream_command, why_command, kit_command, edit_command, undo_command, redo_command, export_command,
+    generate_command, help_command;
 
 /* NULL past the last. */
 const command *command_at(size_t index);

@@ -168,6 +168,10 @@ static void suggest_next_steps(const report *run, const entry_list *shown, tile_
     const ws_world_info *info = ws_snapshot_info(run->snapshot);
     const char *world = world_to_suggest(run);
     prose_begin_next_steps(run->out);
+    if (run->imported && !run->rules_given && has_editor_maps(run) &&
+        (info->link_count == 0 || info->starts_from_largest))
+        prose_suggest_on_sources(run, "write a rules file for this game's collision, warps and entrances",
+                                 (const char *[]){"init", NULL});
     if (!run->world_path)
         prose_suggest_again(run, "keep the results", (const char *[]){"--db", world, NULL});
     suggest_at(run, "look at the worst place", "query", shown->worst);
@@ -204,7 +208,7 @@ ws_status write_text_audit(report *run)
     if (status != WS_OK)
         return status;
     print_maps(run, totals);
-    if (total > 0)
+    if (total > 0 || lacks_warp_rules(run) || seems_to_lack_links(totals))
         suggest_next_steps(run, &shown, totals);
     text_end_line(run->out);
     text_line(run->out, STYLE_DIM, "%s%s.", prose_scan_work(&run->work).text, prose_duration(run).text);
