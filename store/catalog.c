@@ -58,8 +58,11 @@ ws_name ws__store_find_name(ws_store *store, const char *text)
 ws_name ws__store_add_name(ws_store *store, const char *text)
 {
     ws_name name = ws__store_find_name(store, text);
-    return name ? name
-                : (ws_name)WS_RUN(store, "INSERT INTO name (text) VALUES (?) RETURNING id", WS_TEXT(text));
+    if (name)
+        return name;
+    /* RETURNING would journal the statement, which costs more than the insert. */
+    WS_RUN(store, "INSERT INTO name (text) VALUES (?)", WS_TEXT(text));
+    return ws__store_check(store, NULL) == WS_OK ? (ws_name)sqlite3_last_insert_rowid(store->db) : 0;
 }
 
 const char *ws__store_name_text(ws_store *store, ws_name name, ws_arena *arena)

@@ -69,11 +69,17 @@ static int32_t read_at_least(ws_rows *rows, int32_t least)
     " FROM " table " place WHERE NOT (replaceable AND name IN (SELECT name FROM " table \
     " WHERE source IS NULL))"
 
+/* The Tiled reader's replaceable markers are guessed entrances, which yield to any entrance of the rules. */
+#define NO_IDLE_GUESS                                                                    \
+    " AND NOT (replaceable AND source IN (SELECT id FROM source WHERE format = 'tiled')" \
+    " AND EXISTS (SELECT 1 FROM marker WHERE source IS NULL AND kind = 'entrance'))"
+
 static void read_markers(ws_store *store, ws_arena *arena, ws_places *places)
 {
-    ws_rows rows = WS_QUERY(store, "SELECT name, file, line, " MAP_OR_ONLY(
-                                       "map") ", x, y, z, width, height, kind,"
-                                              "       reach, grants" IN_FORCE("marker") " ORDER BY id");
+    ws_rows rows = WS_QUERY(
+        store, "SELECT name, file, line, " MAP_OR_ONLY("map") ", x, y, z, width, height, kind,"
+                                                              "       reach, grants" IN_FORCE("marker")
+                                                                  NO_IDLE_GUESS " ORDER BY id");
     for (ws_marker marker = {0}; ws__next_row(&rows);) {
         marker.id = ws__column_required(&rows, arena);
         read_origin(&rows, arena, &marker.origin);

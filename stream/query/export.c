@@ -220,6 +220,8 @@ static ws_status survey(exporter *job, ws_error *error)
 static void warn_of_derived_modules(const exporter *job, const ws_observer *observer)
 {
     size_t own = job->map->model.rules.modules.count;
+    while (own < job->legend.modules.count && !job->legend.modules.items[own].original)
+        own++;
     if (job->legend.modules.count > own)
         ws__warn(
             observer,

@@ -9,7 +9,7 @@
 /* A module of the exported kit. */
 typedef struct ws_exported_module {
     ws_module module;
-    const ws_module *original; /* if it is derived from one, for tiles whose source overrides its traits */
+    uint32_t original; /* the number of the module whose traits its tiles override, or 0 */
     bool used;
     char symbol[5]; /* UTF-8; "" if it has none */
     uint8_t symbol_size;

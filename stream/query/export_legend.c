@@ -22,6 +22,14 @@ void ws__legend_close(ws_export_legend *legend)
     ws__table_free(&legend->numbers);
 }
 
+/* A tile of a tileset, which the rules define without listing it. */
+static uint32_t add_unlisted(ws_export_legend *legend, ws_module module, const char *id)
+{
+    module.id = id;
+    add_module(legend, (ws_exported_module){.module = module});
+    return (uint32_t)legend->modules.count;
+}
+
 static uint32_t number_of_name(ws_export_legend *legend, ws_name name)
 {
     const ws_rules *rules = &legend->model->rules;
@@ -31,9 +39,11 @@ static uint32_t number_of_name(ws_export_legend *legend, ws_name name)
         return 0;
     }
     if (!*number) {
-        const ws_module *module =
-            ws__rules_module(rules, ws__store_name_text(legend->store, name, legend->arena));
-        if (module)
+        const char *id = ws__store_name_text(legend->store, name, legend->arena);
+        const ws_module *module = ws__rules_module(rules, id);
+        if (module && !module->id)
+            *number = add_unlisted(legend, *module, id);
+        else if (module)
             *number = (uint64_t)(module - rules->modules.items) + 1;
         else
             ws__store_fail(legend->store, WS_DAMAGED,
@@ -63,7 +73,7 @@ static const char *derived_id(const ws_export_legend *legend, const ws_module *o
 /* A kit file has no overrides, so each new mix of traits becomes a module. */
 static uint32_t number_with_overrides(ws_export_legend *legend, uint32_t plain, const ws_piece *piece)
 {
-    const ws_module *original = &legend->model->rules.modules.items[plain - 1];
+    const ws_module *original = &legend->modules.items[plain - 1].module;
     ws_module wanted = *original;
     wanted.traits = ws__piece_traits(legend->model, piece);
     if (piece->overrides & WS_OVERRIDE_KEY)
@@ -74,19 +84,19 @@ static uint32_t number_with_overrides(ws_export_legend *legend, uint32_t plain, 
     uint32_t siblings = 0;
     for (size_t i = legend->model->rules.modules.count; i < legend->modules.count; i++) {
         const ws_exported_module *derived = &legend->modules.items[i];
-        if (derived->original == original && behave_alike(&wanted, &derived->module))
+        if (derived->original == plain && behave_alike(&wanted, &derived->module))
             return (uint32_t)i + 1;
-        siblings += derived->original == original;
+        siblings += derived->original == plain;
     }
     wanted.id = derived_id(legend, original, siblings);
-    add_module(legend, (ws_exported_module){.module = wanted, .original = original});
+    add_module(legend, (ws_exported_module){.module = wanted, .original = plain});
     return (uint32_t)legend->modules.count;
 }
 
 uint32_t ws__legend_number(ws_export_legend *legend, const ws_piece *piece)
 {
     uint32_t number = piece->module ? number_of_name(legend, piece->module) : 0;
-    if (number && piece->overrides)
+    if (number && piece->overrides && !legend->arena->failed)
         number = number_with_overrides(legend, number, piece);
     if (legend->arena->failed)
         ws__store_out_of_memory(legend->store);
@@ -114,6 +124,8 @@ static void keep_own_symbols(ws_export_legend *legend)
         const ws_legend_entry *entry = &rules->legend.items[i];
         const ws_module *module = entry->module ? ws__rules_module(rules, entry->module) : NULL;
         uint32_t code = 0;
+        if (module && !module->id)
+            continue;
         if (!module || ws__utf8_decode(entry->symbol, &code) != strlen(entry->symbol) || !suits_a_row(code))
             continue;
         ws_exported_module *exported = &legend->modules.items[module - rules->modules.items];

@@ -72,6 +72,19 @@ class SmallMaps(ProgramTest):
             validator.validate(json.loads(text.split("```json")[1].split("```")[0]))
         self.assertFalse(validator.is_valid({"tiled": {"warps": {"type": "warp"}}}))
 
+    def test_an_entrance_in_the_rules_replaces_a_guessed_one(self):
+        self.write("a.tmx", room("0100", '<object name="player"/>'))
+        self.assertEqual(self.audit_into_world("a.tmx")["maps"][0]["reachableTiles"], 1)
+        rules = self.write_rules(markers=[{"kind": "entrance", "at": [3, 0]}])
+        [found] = self.run_json("scan", "w.wsdb", "--rules", rules, status=FINDINGS)["maps"]
+        self.assertEqual(found["reachableTiles"], 2)
+
+    def test_an_export_keeps_the_tiles_and_their_collision(self):
+        self.audit_into_world(self.write("a.tmx", room("0100")))
+        self.run_program("export", "w.wsdb", "--out", "kit.json")
+        [found] = self.run_json("audit", "kit.json", status=FINDINGS)["maps"]
+        self.assertEqual((found["modulesUsed"], found["walkableTiles"]), (["café:1", "café:1~1"], 3))
+
     def test_every_tile_may_be_another_module(self):
         side = 256
         layer = {"type": "tilelayer", "data": list(range(1, side * side + 1))}
