@@ -19,7 +19,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(WORLDSCAN_DEPS REQUIRED IMPORTED_TARGET sqlite3>=3.37 libcjson libzstd libuv libpng libxxhash
-                  expat zlib)
+                  expat zlib libdeflate)
 
 add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
 # -Wno-psabi: vectors are passed by value only to static functions, so their calling convention is private.

@@ -76,7 +76,11 @@ static bool holds(const subject *s, const ws_spot *spot, int32_t width, int32_t 
 
 static void add_held(const subject *s, const char *kind, const char *name)
 {
-    uint64_t index = s->counsel->advice.held_count++;
+    s->counsel->advice.held_count++;
+    size_t index = 0; /* namesakes are counted, but named once */
+    for (; s->held && s->held[index]; index++)
+        if (strcmp(s->held[index]->name, name) == 0 && strcmp(s->held[index]->kind, kind) == 0)
+            return;
     if (index < MOST_HELD && s->held)
         s->held[index] = ws__arena_copy(&s->adviser->arena, &(ws_held){kind, name}, sizeof(ws_held));
 }

@@ -305,6 +305,20 @@ START_TEST(only_a_player_start_is_an_entrance_by_default)
 }
 END_TEST
 
+#define PORTAL(more) \
+    OBJECT("type='Portal'", PROPERTY("TargetMap", "cave") PROPERTY("target x", "3") PROPERTY("y", "4") more)
+
+START_TEST(without_rules_a_warp_with_plain_names_is_read)
+{
+    import_map(NULL, MAP(LAYER("Collision", "0,0,0,0,0,0,0,1")
+                             OBJECTS(PORTAL("") PORTAL(PROPERTY("disabled", "true")))));
+    ck_assert_uint_eq(sink.places.links.count, 1);
+    const ws_spot *to = &sink.places.links.items[0].to;
+    ck_assert(strcmp(to->map, "cave") == 0 && to->at.x == 3 && to->at.y == 4);
+    assert_contains(sink.warnings, "taken for warps");
+}
+END_TEST
+
 START_TEST(a_world_joins_its_maps)
 {
     write_json("a.tmx",
@@ -454,6 +468,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_destination_may_be_spelled_in_a_string);
     tcase_add_test(tests, objects_become_markers);
     tcase_add_test(tests, only_a_player_start_is_an_entrance_by_default);
+    tcase_add_test(tests, without_rules_a_warp_with_plain_names_is_read);
     tcase_add_test(tests, a_world_joins_its_maps);
     tcase_add_loop_test(tests, a_folder_gives_only_its_maps, 0, 2);
     tcase_add_test(tests, reader_settings_ignore_the_order_of_keys);

@@ -68,6 +68,10 @@ class ManaWorld(ProgramTest):
             self.assertCountEqual([place for place in places if place[0] in entered],
                                   [(place["map"], place["x"], place["y"]) for place in scenario[key]])
 
+    def test_an_audit_without_rules_finds_the_broken_warps(self):
+        report = self.run_json("audit", GAME, "--limit", 0, status=FINDINGS)
+        self.assertEqual(broken_links(report), self.broken_warps)
+
     def test_a_second_audit_writes_nothing(self):
         self.audit("start_warps_only", "--db", "w.wsdb")
         self.assertEqual(self.audit("start_warps_only", "--db", "w.wsdb")["work"]["cellsWritten"], 0)

@@ -29,6 +29,8 @@ static const char *const note_texts[WS_NOTE_KINDS] = {
     [WS_NOTE_AIMLESS_WARP] = "warps that are left out, since their x or y is missing or is not a number",
     [WS_NOTE_UNREAD_WARP] =
         "objects that look like warps, but lead nowhere until the rules have \"tiled\": {\"warps\": ...}",
+    [WS_NOTE_USUAL_WARP] = "objects taken for warps by their names, with destinations in tiles, since the "
+                           "rules have no \"tiled\": {\"warps\": ...}",
     [WS_NOTE_USUAL_ENTRANCE] =
         "objects taken for entrances by their names, since the rules have no \"tiled\": {\"markers\": ...}",
     [WS_NOTE_RULE_MAP] = "Automapping rule maps that are passed over",

@@ -1,8 +1,10 @@
 #include "partition/import/tiled/decoder.h"
 
+#include "partition/base/bytes.h"
 #include "partition/text/words.h"
 
 #include <inttypes.h>
+#include <libdeflate.h>
 #include <string.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -15,7 +17,8 @@ enum {
     BATCH_BYTES = 4 * BATCH_GIDS,
     PACKED_BYTES = 3 * 4096,
     ZLIB_OR_GZIP = 32 + MAX_WBITS,
-    NOT_BASE64 = 64
+    NOT_BASE64 = 64,
+    MOST_BYTES_AT_ONCE = 4 << 20 /* of a chunk, packed or not, for libdeflate */
 };
 
 typedef enum csv_place {
@@ -40,7 +43,12 @@ struct ws_gid_decoder {
     bool has_zlib, stream_ended;
     ZSTD_DCtx *zstd;
 
-    size_t filled; /* bytes of `batch`, whose gids are little-endian if they came as base64 */
+    /* libdeflate is three times as fast as zlib, but needs all of a chunk at once. */
+    bool gathers;
+    ws_writer gathered, inflated;
+    struct libdeflate_decompressor *inflater;
+
+    size_t filled; /* bytes of `batch` */
     uint32_t batch[BATCH_GIDS];
 };
 
@@ -65,7 +73,15 @@ void ws__decoder_destroy(ws_gid_decoder *decoder)
     if (decoder->has_zlib)
         inflateEnd(&decoder->zlib);
     ZSTD_freeDCtx(decoder->zstd);
+    libdeflate_free_decompressor(decoder->inflater);
+    ws__writer_free(&decoder->gathered);
+    ws__writer_free(&decoder->inflated);
     free(decoder);
+}
+
+static uint64_t area_of(const ws_tiled_chunk *chunk)
+{
+    return (uint64_t)chunk->width * chunk->height;
 }
 
 static bool reset_stream(ws_gid_decoder *decoder)
@@ -86,14 +102,12 @@ ws_status ws__decoder_begin(ws_gid_decoder *decoder, const ws_tiled_layer *layer
     decoder->delivered = decoder->number = decoder->filled = decoder->bit_count = 0;
     decoder->place = BEFORE_NUMBER;
     decoder->stream_ended = false;
+    decoder->gathers =
+        layer->encoding == WS_TILES_DEFLATED && area_of(chunk) <= MOST_BYTES_AT_ONCE / sizeof(uint32_t);
+    ws__writer_clear(&decoder->gathered);
     if (!reset_stream(decoder))
         return WS_OUT_OF_MEMORY(decoder->error);
     return decoder->receiver->begin(decoder->receiver->context, layer, chunk);
-}
-
-static uint64_t area_of(const ws_tiled_chunk *chunk)
-{
-    return (uint64_t)chunk->width * chunk->height;
 }
 
 static ws_status too_many(const ws_gid_decoder *decoder)
@@ -107,9 +121,6 @@ static ws_status deliver(ws_gid_decoder *decoder)
     size_t count = decoder->filled / sizeof(uint32_t);
     if (count > area_of(decoder->chunk) - decoder->delivered)
         return too_many(decoder);
-    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ && decoder->encoding >= WS_TILES_BASE64)
-        for (size_t i = 0; i < count; i++)
-            decoder->batch[i] = __builtin_bswap32(decoder->batch[i]);
     decoder->delivered += count;
     decoder->filled %= sizeof(uint32_t);
     return decoder->receiver->gids(decoder->receiver->context, decoder->batch, count);
@@ -214,8 +225,47 @@ static ws_status take_zstd(ws_gid_decoder *decoder, const uint8_t *bytes, size_t
     return WS_OK;
 }
 
+static ws_status stream_gathered(ws_gid_decoder *decoder)
+{
+    decoder->gathers = false;
+    return take_deflated(decoder, decoder->gathered.bytes, decoder->gathered.size);
+}
+
+static ws_status gather(ws_gid_decoder *decoder, const uint8_t *bytes, size_t size)
+{
+    ws__put_bytes(&decoder->gathered, bytes, size);
+    if (decoder->gathered.failed)
+        return WS_OUT_OF_MEMORY(decoder->error);
+    return decoder->gathered.size > MOST_BYTES_AT_ONCE ? stream_gathered(decoder) : WS_OK;
+}
+
+/* Anything but a flawless chunk goes to zlib after all, which says what is wrong with it. */
+static ws_status inflate_gathered(ws_gid_decoder *decoder)
+{
+    enum {
+        GZIP_FIRST_BYTE = 0x1F
+    };
+    ws_blob packed = ws__written(&decoder->gathered);
+    size_t area = area_of(decoder->chunk), size = area * sizeof(uint32_t), used = 0;
+    if (!decoder->inflater)
+        decoder->inflater = libdeflate_alloc_decompressor();
+    if (!packed.size || !decoder->inflater || !ws__writer_grow(&decoder->inflated, size))
+        return stream_gathered(decoder);
+    void *gids = decoder->inflated.bytes;
+    enum libdeflate_result result =
+        (packed.bytes[0] == GZIP_FIRST_BYTE ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex)(
+            decoder->inflater, packed.bytes, packed.size, gids, size, &used, NULL);
+    if (result != LIBDEFLATE_SUCCESS || used != packed.size)
+        return stream_gathered(decoder);
+    decoder->stream_ended = true;
+    decoder->delivered = area;
+    return decoder->receiver->gids(decoder->receiver->context, gids, area);
+}
+
 static ws_status take_bytes(ws_gid_decoder *decoder, const uint8_t *bytes, size_t size)
 {
+    if (decoder->gathers)
+        return gather(decoder, bytes, size);
     if (decoder->encoding == WS_TILES_DEFLATED)
         return take_deflated(decoder, bytes, size);
     return decoder->encoding == WS_TILES_ZSTD ? take_zstd(decoder, bytes, size)
@@ -261,6 +311,8 @@ ws_status ws__decoder_end(ws_gid_decoder *decoder)
 {
     if (decoder->place == IN_NUMBER)
         WS_TRY(ws__decoder_gid(decoder, (uint32_t)decoder->number));
+    if (decoder->gathers)
+        WS_TRY(inflate_gathered(decoder));
     if (decoder->encoding >= WS_TILES_DEFLATED && !decoder->stream_ended)
         return damaged(decoder, "it is cut short");
     WS_TRY(deliver(decoder));

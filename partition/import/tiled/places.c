@@ -141,13 +141,25 @@ static ws_status add_usual_entrance(const collector *from)
     return ws__places_add_marker(&from->out, marker);
 }
 
+/* Rules that speak of collision but not of warps may leave them out on purpose. */
+static ws_status add_usual_warp(const collector *from)
+{
+    ws_warp_rule rule;
+    bool takes = !from->member->settings->says_collision && ws__usual_warp_rule(from->object, &rule);
+    if (takes && !ws__object_is_chosen(&rule.choice, from->layer, from->object))
+        return WS_OK;
+    ws__census_note(from->census, takes ? WS_NOTE_USUAL_WARP : WS_NOTE_UNREAD_WARP, from->file,
+                    from->object->line);
+    return takes ? add_warp(from, &rule) : WS_OK;
+}
+
 static ws_status collect_object(const collector *from)
 {
     const ws_tiled_settings *settings = from->member->settings;
     for (size_t i = 0; i < settings->warps.count; i++)
         WS_TRY(add_warp(from, &settings->warps.items[i]));
     if (!settings->says_warps && ws__is_usual_warp(from->object))
-        ws__census_note(from->census, WS_NOTE_UNREAD_WARP, from->file, from->object->line);
+        WS_TRY(add_usual_warp(from));
     for (size_t i = 0; i < settings->markers.count; i++)
         if (ws__object_is_chosen(&settings->markers.items[i].choice, from->layer, from->object))
             return add_marker(from, &settings->markers.items[i]);

@@ -2,6 +2,8 @@
 
 #include "partition/text/words.h"
 
+#include <stdio.h>
+
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static bool is_one_of(const char *text, const char *const *words)
@@ -37,4 +39,27 @@ bool ws__is_usual_entrance(const ws_tiled_object *object)
 bool ws__is_usual_warp(const ws_tiled_object *object)
 {
     return is_one_of(object->type, WORDS("warp", "teleport", "teleporter", "portal"));
+}
+
+/* The name of the property that is `word`, alone or after a word for a destination; or NULL. */
+static const char *destination_property(const ws_tiled_object *object, const char *word)
+{
+    for (const char *const *lead = WORDS("destination", "dest", "target", "to", ""); *lead; lead++) {
+        char wanted[32];
+        snprintf(wanted, sizeof wanted, "%s%s", *lead, word);
+        for (size_t i = 0; i < object->properties.count; i++)
+            if (ws__same_word(object->properties.items[i].name, wanted))
+                return object->properties.items[i].name;
+    }
+    return NULL;
+}
+
+bool ws__usual_warp_rule(const ws_tiled_object *object, ws_warp_rule *rule)
+{
+    static const char *switches[] = {"ignore", "disabled"};
+    *rule = (ws_warp_rule){.choice.skip_if = {.items = switches, .count = WS_COUNT_OF(switches)},
+                           .map = destination_property(object, "map"),
+                           .x = destination_property(object, "x"),
+                           .y = destination_property(object, "y")};
+    return rule->map && rule->x && rule->y;
 }

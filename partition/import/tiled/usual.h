@@ -8,7 +8,9 @@
 ws_collision_rule ws__usual_collision(void);
 bool ws__is_usual_entrance(const ws_tiled_object *object);
 
-/* Only good for a hint: games spell destinations too differently. */
 bool ws__is_usual_warp(const ws_tiled_object *object);
+
+/* A rule for this warp alone, if its properties plainly name a map, an x and a y. It takes them for tiles. */
+bool ws__usual_warp_rule(const ws_tiled_object *object, ws_warp_rule *rule);
 
 #endif
