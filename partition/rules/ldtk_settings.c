@@ -21,7 +21,7 @@ static const role_form forms[WS_ENTITY_ROLES] = {
 /* A list stands for its items, false for none, and anything else for itself. */
 static const cJSON *next_of(const cJSON *value, const cJSON *item)
 {
-    if (cJSON_IsArray(value))
+    if (value && cJSON_IsArray(value))
         return item ? item->next : value->child;
     return item || cJSON_IsFalse(value) ? NULL : value;
 }

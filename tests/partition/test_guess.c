@@ -94,11 +94,13 @@ START_TEST(warps_are_found_by_where_they_lead)
 }
 END_TEST
 
-#define DOOR(more) OBJECT("type='door'", PROPERTY("map", "cave") PROPERTY("tx", "0") PROPERTY("ty", "0") more)
+#define TO_THE_CAVE PROPERTY("map", "cave") PROPERTY("tx", "0") PROPERTY("ty", "0")
 
 START_TEST(a_property_may_switch_a_warp_off)
 {
-    write_two_maps(DOOR("") DOOR(PROPERTY("disabled", "true")) DOOR(PROPERTY("sound", "creak")));
+    write_two_maps(OBJECT("type='door'", TO_THE_CAVE)
+                       OBJECT("type='door'", TO_THE_CAVE PROPERTY("disabled", "true"))
+                           OBJECT("type='door'", TO_THE_CAVE PROPERTY("sound", "creak")));
     guess("game");
     assert_rule("'skipIf': ['disabled']");
     ck_assert_uint_eq(sink.places.links.count, 2);

@@ -3,9 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A sparse layer lists no empty cells, so its file's size does not bound it. */
-static const int64_t MAX_SPARSE_CELLS = INT64_C(1) << 28;
-
 static int64_t cell_count(const ws_int_grid_rows *rows)
 {
     return (int64_t)rows->frame.columns * rows->frame.rows;
@@ -32,7 +29,7 @@ static int by_place(const void *left, const void *right)
 
 static ws_status load_sparse(ws_int_grid_rows *rows)
 {
-    if (cell_count(rows) > MAX_SPARSE_CELLS)
+    if (WS_MAX(rows->frame.columns, rows->frame.rows) > WS_MAX_UNLISTED_SIDE)
         return WS_JSON_FAIL(&rows->reader.file->json, rows->reader.value,
                             "a layer of %d x %d cells is past the limit of 16,384 x 16,384 for this old "
                             "format; save the project with a newer LDtk",

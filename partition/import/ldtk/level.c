@@ -72,7 +72,12 @@ static ws_status frame_without_layers(laying *lay)
     int32_t grid = lay->map->project->default_grid;
     lay->frame = (ws_ldtk_frame){
         .grid = grid, .columns = (level->width - 1) / grid + 1, .rows = (level->height - 1) / grid + 1};
-    return ws__source_check_size(lay->map->source, (uint64_t)lay->frame.columns, (uint64_t)lay->frame.rows);
+    if (WS_MAX(lay->frame.columns, lay->frame.rows) <= WS_MAX_UNLISTED_SIDE)
+        return WS_OK;
+    return WS_JSON_FAIL(
+        &lay->map->project->file.json, level->object,
+        "a level of %d x %d cells is past the limit of 16,384 x 16,384 for one without a collision layer",
+        lay->frame.columns, lay->frame.rows);
 }
 
 /* In a plane, tile (0, 0) lies at the world's origin, or as near as the first level's grid allows. */

@@ -6,7 +6,9 @@
 #include "partition/text/json_bulk.h"
 
 enum {
-    WS_MAX_LDTK_GRID = 1 << 16 /* pixels */
+    WS_MAX_LDTK_GRID = 1 << 16, /* pixels */
+    WS_MAX_UNLISTED_SIDE =
+        1 << 14 /* cells, of a level whose file need not list them all and so is no bound */
 };
 
 typedef struct ws_ldtk_value {
