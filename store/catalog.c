@@ -60,7 +60,7 @@ ws_name ws__store_add_name(ws_store *store, const char *text)
     ws_name name = ws__store_find_name(store, text);
     if (name)
         return name;
-    /* RETURNING would journal the statement, which costs more than the insert. */
+    /* Here and below, RETURNING would journal the statement, which costs more than the insert. */
     WS_RUN(store, "INSERT INTO name (text) VALUES (?)", WS_TEXT(text));
     return ws__store_check(store, NULL) == WS_OK ? (ws_name)sqlite3_last_insert_rowid(store->db) : 0;
 }
@@ -95,11 +95,9 @@ ws_source_id ws__store_put_source(ws_store *store, const ws_stored_source *sourc
     ws_source_id id = WS_RUN(store, "SELECT id FROM source WHERE path = ?", WS_TEXT(source->path));
     if (id)
         ws__store_delete_places(store, id);
-    return WS_RUN(
-        store,
-        "INSERT INTO source (path, format, defaults) VALUES (?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET format = excluded.format, defaults = excluded.defaults RETURNING id",
-        WS_TEXT(source->path), WS_TEXT(source->format), WS_TEXT(source->defaults_json));
+    WS_RUN(store, "INSERT OR REPLACE INTO source VALUES (?, ?, ?, ?)", WS_INT_IF(id, id),
+           WS_TEXT(source->path), WS_TEXT(source->format), WS_TEXT(source->defaults_json));
+    return sqlite3_last_insert_rowid(store->db);
 }
 
 void ws__store_delete_unused_sources(ws_store *store)
@@ -172,12 +170,13 @@ void ws__store_maps(ws_store *store, ws_arena *arena, ws_stored_maps *maps)
 ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map)
 {
     ws_blob transform = {(const uint8_t *)&map->header.transform, sizeof map->header.transform};
-    return WS_RUN(
+    WS_RUN(
         store,
         "INSERT INTO map VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, 0, 0, 0, 0, 0, 0, 0) ON CONFLICT DO UPDATE "
-        "SET source = ?2, position = ?3, label = ?4, transform = ?5, reader_settings = ?6 RETURNING id",
+        "SET source = ?2, position = ?3, label = ?4, transform = ?5, reader_settings = ?6",
         WS_TEXT(map->header.id), WS_INT(map->source->id), WS_INT(map->position), WS_TEXT(map->header.label),
         WS_BLOB(transform), WS_TEXT(map->reader_settings));
+    return WS_RUN(store, "SELECT id FROM map WHERE name = ?", WS_TEXT(map->header.id));
 }
 
 ws_extent ws__store_extent(ws_store *store, ws_map_id map)

@@ -1,7 +1,14 @@
 #include "stream/change/cell_writer.h"
 
+static int by_number(const void *a, const void *b)
+{
+    return WS_COMPARE(*(const ws_name *)a, *(const ws_name *)b);
+}
+
 static void extend(ws_cell_writer *writer, const ws_cell *cell)
 {
+    ws_arena arena = {0};
+    WS_LIST(ws_name) fresh = {0};
     ws_extent *extent = &writer->extent;
     extent->bounds = ws__box_join(extent->bounds, ws__cell_bounds(cell));
     extent->has_floors |= cell->layers[0].tops != NULL;
@@ -10,11 +17,13 @@ static void extend(ws_cell_writer *writer, const ws_cell *cell)
             continue;
         extent->tallest_override = WS_MAX(extent->tallest_override, piece->traits.block_height);
         uint64_t *recorded = ws__table_entry(&writer->modules, piece->module);
-        if (!recorded)
+        if (!recorded || ((*recorded)++ == 0 && !WS_PUSH(&arena, &fresh, piece->module)))
             ws__store_out_of_memory(writer->store);
-        else if ((*recorded)++ == 0)
-            ws__store_add_map_module(writer->store, writer->map, piece->module);
     }
+    WS_SORT(&fresh, by_number); /* rows that come in order are appended */
+    for (size_t i = 0; i < fresh.count; i++)
+        ws__store_add_map_module(writer->store, writer->map, fresh.items[i]);
+    ws__arena_free(&arena);
 }
 
 static void note_size(ws_cell_writer *writer, const ws_cell *cell, size_t blob_size)

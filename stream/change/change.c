@@ -15,24 +15,39 @@ void ws__change_begin(ws_world *world)
     ws__store_begin_changes(world->store);
 }
 
-static const char *stored_path(ws_world *world, const char *path, ws_path_cache *cache)
+const char *ws__stored_path(ws_world *world, const char *path, ws_path_cache *cache)
 {
     if (!path)
         return NULL;
-    if (!cache->given || strcmp(cache->given, path) != 0) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    size_t length = (size_t)(name - path);
+    if (!cache->given || strlen(cache->given) != length || strncmp(cache->given, path, length) != 0) {
         ws__arena_reset(&cache->arena);
-        cache->given = ws__arena_text(&cache->arena, path);
-        cache->stored = ws__path_from(world->folder, path, &cache->arena);
+        cache->given = ws__arena_format(&cache->arena, "%.*s", (int)length, path);
+        cache->stored = ws__path_from(world->folder, ws__parent_path(path, &cache->arena), &cache->arena);
     }
-    if (cache->arena.failed)
-        ws__store_out_of_memory(world->store);
-    return cache->stored;
+    ws__writer_clear(&cache->path);
+    if (strcmp(cache->stored, ".") != 0) {
+        ws__put_bytes(&cache->path, cache->stored, strlen(cache->stored));
+        ws__put_bytes(&cache->path, "/", 1);
+    }
+    ws__put_bytes(&cache->path, name, strlen(name) + 1);
+    if (!cache->arena.failed && !cache->path.failed)
+        return (const char *)cache->path.bytes;
+    ws__store_out_of_memory(world->store);
+    return "";
+}
+
+void ws__path_cache_free(ws_path_cache *cache)
+{
+    ws__arena_free(&cache->arena);
+    ws__writer_free(&cache->path);
 }
 
 void ws__put_marker(ws_world *world, ws_source_id source, const ws_marker *marker, ws_path_cache *cache)
 {
     ws_marker stored = *marker;
-    stored.origin.file = stored_path(world, marker->origin.file, cache);
+    stored.origin.file = ws__stored_path(world, marker->origin.file, cache);
     stored.replaceable &= source != 0;
     ws__store_put_marker(world->store, source, &stored);
 }
@@ -40,7 +55,7 @@ void ws__put_marker(ws_world *world, ws_source_id source, const ws_marker *marke
 void ws__put_link(ws_world *world, ws_source_id source, const ws_link *link, ws_path_cache *cache)
 {
     ws_link stored = *link;
-    stored.origin.file = stored_path(world, link->origin.file, cache);
+    stored.origin.file = ws__stored_path(world, link->origin.file, cache);
     stored.replaceable &= source != 0;
     ws__store_put_link(world->store, source, &stored);
 }
@@ -53,14 +68,14 @@ static void put_rules(ws_world *world, const char *path, const ws_rules_file *fi
     ws__store_put_settings(world->store, &settings);
     ws__store_delete_places(world->store, 0);
     ws_path_cache cache = {0};
-    ws__store_add_file(world->store, 0, stored_path(world, path, &cache));
+    ws__store_add_file(world->store, 0, ws__stored_path(world, path, &cache));
     for (size_t i = 0; i < file->places.files.count; i++)
-        ws__store_add_file(world->store, 0, stored_path(world, file->places.files.items[i], &cache));
+        ws__store_add_file(world->store, 0, ws__stored_path(world, file->places.files.items[i], &cache));
     for (size_t i = 0; i < file->places.markers.count; i++)
         ws__put_marker(world, 0, &file->places.markers.items[i], &cache);
     for (size_t i = 0; i < file->places.links.count; i++)
         ws__put_link(world, 0, &file->places.links.items[i], &cache);
-    ws__arena_free(&cache.arena);
+    ws__path_cache_free(&cache);
 }
 
 ws_status ws__change_rules(ws_world *world, const char *path, bool *has_scenes, ws_error *error)

@@ -31,11 +31,16 @@ ws_status ws__check_places(ws_world *world, const ws_setup *setup, ws_error *err
 /* Marks the summaries that the transaction has made stale. Returns whether it changed any cell. */
 bool ws__invalidate_map(ws_store *store, const ws_map_setup *map);
 
-/* A marker's or link's file as the world stores it. `cache` saves work on a run of the same file. */
+/* The last folder that was resolved: most files lie beside the one before. */
 typedef struct ws_path_cache {
     ws_arena arena;
     const char *given, *stored;
+    ws_writer path;
 } ws_path_cache;
+
+/* A file's path as the world stores it, valid until the next call. NULL gives NULL. */
+const char *ws__stored_path(ws_world *world, const char *path, ws_path_cache *cache);
+void ws__path_cache_free(ws_path_cache *cache);
 
 void ws__put_marker(ws_world *world, ws_source_id source, const ws_marker *marker, ws_path_cache *cache);
 void ws__put_link(ws_world *world, ws_source_id source, const ws_link *link, ws_path_cache *cache);

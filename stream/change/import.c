@@ -46,7 +46,7 @@ static ws_status begin_source(void *context, const ws_source_header *header, ws_
     WS_TRY(checked(in, error));
     for (size_t i = 0; i < header->other_file_count; i++)
         ws__store_add_file(in->world->store, in->source.id,
-                           ws__path_from(in->world->folder, header->other_files[i], &in->arena));
+                           ws__stored_path(in->world, header->other_files[i], &in->paths));
     in->position = 0;
     uint64_t *times_read = ws__table_entry(&in->read_sources, (uint64_t)in->source.id);
     if (!times_read)
@@ -301,7 +301,7 @@ static ws_status run_import(ws_world *world, const ws_import_options *options,
     ws__table_free(&in.read_sources);
     ws__table_free(&in.given_maps);
     ws__cell_writer_free(&in.writer);
-    ws__arena_free(&in.paths.arena);
+    ws__path_cache_free(&in.paths);
     ws__arena_free(&in.arena);
     return status;
 }
