@@ -1,4 +1,4 @@
-#include "partition/text/table.h"
+#include "partition/text/csv_table.h"
 
 #include "partition/base/list.h"
 #include "partition/text/csv.h"
@@ -12,9 +12,9 @@ enum {
     MAX_FIELDS = 16384 /* as many as a spreadsheet has */
 };
 
-struct ws_table {
+struct ws_csv_table {
     ws_csv csv;
-    const ws_table_form *form;
+    const ws_csv_table_form *form;
     ws_arena *arena;
     ws_error *error;
     size_t places[MAX_KNOWN_COLUMNS]; /* of the form's columns in a row; SIZE_MAX if missing */
@@ -27,7 +27,7 @@ struct ws_table {
     WS_FAIL((table)->error, WS_BAD_INPUT, "%s:%" PRIu64 ": " format, (table)->csv.input.path, \
             (table)->csv.line, __VA_ARGS__)
 
-static ws_status read_row(ws_table *table)
+static ws_status read_row(ws_csv_table *table)
 {
     size_t filled = 0;
     ws__arena_reset(&table->row_arena);
@@ -45,7 +45,7 @@ static ws_status read_row(ws_table *table)
     return WS_OK;
 }
 
-static size_t find_field(const ws_table *table, const char *word, size_t from)
+static size_t find_field(const ws_csv_table *table, const char *word, size_t from)
 {
     for (size_t i = from; i < table->fields.count; i++)
         if (ws__same_word(table->fields.items[i], word))
@@ -54,7 +54,7 @@ static size_t find_field(const ws_table *table, const char *word, size_t from)
 }
 
 /* Takes the row for the header, and returns how many of the required columns it names, from the first. */
-static size_t match_header(ws_table *table)
+static size_t match_header(ws_csv_table *table)
 {
     size_t matched = 0;
     for (size_t i = 0; table->form->columns[i]; i++)
@@ -64,7 +64,7 @@ static size_t match_header(ws_table *table)
     return matched;
 }
 
-static ws_status find_header(ws_table *table)
+static ws_status find_header(ws_csv_table *table)
 {
     size_t best = 0;
     for (int rows = 0; rows <= WS_MAX_TITLE_ROWS && ws__csv_has_row(&table->csv); rows++) {
@@ -91,7 +91,7 @@ static const char *nearest_column(const char *const *columns, const char *name)
     return nearest;
 }
 
-static ws_status check_header(ws_table *table, const ws_observer *observer)
+static ws_status check_header(ws_csv_table *table, const ws_observer *observer)
 {
     table->header_width = table->fields.count;
     for (size_t i = 0; i < table->fields.count; i++) {
@@ -107,20 +107,20 @@ static ws_status check_header(ws_table *table, const ws_observer *observer)
     return WS_OK;
 }
 
-static ws_status check_row(const ws_table *table)
+static ws_status check_row(const ws_csv_table *table)
 {
     if (table->fields.count > table->header_width)
         return ROW_FAIL(table,
                         "%zu fields, but the header has %zu; put quotes around text that holds a separator",
                         table->fields.count, table->header_width);
     for (size_t i = 0; i < table->form->required; i++)
-        if (!ws__table_text(table, table->form->columns[i]))
+        if (!ws__csv_table_text(table, table->form->columns[i]))
             return ROW_FAIL(table, "the column \"%s\" is empty; fill it in, or remove the row",
                             table->form->columns[i]);
     return WS_OK;
 }
 
-static ws_status visit_rows(ws_table *table, void *context, const ws_observer *observer)
+static ws_status visit_rows(ws_csv_table *table, void *context, const ws_observer *observer)
 {
     WS_TRY(find_header(table));
     WS_TRY(check_header(table, observer));
@@ -134,10 +134,10 @@ static ws_status visit_rows(ws_table *table, void *context, const ws_observer *o
     return WS_OK;
 }
 
-ws_status ws__table_read(const char *path, const ws_table_form *form, void *context, ws_arena *arena,
-                         const ws_observer *observer, ws_error *error)
+ws_status ws__csv_table_read(const char *path, const ws_csv_table_form *form, void *context, ws_arena *arena,
+                             const ws_observer *observer, ws_error *error)
 {
-    ws_table table = {.form = form, .arena = arena, .error = error};
+    ws_csv_table table = {.form = form, .arena = arena, .error = error};
     ws_status status = ws__csv_open(&table.csv, path, error);
     if (status == WS_OK)
         status = visit_rows(&table, context, observer);
@@ -145,12 +145,12 @@ ws_status ws__table_read(const char *path, const ws_table_form *form, void *cont
     return ws__input_close(&table.csv.input, status, error);
 }
 
-uint64_t ws__table_line(const ws_table *table)
+uint64_t ws__csv_table_line(const ws_csv_table *table)
 {
     return table->csv.line;
 }
 
-const char *ws__table_text(const ws_table *table, const char *column)
+const char *ws__csv_table_text(const ws_csv_table *table, const char *column)
 {
     for (size_t i = 0; table->form->columns[i]; i++) {
         size_t place = table->places[i];
@@ -160,18 +160,18 @@ const char *ws__table_text(const ws_table *table, const char *column)
     return NULL;
 }
 
-ws_status ws__table_name(const ws_table *table, const char *column, const char **result)
+ws_status ws__csv_table_name(const ws_csv_table *table, const char *column, const char **result)
 {
-    const char *text = ws__table_text(table, column);
+    const char *text = ws__csv_table_text(table, column);
     if (!text)
         return WS_OK;
     *result = ws__arena_text(table->arena, text);
     return *result ? WS_OK : WS_OUT_OF_MEMORY(table->error);
 }
 
-ws_status ws__table_int32(const ws_table *table, const char *column, int32_t low, int32_t *result)
+ws_status ws__table_int32(const ws_csv_table *table, const char *column, int32_t low, int32_t *result)
 {
-    const char *text = ws__table_text(table, column);
+    const char *text = ws__csv_table_text(table, column);
     int64_t value;
     if (!text)
         return WS_OK;
@@ -182,10 +182,10 @@ ws_status ws__table_int32(const ws_table *table, const char *column, int32_t low
     return WS_OK;
 }
 
-ws_status ws__table_bool(const ws_table *table, const char *column, bool *result)
+ws_status ws__csv_table_bool(const ws_csv_table *table, const char *column, bool *result)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "n", "y", "0", "1", "0.0", "1.0"};
-    const char *text = ws__table_text(table, column);
+    const char *text = ws__csv_table_text(table, column);
     if (!text)
         return WS_OK;
     for (size_t i = 0; i < WS_COUNT_OF(words); i++) {
