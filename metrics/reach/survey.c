@@ -148,7 +148,7 @@ static void queue_neighbours(ws_survey *survey, ws_survey_step step, ws_survey_s
 /* Walks from reachable ground back into the region. */
 static ws_way_in trace_way(ws_survey *survey, ws_survey_step step, uint32_t cost)
 {
-    ws_way_in way = {.found = true, .tiles_to_open = cost};
+    ws_way_in way = {.tiles_to_open = cost};
     bool has_first = false;
     for (const uint8_t *mark = mark_of(survey, step.x, step.y); mark && !(*mark & INSIDE);) {
         uint32_t direction = *mark & BACK_BITS;
@@ -179,7 +179,7 @@ ws_way_in ws__survey_way_in(ws_survey *survey)
             if (!mark || *mark & SEARCHED)
                 continue;
             if (!has_time(survey))
-                return (ws_way_in){0};
+                return (ws_way_in){.cut_short = true};
             *mark = (uint8_t)(SEARCHED | step.back);
             if (site_of(survey, step).reachable)
                 return trace_way(survey, step, cost);

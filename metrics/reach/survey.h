@@ -40,7 +40,7 @@ bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y);
 bool ws__survey_holds(const ws_survey *survey, int32_t x, int32_t y);
 
 typedef struct ws_way_in {
-    bool found;
+    bool cut_short;         /* the search ran out of tiles to look at, so it proves nothing */
     uint32_t tiles_to_open; /* blocked ones, and walkable ones behind a step or ledge */
     ws_point first;         /* of those, from the reachable side */
     ws_name lock;           /* the first on the way, or 0 */

@@ -146,6 +146,9 @@ static ws_status paint_shape(ws_brush *brush)
     return ws__store_check(store, brush->error);
 }
 
+#define HOW_TO_PAINT_WALLS \
+    "To paint walls, add {\"id\": \"wall\", \"walkable\": false} to the rules' \"modules\""
+
 static ws_status refuse_module(const ws_map_setup *map, const char *module, ws_error *error)
 {
     enum {
@@ -156,9 +159,10 @@ static ws_status refuse_module(const ws_map_setup *map, const char *module, ws_e
     const char *list = "";
     for (size_t i = 0; list && i < WS_MIN(rules->modules.count, MOST_LISTED); i++)
         list = ws__arena_format(&arena, "%s%s%s", list, i ? ", " : "", rules->modules.items[i].id);
-    ws__error_set(error, WS_BAD_INPUT, "the rules of map \"%s\" define no module %s; its modules are %s%s",
+    ws__error_set(error, WS_BAD_INPUT, "the rules of map \"%s\" define no module %s; its modules are %s%s%s",
                   map->stored->header.id, WS_QUOTE(module), list ? list : "",
-                  rules->modules.count > MOST_LISTED ? " and more" : "");
+                  rules->modules.count > MOST_LISTED ? " and more" : "",
+                  rules->series.count ? " and its tilesets' tiles, as TILESET:ID. " HOW_TO_PAINT_WALLS : "");
     ws__arena_free(&arena);
     return WS_BAD_INPUT;
 }
@@ -180,6 +184,11 @@ ws_status ws__apply_edit(ws_world *world, ws_setup *setup, ws_stored_edit *edit,
     edit->record.tiles_changed = edit->record.cells_changed = 0;
     WS_TRY(ws__setup_find_map(setup, edit->options.map, &map, error));
     WS_TRY(check_module(setup, map, edit->options.module, error));
+    if (!ws__rules_module(&map->model.rules, edit->options.module)->id)
+        ws__warn(&world->observer,
+                 "an edit paints %s as walkable: collision belongs to the map's source, not to the "
+                 "module. " HOW_TO_PAINT_WALLS,
+                 WS_QUOTE(edit->options.module));
     map->model.side = setup->settings.cell_side;
     ws_brush brush = {.world = world,
                       .map = map,

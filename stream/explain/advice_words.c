@@ -63,6 +63,18 @@ static const char *opening_words(const ws_advice *advice, ws_arena *arena)
     return "";
 }
 
+static const char *no_way_words(const ws_counsel *counsel, bool whole_map, ws_arena *arena)
+{
+    if (counsel->broken)
+        return SAY(arena, " The link \"%s\" from %s would lead here, but is broken: repair it.",
+                   counsel->broken->id, spot_words(&counsel->broken->from, counsel->broken->from.at, arena));
+    if (whole_map)
+        return " No link leads here: add one, or an entrance.";
+    if (counsel->cut_short)
+        return " Open a way in, or block it off.";
+    return " No link leads here and no reachable ground is near: add a way in, or block it off.";
+}
+
 const char *ws__words_for_pocket(uint64_t tiles, const ws_map *lost_map, const ws_counsel *counsel,
                                  const ws_missing_key *missing, ws_arena *arena)
 {
@@ -75,9 +87,7 @@ const char *ws__words_for_pocket(uint64_t tiles, const ws_map *lost_map, const w
     const char *ways = SAY(arena, "%s%s%s", opening_words(advice, arena), key_words(missing, arena),
                            passage_words(&counsel->passage, arena));
     if (!ways[0])
-        ways = lost_map
-                   ? " No link leads here: add one, or an entrance."
-                   : " No link leads here and no reachable ground is near: add a way in, or block it off.";
+        ways = no_way_words(counsel, lost_map != NULL, arena);
     return SAY(arena, "%s%s%s", what, held_words(advice, arena), ways);
 }
 

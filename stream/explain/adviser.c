@@ -115,6 +115,9 @@ static void look_at_link(const subject *s, const ws_link *link)
          has_landing = holds(s, &link->to, 1, 1);
     if (has_trigger || has_landing)
         add_held(s, "link", link->id);
+    if (!s->survey && !s->counsel->broken && !has_landing && !has_trigger &&
+        strcmp(link->to.map, s->map->result.figures.id) == 0)
+        s->counsel->broken = link;
     if (has_landing && !has_trigger)
         consider_passage(s, (ws_passage){link, &link->from, .to = &link->to}, link->width, link->height);
     if (has_trigger && !has_landing && link->two_way)
@@ -199,6 +202,7 @@ static void advise_pocket(subject *s, uint64_t tiles, ws_way_in way)
     advice->missing_key = missing.key;
     advice->tiles_to_open = way.tiles_to_open;
     advice->open_at = way.first;
+    s->counsel->cut_short = way.cut_short;
     const ws_map *lost_map = s->survey ? NULL : &s->map->result.figures;
     s->counsel->message = ws__words_for_pocket(tiles, lost_map, s->counsel, &missing, &s->adviser->arena);
 }

@@ -25,7 +25,9 @@ typedef struct ws_passage {
 typedef struct ws_counsel {
     ws_advice advice;
     const char *message;
-    ws_passage passage; /* the most promising link into it */
+    ws_passage passage;    /* the most promising link into it */
+    const ws_link *broken; /* of a map with nothing reachable: a link that aims at it but misses, or NULL */
+    bool cut_short;        /* the search for a way in */
 } ws_counsel;
 
 /* For the unreachable or trapped region of tile `at`. False if that takes looking at over `most_tiles`. */

@@ -21,7 +21,7 @@ enum {
     MOST_TILES_A_FINDING = 1 << 22,
     MOST_TILES_A_LISTING = 1 << 25,
     LARGE_MAP_FINDINGS = 5,
-    LARGE_MAP_TILES_A_FINDING = 1 << 14
+    LARGE_MAP_TILES_A_FINDING = 1 << 11
 };
 
 /* A map with nothing reachable has one finding in place of its pockets. */

@@ -163,6 +163,8 @@ START_TEST(a_lost_map_names_the_link_that_would_lead_there)
     ref_world *model = hall_and_room();
     ref_add_map(model, "cave", (ws_box){20, 0, 21, 0}, REF_FLOOR);
     assert_says(model, "(2 walkable tiles in 1 region). No link leads here");
+    ref_add_link(model, "stairs", ref_spot_at("room", 1, 0), ref_spot_at("cave", 25, 0));
+    assert_says(model, "The link \"stairs\" from (1, 0) of \"room\" would lead here, but is broken");
     ref_add_link(model, "hole", ref_spot_at("cave", 21, 0), ref_spot_at("room", 7, 0))->two_way = true;
     assert_says(model,
                 "20,0: Nothing on this map can be reached (2 walkable tiles in 1 region). It holds the link "

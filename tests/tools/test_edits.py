@@ -22,6 +22,20 @@ class EditTest(ProgramTest):
         return self.run_json("info", "w.wsdb")["edits"]
 
 
+class TiledEdits(ProgramTest):
+    def test_a_tilesets_tile_is_painted_as_walkable_and_a_defined_wall_blocks(self):
+        layer = {"type": "tilelayer", "name": "Collision", "data": [0, 0, 0, 0, 1]}
+        self.write("a.tmj", {"width": 5, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [layer],
+                             "tilesets": [{"firstgid": 1, "name": "t", "tilecount": 2}]})
+        rules = self.write_rules(modules=[{"id": "wall", "walkable": False}])
+        self.run_program("import", "a.tmj", "--db", "w.wsdb", "--rules", rules)
+        warning = self.run_program("edit", "w.wsdb", "--module", "t:0", "--at", "4,0").stderr
+        self.assertIn('paints "t:0" as walkable', warning)
+        self.run_program("edit", "w.wsdb", "--module", "wall", "--at", "1,0")
+        [found] = self.run_json("scan", "w.wsdb", status=FINDINGS)["maps"]
+        self.assertEqual((found["walkableTiles"], found["unreachableTiles"]), (4, 1))
+
+
 class Edits(EditTest):
     def test_each_shape(self):
         for module, place, tiles, unreachable in [("floor", "--at=0,0", 1, 3),
