@@ -27,7 +27,7 @@ class TiledEdits(ProgramTest):
         layer = {"type": "tilelayer", "name": "Collision", "data": [0, 0, 0, 0, 1]}
         self.write("a.tmj", {"width": 5, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [layer],
                              "tilesets": [{"firstgid": 1, "name": "t", "tilecount": 2}]})
-        rules = self.write_rules(modules=[{"id": "wall", "walkable": False}])
+        rules = self.write("rules.json", {"modules": [{"id": "wall", "walkable": False}]})
         self.run_program("import", "a.tmj", "--db", "w.wsdb", "--rules", rules)
         warning = self.run_program("edit", "w.wsdb", "--module", "t:0", "--at", "4,0").stderr
         self.assertIn('paints "t:0" as walkable', warning)
