@@ -87,6 +87,33 @@ static ws_status read_quoted(ws_csv *csv, ws_error *error)
     }
 }
 
+/* Windows-1252 is Latin-1 but for these 32. Its five unassigned bytes keep their numbers, as in Windows. */
+static uint32_t from_windows_1252(unsigned char byte)
+{
+    static const uint16_t codes[] = {0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
+                                     0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0x008D, 0x017D, 0x008F,
+                                     0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+                                     0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178};
+    return byte >= 0x80 && byte < 0xA0 ? codes[byte - 0x80] : byte;
+}
+
+/* Excel saves Windows-1252 by default. Each field is judged alone, since a pipe cannot be read twice. */
+static ws_status recode_field(ws_csv *csv, ws_error *error)
+{
+    unsigned char bytes[WS_MAX_CSV_FIELD];
+    size_t count = csv->length;
+    memcpy(bytes, csv->text, count);
+    csv->length = 0;
+    for (size_t i = 0; i < count; i++) {
+        char character[4];
+        size_t length = ws__utf8_encode(from_windows_1252(bytes[i]), character);
+        for (size_t j = 0; j < length; j++)
+            WS_TRY(append(csv, character[j], error));
+    }
+    csv->text[csv->length] = '\0';
+    return WS_OK;
+}
+
 ws_status ws__csv_next(ws_csv *csv, ws_error *error)
 {
     if (csv->ends_row) {
@@ -102,7 +129,5 @@ ws_status ws__csv_next(ws_csv *csv, ws_error *error)
     while (csv->length && ws__is_space(csv->text[csv->length - 1]))
         csv->length--;
     csv->text[csv->length] = '\0';
-    if (ws__utf8_flaw(csv->text))
-        return refuse(csv, "is not UTF-8; save the file as \"CSV UTF-8\"", error);
-    return WS_OK;
+    return ws__utf8_flaw(csv->text) ? recode_field(csv, error) : WS_OK;
 }

@@ -196,6 +196,28 @@ START_TEST(reads_links_from_csv)
 }
 END_TEST
 
+START_TEST(reads_csv_in_windows_1252)
+{
+    write_text("doors.csv",
+               "from_x,from_y,to_x,to_y,requires\n1,2,3,4,\"cl\xE9 \x80\x9F\"\n1,2,3,4,clé €Ÿ\n");
+    ws_places places = use_rules("{'links': ['doors.csv']}").places;
+    ck_assert_str_eq(places.links.items[0].key, "clé €Ÿ");
+    ck_assert_str_eq(places.links.items[1].key, "clé €Ÿ");
+}
+END_TEST
+
+START_TEST(a_field_may_outgrow_its_limit_as_it_is_recoded)
+{
+    ws_rules_file file;
+    char text[2048] = "x,y,name\n1,2,";
+    memset(text + strlen(text), 0x80, 1400);
+    write_text("m.csv", text);
+    write_json("r.json", "{'markers': ['m.csv']}");
+    ck_assert_int_eq(ws__rules_read("r.json", NULL, &sink.arena, &file, &sink.error), WS_BAD_INPUT);
+    assert_contains(sink.error.message, "m.csv:2: column 3 is longer than the limit");
+}
+END_TEST
+
 /* The rules, the content of m.csv, and the message. */
 static const char *const bad_rules[][3] = {
     {"[]", "", "r.json:1: expected an object of rules"},
@@ -235,7 +257,6 @@ static const char *const bad_rules[][3] = {
     {"{'markers': ['m.csv']}", "x,y\n,2\n", "m.csv:2: the column \"x\" is empty"},
     {"{'markers': ['m.csv']}", "x,y,name\n1,2,a,b\n", "m.csv:2: 4 fields, but the header has 3"},
     {"{'markers': ['m.csv']}", "x,y,name\n1,2,\"a\n", "m.csv:2: column 3 opens a quote"},
-    {"{'markers': ['m.csv']}", "x,y,name\n1,2,caf\xE9\n", "m.csv:2: column 3 is not UTF-8"},
 };
 
 START_TEST(refuses_bad_rules)
@@ -263,6 +284,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, reads_markers_and_links);
     tcase_add_loop_test(tests, reads_markers_from_csv_beside_the_rules, 0, WS_COUNT_OF(marker_tables));
     tcase_add_test(tests, reads_links_from_csv);
+    tcase_add_test(tests, reads_csv_in_windows_1252);
+    tcase_add_test(tests, a_field_may_outgrow_its_limit_as_it_is_recoded);
     tcase_add_loop_test(tests, refuses_bad_rules, 0, WS_COUNT_OF(bad_rules));
     return suite;
 }
