@@ -272,6 +272,41 @@ START_TEST(a_destination_may_be_spelled_in_a_string)
 }
 END_TEST
 
+#define ACTION(text) OBJECT("", PROPERTY("act", text)) "\n"
+
+START_TEST(text_that_only_starts_like_a_template_gets_a_warning)
+{
+    import_map(TILED("'collision': false, 'warps': [{'property': 'act*', 'template': 'goto {map},{x},{y}'},"
+                     "{'property': 'act', 'template': 'goto {x} {y}'},"
+                     "{'property': 'to', 'template': '{x},{y}'}]"),
+               MAP(OBJECTS(ACTION("Goto c,1;1") ACTION("goto c,1,1") ACTION("goto 1 1") ACTION("gotoxy 1")
+                               ACTION("say hi") OBJECT("", PROPERTY("to", "1,1"))
+                                   OBJECT("", PROPERTY("to", "1;1")))));
+    ck_assert_uint_eq(sink.places.links.count, 3);
+    assert_contains(sink.warnings, "does not fit the template (2): m.tmx:2, m.tmx:7\n");
+}
+END_TEST
+
+START_TEST(a_warp_that_lacks_its_map_gets_a_warning)
+{
+    import_map(TILED(WARPS "}"),
+               MAP(OBJECTS(OBJECT("type='warp'", PROPERTY("to", "m") TO("1", "1")) "\n" OBJECT(
+                   "name='a' type='warp'", PROPERTY("too", "cave") TO("2", "1")))));
+    ck_assert_str_eq(link_text(1), "a 0,0 1x1 > m 2,1 open");
+    assert_contains(sink.warnings, "map property is missing or empty (1): m.tmx:3\n");
+}
+END_TEST
+
+START_TEST(two_rules_give_an_object_the_same_link_once)
+{
+    import_map(TILED("'collision': false, 'warps': [{'property': 'act*', 'template': 'goto {map},{x},{y}'},"
+                     "{'property': 'act', 'template': 'goto {map},{x},{y}'},"
+                     "{'property': 'act', 'template': 'goto {map},{x},{y}', 'requires': 'red'}]"),
+               MAP(OBJECTS(ACTION("goto c,1,1") ACTION("goto c,1,1"))));
+    ck_assert_uint_eq(sink.places.links.count, 4);
+}
+END_TEST
+
 START_TEST(objects_become_markers)
 {
     import_map(
@@ -466,6 +501,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, chunks_may_lie_at_the_ends_of_the_coordinates);
     tcase_add_test(tests, warps_become_links);
     tcase_add_test(tests, a_destination_may_be_spelled_in_a_string);
+    tcase_add_test(tests, text_that_only_starts_like_a_template_gets_a_warning);
+    tcase_add_test(tests, a_warp_that_lacks_its_map_gets_a_warning);
+    tcase_add_test(tests, two_rules_give_an_object_the_same_link_once);
     tcase_add_test(tests, objects_become_markers);
     tcase_add_test(tests, only_a_player_start_is_an_entrance_by_default);
     tcase_add_test(tests, without_rules_a_warp_with_plain_names_is_read);

@@ -27,6 +27,8 @@ static const char *const note_texts[WS_NOTE_KINDS] = {
     [WS_NOTE_OPEN_MAP] = "maps in which nothing blocks, so that every tile is walkable",
     [WS_NOTE_IDLE_SHAPE] = "collision objects that block nothing, since they hold the centre of no tile",
     [WS_NOTE_AIMLESS_WARP] = "warps that are left out, since their x or y is missing or is not a number",
+    [WS_NOTE_MISSPELLED_WARP] = "warps that are left out, since their text does not fit the template",
+    [WS_NOTE_MAPLESS_WARP] = "warps that stay on their own map, since their map property is missing or empty",
     [WS_NOTE_UNREAD_WARP] =
         "objects that look like warps, but lead nowhere until the rules have \"tiled\": {\"warps\": ...}",
     [WS_NOTE_USUAL_WARP] = "objects taken for warps by their names, with destinations in tiles, since the "

@@ -82,6 +82,18 @@ bool ws__destination_in_text(const char *form, const char *text, ws_destination 
     return true;
 }
 
+bool ws__text_starts_like(const char *form, const char *text)
+{
+    const char *start = form + strspn(form, spaces), *field = start + strcspn(start, "{");
+    for (form = start; form < field; form += strspn(form, spaces)) {
+        text += strspn(text, spaces);
+        if (ws__lower(*form++) != ws__lower(*text++))
+            return false;
+    }
+    /* "gotoxy" is another word than "goto". */
+    return field > start && (!ws__is_space(field[-1]) || !*text || ws__is_space(*text));
+}
+
 static bool is_number(const char *text, double *value)
 {
     if (!text)

@@ -13,6 +13,9 @@ typedef struct ws_destination {
 /* Matches the start of `text` against a form such as "goto {map},{x},{y}", in which {*} is any text. */
 bool ws__destination_in_text(const char *form, const char *text, ws_destination *destination);
 
+/* Whether `text` starts with the words before the form's first field. False if there are none. */
+bool ws__text_starts_like(const char *form, const char *text);
+
 /* From the rule's separate properties. False unless both coordinates are numbers. */
 bool ws__destination_in_properties(const ws_warp_rule *rule, const ws_tiled_properties *properties,
                                    ws_destination *destination);

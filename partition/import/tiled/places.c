@@ -8,6 +8,7 @@
 #include "partition/text/words.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct collector {
     const ws_member *member;
@@ -17,6 +18,7 @@ typedef struct collector {
     const char *file; /* outlives the map */
     const ws_tiled_layer *layer;
     const ws_tiled_object *object;
+    size_t first_link; /* of the object, among those of the plane */
 } collector;
 
 static const char *name_of_object(const collector *from)
@@ -53,6 +55,23 @@ static ws_spot area_of(const collector *from, int32_t *width, int32_t *height)
     return spot_in_plane(from, box.x0, box.y0);
 }
 
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? !strcmp(a, b) : a == b;
+}
+
+/* Several rules may choose one object. */
+static bool repeats(const collector *from, const ws_link *link)
+{
+    for (size_t i = from->first_link; i < from->out.places->links.count; i++) {
+        const ws_link *old = &from->out.places->links.items[i];
+        if (same_text(old->to.map, link->to.map) && old->to.at.x == link->to.at.x &&
+            old->to.at.y == link->to.at.y && old->two_way == link->two_way && same_text(old->key, link->key))
+            return true;
+    }
+    return false;
+}
+
 static ws_status add_link(const collector *from, const ws_warp_rule *rule, const ws_destination *destination)
 {
     ws_pixel unit = rule->in_pixels ? from->member->plane->scale : (ws_pixel){1, 1};
@@ -67,6 +86,10 @@ static ws_status add_link(const collector *from, const ws_warp_rule *rule, const
         link.to = spot_in_plane(from, x - from->member->shift.x, y - from->member->shift.y);
         link.to.map = ws__arena_text(from->out.arena, destination->map);
     }
+    if (repeats(from, &link))
+        return WS_OK;
+    if (rule->map && !*destination->map)
+        ws__census_note(from->census, WS_NOTE_MAPLESS_WARP, from->file, from->object->line);
     return ws__places_add_link(&from->out, link);
 }
 
@@ -99,6 +122,39 @@ static ws_status add_warp(const collector *from, const ws_warp_rule *rule)
     if (choice->types.count || choice->names.count || choice->layers.count || *destination.map)
         ws__census_note(from->census, WS_NOTE_AIMLESS_WARP, from->file, from->object->line);
     return WS_OK;
+}
+
+/* A template that starts with a field has no word to go by, but a property named in full is meant for it. */
+static bool is_meant_for(const ws_warp_rule *rule, const char *text)
+{
+    if (*rule->form == '{')
+        return *text && !strpbrk(rule->property, "*?");
+    return ws__text_starts_like(rule->form, text);
+}
+
+/* Templates may start alike, so text is at fault only if it fits none. */
+static bool is_misspelled_warp(const collector *from, const ws_tiled_property *property)
+{
+    const ws_tiled_settings *settings = from->member->settings;
+    ws_destination destination;
+    bool meant = false;
+    for (size_t i = 0; i < settings->warps.count; i++) {
+        const ws_warp_rule *rule = &settings->warps.items[i];
+        if (!rule->form || !ws__name_matches(rule->property, property->name) ||
+            !ws__object_is_chosen(&rule->choice, from->layer, from->object))
+            continue;
+        if (ws__destination_in_text(rule->form, property->value, &destination))
+            return false;
+        meant |= is_meant_for(rule, property->value);
+    }
+    return meant;
+}
+
+static void note_misspelled_warps(const collector *from)
+{
+    for (size_t i = 0; i < from->object->properties.count; i++)
+        if (is_misspelled_warp(from, &from->object->properties.items[i]))
+            ws__census_note(from->census, WS_NOTE_MISSPELLED_WARP, from->file, from->object->line);
 }
 
 static ws_marker marker_of(const collector *from, const char *kind)
@@ -158,6 +214,7 @@ static ws_status collect_object(const collector *from)
     const ws_tiled_settings *settings = from->member->settings;
     for (size_t i = 0; i < settings->warps.count; i++)
         WS_TRY(add_warp(from, &settings->warps.items[i]));
+    note_misspelled_warps(from);
     if (!settings->says_warps && ws__is_usual_warp(from->object))
         WS_TRY(add_usual_warp(from));
     for (size_t i = 0; i < settings->markers.count; i++)
@@ -177,6 +234,7 @@ ws_status ws__collect_places(const ws_member *member)
         from.layer = member->map->layers.items[i];
         for (size_t k = 0; k < from.layer->objects.count; k++) {
             from.object = &from.layer->objects.items[k];
+            from.first_link = from.out.places->links.count;
             WS_TRY(collect_object(&from));
         }
     }
