@@ -9,6 +9,7 @@
 
 enum {
     MAX_KNOWN_COLUMNS = 32,
+    MAX_LISTED_BYTES = 160,
     MAX_FIELDS = 16384 /* as many as a spreadsheet has */
 };
 
@@ -64,19 +65,46 @@ static size_t match_header(ws_csv_table *table)
     return matched;
 }
 
+/* The row that comes nearest to being the header. */
+typedef struct near_header {
+    size_t likeness; /* 0 until a row is filled in */
+    uint64_t line;
+    const char *missing;
+    char names[MAX_LISTED_BYTES + sizeof(ws_quoted) + sizeof ", , ..."];
+} near_header;
+
+static void note_near_header(const ws_csv_table *table, size_t matched, near_header *best)
+{
+    size_t likeness = table->fields.count > 0, used = 0, listed = 0;
+    for (size_t i = 0; table->form->columns[i]; i++)
+        likeness += table->places[i] != SIZE_MAX;
+    if (likeness <= best->likeness)
+        return;
+    *best = (near_header){likeness, table->csv.line, table->form->columns[matched], ""};
+    for (; listed < table->fields.count && used < MAX_LISTED_BYTES; listed++)
+        used += (size_t)snprintf(best->names + used, sizeof best->names - used, "%s%s", listed ? ", " : "",
+                                 WS_QUOTE(table->fields.items[listed]));
+    if (listed < table->fields.count)
+        snprintf(best->names + used, sizeof best->names - used, ", ...");
+}
+
 static ws_status find_header(ws_csv_table *table)
 {
-    size_t best = 0;
+    near_header best = {0};
     for (int rows = 0; rows <= WS_MAX_TITLE_ROWS && ws__csv_has_row(&table->csv); rows++) {
         WS_TRY(read_row(table));
         size_t matched = match_header(table);
         if (matched == table->form->required)
             return WS_OK;
-        best = WS_MAX(best, matched);
+        note_near_header(table, matched, &best);
     }
+    if (!best.likeness)
+        return WS_FAIL(table->error, WS_BAD_INPUT, "%s: no header row; start the file with %s",
+                       table->csv.input.path, table->form->header);
     return WS_FAIL(table->error, WS_BAD_INPUT,
-                   "%s: no header row with the column \"%s\"; start the file with %s", table->csv.input.path,
-                   table->form->columns[best], table->form->header);
+                   "%s:%" PRIu64
+                   ": no header row with the column \"%s\"; this row has %s; start the file with %s",
+                   table->csv.input.path, best.line, best.missing, best.names, table->form->header);
 }
 
 static const char *nearest_column(const char *const *columns, const char *name)
