@@ -65,6 +65,25 @@ class SmallMaps(ProgramTest):
             [found] = self.run_json("audit", self.write("a.tmx", content), status=FINDINGS)["maps"]
             self.assertEqual((found["modulesUsed"], found["walkableTiles"]), (["café:1"], 3))
 
+    def import_with_tileset(self, tileset):
+        """The warnings about a map that draws the gids 7, 8 and 9."""
+        self.write("a.tmx", room("0789").replace('tilecount="2"/>', f'tilewidth="8" tileheight="8" {tileset}'))
+        rules = self.write_rules(tiled={"collision": {"layer": "Collision"}})
+        return self.run_program("audit", "a.tmx", "--rules", rules).stderr
+
+    def test_a_gid_past_its_tileset_gets_one_warning(self):
+        for tileset in 'tilecount="7"/>', '><image width="56" height="8"/></tileset>':
+            warnings = self.import_with_tileset(tileset)
+            self.assertIn('a.tmx:5: the layer "Collision" draws the gid 8, past the 7 tiles', warnings)
+            self.assertEqual(warnings.count("gid"), 1)
+
+    def test_a_gid_that_may_have_a_tile_gets_no_warning(self):
+        for tileset in ('/>', 'tilecount="9"/>', 'tilecount="2"><image width="24" height="24"/></tileset>',
+                        'tilecount="2"/><tileset firstgid="20" name="next"/>',
+                        'tilecount="2"><image/><tile id="4"/></tileset>',
+                        'tilecount="4"><tile id="1"/><tile id="6"/><tile id="7"/><tile id="8"/></tileset>'):
+            self.assertNotIn("gid", self.import_with_tileset(tileset))
+
     def test_the_examples_in_the_docs_fit_the_schema(self):
         validator = Draft202012Validator(read_json(ROOT / "schemas" / "rules.schema.json"))
         for page in "tiled.md", "ldtk.md":

@@ -4,6 +4,7 @@
 #include "partition/import/tiled/plane.h"
 #include "partition/text/words.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct painter {
     ws_member *member;
     ws_source *source;
     uint32_t *series; /* of each of the map's tilesets */
+    bool warned;      /* of a gid without a tile */
 
     const ws_tiled_layer *layer;
     bool draws;
@@ -45,6 +47,26 @@ static bool rule_blocks(const ws_collision_rule *rule, const ws_tiled_layer *lay
     return (rule->shapes && tile->shapes.count) || ws__property_is_set(&tile->properties, &rule->properties);
 }
 
+/* A count may be stale. That shows where the map leaves more room before its next tileset, and where the
+ * tileset describes a tile past its count. */
+static bool surely_lacks(const ws_tileset_uses *uses, const ws_tileset_use *use, uint32_t id)
+{
+    const ws_tileset *tileset = use->tileset;
+    if (use != &uses->items[uses->count - 1] || !tileset->count || id < tileset->count)
+        return false;
+    return !tileset->tiles.count || tileset->tiles.items[tileset->tiles.count - 1].id < tileset->count;
+}
+
+static void warn_of_gid(painter *paint, uint32_t gid, const ws_tileset *tileset)
+{
+    paint->warned = true;
+    ws__warn(paint->source->reading->observer,
+             "%s:%" PRIu64 ": the layer %s draws the gid %u, past the %u tiles of the tileset %s; it counts "
+             "as a tile without properties, so erase it or update the tileset",
+             paint->member->map->path, paint->layer->line, WS_QUOTE(paint->layer->name), gid, tileset->count,
+             WS_QUOTE(tileset->name));
+}
+
 static ws_status work_out_paint(painter *paint, uint32_t gid, uint32_t *result)
 {
     ws_member *member = paint->member;
@@ -53,6 +75,8 @@ static ws_status work_out_paint(painter *paint, uint32_t gid, uint32_t *result)
         return WS_FAIL(paint->source->error, WS_BAD_INPUT,
                        "it draws the gid %u, which is in none of the map's tilesets; add its tileset", gid);
     uint32_t id = gid - use->first_gid, module = 0;
+    if (!paint->warned && surely_lacks(&member->map->tilesets, use, id))
+        warn_of_gid(paint, gid, use->tileset);
     if (paint->draws)
         WS_TRY(ws__tiled_plane_module(member->plane, paint->series[use - member->map->tilesets.items], id,
                                       &module));

@@ -87,14 +87,13 @@ static uint32_t count_tiles(ws_tiled_file *file, const cJSON *node, const ws_til
         bool gapless = !tileset->tiles.count || tileset->tiles.items[tileset->tiles.count - 1].id < count;
         return gapless ? count : 0;
     }
-    if (count)
-        return count;
     ws_pixel image = image_size(file, node, (ws_pixel){0}), tile = tileset->tile_size;
     double margin = ws__tiled_number(file, node, "margin", 0),
            spacing = ws__tiled_number(file, node, "spacing", 0);
-    return (uint32_t)fmin(tiles_along(image.x, tile.x, margin, spacing) *
-                              tiles_along(image.y, tile.y, margin, spacing),
-                          WS_GID_MASK);
+    double in_image =
+        tiles_along(image.x, tile.x, margin, spacing) * tiles_along(image.y, tile.y, margin, spacing);
+    /* The tilecount may date from before the image grew. */
+    return (uint32_t)fmin(fmax(count, in_image), WS_GID_MASK);
 }
 
 static ws_pixel anchor_of(const char *alignment)
