@@ -87,6 +87,48 @@ static bool mentions_a_map(const ws_tiled_guess *tiled, const ws_tiled_object *o
     return false;
 }
 
+static bool same_but_for_spaces(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " \t\n");
+        b += strspn(b, " \t\n");
+        if (!*a || ws__lower(*a) != ws__lower(*b))
+            return !*a && !*b;
+    }
+}
+
+/* "action", "action1" and "action2" are one sort. */
+static const char *stem_of(ws_guess *guess, const char *name)
+{
+    size_t length = strlen(name);
+    while (length > 1 && ws__is_digit(name[length - 1]))
+        length--;
+    return ws__guess_text(guess, "%.*s", (int)length, name);
+}
+
+/* A template skips spaces, so one rule serves all of a sort that differ only in those. */
+static void tally_template(ws_guess *guess, const ws_tiled_property *property, const char *form,
+                           ws_tally *templates)
+{
+    const char *stem = stem_of(guess, property->name), *star = strcmp(stem, property->name) ? "*" : "";
+    const char *plain = ws__guess_text(guess, "%s\n%s", stem, form),
+               *starred = ws__guess_text(guess, "%s*\n%s", stem, form);
+    for (size_t i = 0; i < templates->count; i++) {
+        ws_tally_entry *known = &templates->items[i];
+        const char *joint = strchr(known->name, '\n');
+        bool has_star = same_but_for_spaces(known->name, starred);
+        if (!joint || !(has_star || same_but_for_spaces(known->name, plain)))
+            continue;
+        ws_destination to;
+        const char *kept = ws__destination_in_text(joint + 1, property->value, &to) ? joint + 1 : form;
+        if (kept == form || (*star && !has_star))
+            known->name = ws__guess_text(guess, "%s%s\n%s", stem, has_star ? "*" : star, kept);
+        known->count++;
+        return;
+    }
+    ws__tally_add(guess, templates, *star ? starred : plain, 1);
+}
+
 void ws__tally_templates(ws_tiled_guess *tiled, const ws_tiled_object *object, ws_tally *templates)
 {
     ws_guess *guess = tiled->guess;
@@ -94,16 +136,10 @@ void ws__tally_templates(ws_tiled_guess *tiled, const ws_tiled_object *object, w
         const ws_tiled_property *property = &object->properties.items[i];
         phrase words;
         split(tiled, property->value, &words);
-        size_t count = mark_fields(&words), stem = strlen(property->name);
+        size_t count = mark_fields(&words);
         if (!count && words.count == 2 && ws__is_usual_warp(object) && !mentions_a_map(tiled, object))
             count = mark_coordinates(&words, 0, 2);
-        while (stem > 1 && ws__is_digit(property->name[stem - 1])) /* "action1" and "action2" are one sort */
-            stem--;
         if (count)
-            ws__tally_add(guess, templates,
-                          ws__guess_text(guess, "%.*s%s\n%s", (int)stem, property->name,
-                                         property->name[stem] ? "*" : "",
-                                         template_of(guess, property->value, &words, count)),
-                          1);
+            tally_template(guess, property, template_of(guess, property->value, &words, count), templates);
     }
 }

@@ -260,25 +260,44 @@ static void guess_templates(const search *hunt)
     }
 }
 
+/* A rule needs two numbers, which a door that only names a map and an object on it lacks. */
+static bool may_hold_coordinates(const ws_tiled_guess *tiled, const ws_tiled_object *object)
+{
+    size_t numbers = 0;
+    for (size_t i = 0; i < object->properties.count; i++) {
+        const char *text = object->properties.items[i].value;
+        double number;
+        if (ws__parse_decimal(text, &number))
+            numbers++;
+        else if (!ws__names_a_map(tiled, text))
+            for (; *text; text++)
+                numbers += ws__is_digit(text[0]) && !ws__is_digit(text[1]);
+    }
+    return numbers >= 2;
+}
+
 static void mention_the_rest(const search *hunt)
 {
     ws_tally types = {0};
     size_t count = 0;
+    bool rule_may_help = false;
     for (size_t i = 0; i < hunt->tiled->objects.count; i++) {
         const ws_tiled_object *object = &hunt->tiled->objects.items[i].object;
         bool suspect = ws__is_usual_warp(object);
         for (size_t j = 0; j < object->properties.count; j++)
             suspect |= !ws__is_digit(*object->properties.items[j].value) &&
                        ws__names_a_map(hunt->tiled, object->properties.items[j].value);
-        if (suspect && !hunt->taken[i] && ws__tally_add(hunt->guess, &types, object->type, 1) != SIZE_MAX)
+        if (suspect && !hunt->taken[i] && ws__tally_add(hunt->guess, &types, object->type, 1) != SIZE_MAX) {
             count++;
+            rule_may_help |= may_hold_coordinates(hunt->tiled, object);
+        }
     }
     if (count)
         ws__explain(hunt->guess,
-                    "To decide: no coordinates were found on %s that may be warps (types: %s). Give "
-                    "\"tiled\" a \"warps\" rule for them, or list them "
+                    "To decide: no coordinates were found on %s that may be warps (types: %s). %s them "
                     "in a CSV file under \"links\".",
-                    ws__how_many(hunt->guess, count, "object"), ws__tally_names(hunt->guess, &types));
+                    ws__how_many(hunt->guess, count, "object"), ws__tally_names(hunt->guess, &types),
+                    rule_may_help ? "Give \"tiled\" a \"warps\" rule for them, or list" : "List");
     else if (!cJSON_HasObjectItem(hunt->tiled->section, "warps") && hunt->tiled->maps.count > 1)
         ws__explain(hunt->guess, "Warps: no object names another map. If scripts hold the warps, list them "
                                  "in a CSV file under \"links\".");

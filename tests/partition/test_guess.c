@@ -94,6 +94,27 @@ START_TEST(warps_are_found_by_where_they_lead)
 }
 END_TEST
 
+START_TEST(templates_that_differ_in_spaces_are_one_rule)
+{
+    write_two_maps(OBJECT("", PROPERTY("action", "goto cave , 1, 2")) OBJECT(
+        "", PROPERTY("action2", "goto cave,2,1")) OBJECT("", PROPERTY("action", "goto cave, 0, 0")));
+    guess("game");
+    assert_rule("'warps': [{'property': 'action*', 'template': 'goto {map},{x},{y}', 'units': 'tiles'}]");
+    ck_assert_uint_eq(sink.places.links.count, 3);
+}
+END_TEST
+
+START_TEST(a_rule_is_suggested_only_for_doors_with_numbers)
+{
+    write_two_maps(OBJECT("type='door'", PROPERTY("target", "cave") PROPERTY("spawn", "gate2")));
+    guess("game");
+    assert_contains(words, "(types: \"door\"). List them in a CSV file");
+    write_two_maps(OBJECT("type='door'", PROPERTY("target", "cave") PROPERTY("spot", "2/1")));
+    guess("game");
+    assert_contains(words, "a \"warps\" rule for them, or list them in a CSV file");
+}
+END_TEST
+
 #define TO_THE_CAVE PROPERTY("map", "cave") PROPERTY("tx", "0") PROPERTY("ty", "0")
 
 START_TEST(a_property_may_switch_a_warp_off)
@@ -239,6 +260,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("guess");
     TCase *tests = sink_case(suite, "guess");
     tcase_add_loop_test(tests, warps_are_found_by_where_they_lead, 0, WS_COUNT_OF(conventions));
+    tcase_add_test(tests, templates_that_differ_in_spaces_are_one_rule);
+    tcase_add_test(tests, a_rule_is_suggested_only_for_doors_with_numbers);
     tcase_add_test(tests, a_property_may_switch_a_warp_off);
     tcase_add_test(tests, other_numbers_are_no_warps_and_monsters_no_entrances);
     tcase_add_test(tests, an_entrance_is_told_from_others_of_its_type);
