@@ -10,6 +10,7 @@
     "{'__type': 'IntGrid', 'identifier': 'Collisions', 'intGridValues': [{'value': 1, 'identifier': " \
     "'solid'},"                                                                                       \
     " {'value': 2, 'identifier': 'water'}, {'value': 5, 'identifier': null}]},"                       \
+    "{'__type': 'Entities', 'identifier': 'Entities'},"                                               \
     "{'__type': 'IntGrid', 'identifier': 'Hazards', 'intGridValues': [{'identifier': 'lava'}]}],"     \
     "'entities': [{'identifier': 'Hero'}, {'identifier': 'Lamp'},"                                    \
     "{'identifier': 'Chest', 'fieldDefs': [{'identifier': 'holds'}]},"                                \
@@ -266,6 +267,8 @@ END_TEST
 static const char *const idle_rules[][2] = {
     {"'collision': {'layer': 'Walls'}",
      "the layer \"Walls\", which the project lacks; its IntGrid layers are \"Collisions\" [1 (solid)"},
+    {"'collision': {'layer': 'Entities'}",
+     "the layer \"Entities\", which is no IntGrid layer; its IntGrid layers are"},
     {"'collision': [{'layer': 'Collisions'}, {'layer': 'Walls'}]",
      "IntGrid layer \"Walls\", which matches nothing"},
     {"'collision': {'layer': 'Collisions', 'blockingValues': [3]}", "the value 3 of the layer"},

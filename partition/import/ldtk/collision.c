@@ -102,6 +102,14 @@ const char *ws__ldtk_list_int_grids(const ws_ldtk_project *project, ws_arena *ar
     return text;
 }
 
+static bool defines_layer(const ws_ldtk_project *project, const char *pattern)
+{
+    for (const cJSON *layer = project->layer_list->child; layer; layer = layer->next)
+        if (ws__name_matches(pattern, ws__ldtk_text(layer, "identifier")))
+            return true;
+    return false;
+}
+
 static ws_status refuse_layers(const ws_ldtk_project *project, const char *pattern, ws_arena *arena)
 {
     const ws_json *json = &project->file.json;
@@ -110,8 +118,9 @@ static ws_status refuse_layers(const ws_ldtk_project *project, const char *patte
         return WS_OUT_OF_MEMORY(json->error);
     if (pattern)
         return WS_JSON_FAIL(json, project->layer_list,
-                            "the rules take collision from the layer %s, which the project lacks; %s",
-                            WS_QUOTE(pattern), found);
+                            "the rules take collision from the layer %s, which %s; %s", WS_QUOTE(pattern),
+                            defines_layer(project, pattern) ? "is no IntGrid layer" : "the project lacks",
+                            found);
     return WS_JSON_FAIL(
         json, project->layer_list,
         "cannot tell which layer holds the collision; give the rules \"ldtk\": {\"collision\": {\"layer\": "
