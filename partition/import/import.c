@@ -1,5 +1,6 @@
 /* From a path to its reader: one file, or the map files of a folder. */
 #include "partition/import/formats.h"
+#include "partition/import/tiled/reader.h"
 #include "partition/text/words.h"
 
 #include <errno.h>
@@ -95,6 +96,24 @@ static ws_status list_folder(folder_walk *walk, const char *folder)
     return status;
 }
 
+ws_status ws__tiled_list_source(const char *path, ws_arena *arena, ws_tiled_paths *paths, ws_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISDIR(facts.st_mode))
+        return WS_PUSH(arena, paths, path) ? WS_OK : WS_OUT_OF_MEMORY(error);
+    /* No observer: the folder's warnings are given when it is read. */
+    folder_walk walk = {.source = &(ws_source){.reading = &(ws_reading){0}, .error = error}};
+    WS_TRY(ws__format_named("tiled", &walk.forced, error));
+    ws_status status = list_folder(&walk, path);
+    for (size_t i = 0; status == WS_OK && i < walk.paths.count; i++) {
+        const char *kept = ws__arena_text(arena, walk.paths.items[i]);
+        if (!kept || !WS_PUSH(arena, paths, kept))
+            status = WS_OUT_OF_MEMORY(error);
+    }
+    ws__arena_free(&walk.arena);
+    return status;
+}
+
 static int by_path(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -184,8 +203,8 @@ static ws_status read_path(folder_walk *walk, const char *path)
 
 ws_status ws__read_sources(const ws_reading *reading, const char *const *paths, size_t count, ws_error *error)
 {
-    ws_source source = {0};
-    ws_status status = WS_OK;
+    ws_source source = {.reading = reading, .error = error};
+    ws_status status = ws__tiled_begin(&source, paths, count);
     for (size_t i = 0; status == WS_OK && i < count; i++) {
         source = (ws_source){.reading = reading, .error = error, .tiled = source.tiled, .ldtk = source.ldtk};
         folder_walk walk = {.source = &source};

@@ -341,7 +341,7 @@ START_TEST(only_a_player_start_is_an_entrance_by_default)
 END_TEST
 
 #define PORTAL(more) \
-    OBJECT("type='Portal'", PROPERTY("TargetMap", "cave") PROPERTY("target x", "3") PROPERTY("y", "4") more)
+    OBJECT("type='Portal'", PROPERTY("TargetMap", "cave") PROPERTY("target x", "3") more PROPERTY("y", "4"))
 
 START_TEST(without_rules_a_warp_with_plain_names_is_read)
 {
@@ -368,6 +368,59 @@ START_TEST(a_world_joins_its_maps)
     assert_contains(sink.warnings, "overlap in 2 tiles");
     remove("a.tmx");
     assert_refused("w.world", "w.world:1: the map \"a.tmx\" is missing");
+}
+END_TEST
+
+#define WARP_TO(map, x, y) OBJECT("name='w' type='warp'", PROPERTY("to", map) TO(x, y))
+
+START_TEST(pixels_are_those_of_the_destination)
+{
+    mkdir("g", 0777);
+    write_json("g/a.tmx", MAP(OBJECTS(WARP_TO("b", "70", "50") WARP_TO("draft", "70", "50"))));
+    write_json("g/b.tmx", "<map tilewidth='20' tileheight='40' width='4' height='2'>" OBJECTS(
+                              WARP_TO("a", "35", "15")) "</map>");
+    write_json("g/b.json", "{'columns': 2, 'name': 's', 'tilecount': 4, 'type': 'tileset'}");
+    write_json("g/draft.tmx", "<map");
+    use_rules("{'tiled': {" WARPS ", 'units': 'pixels'}}, 'maps': {'draft': {'tiled': {'skip': true}}}}");
+    import_ok("g");
+    ck_assert_str_eq(link_text(0), "w 0,0 1x1 > b 3,1 open");
+    ck_assert_str_eq(link_text(1), "w 0,0 1x1 > draft 7,5 open");
+    ck_assert_str_eq(link_text(2), "w 0,0 1x1 > a 3,1 open");
+}
+END_TEST
+
+/* Unobserved, since progress starts again with each source, and the sink expects it only to grow. */
+static void import_two(const char *const paths[2])
+{
+    sink.reading.observer = NULL;
+    ck_assert_int_eq(ws__read_sources(&sink.reading, paths, 2, &sink.error), WS_OK);
+}
+
+START_TEST(a_warp_into_a_member_lands_in_its_world)
+{
+    static const char *const orders[][2] = {{"w.world", "house.tmx"}, {"house.tmx", "w.world"}};
+    bool in_pixels = _i / 2;
+    write_json("a.tmx", MAP(GROUND));
+    write_json("b.tmx", MAP(GROUND));
+    write_json("w.world", "{'maps': [{'fileName': 'a.tmx'}, {'fileName': 'b.tmx', 'x': -40, 'y': 10}]}");
+    write_json("house.tmx", "<map tilewidth='5' tileheight='5' width='4' height='2'>" OBJECTS(
+                                WARP_TO("b.tmx", "20", "10") WARP_TO("w", "20", "10")) "</map>");
+    use_rules(in_pixels ? TILED(WARPS ", 'units': 'pixels'}") : TILED(WARPS "}"));
+    import_two(orders[_i % 2]);
+    ck_assert_str_eq(link_text(0), in_pixels ? "w 0,0 1x1 > w -2,2 open" : "w 0,0 1x1 > w 16,11 open");
+    ck_assert_str_eq(link_text(1), in_pixels ? "w 0,0 1x1 > w 2,1 open" : "w 0,0 1x1 > w 20,10 open");
+}
+END_TEST
+
+START_TEST(a_warp_prefers_a_member_of_its_own_world)
+{
+    write_json("a.tmx", MAP(OBJECTS(WARP_TO("a", "1", "1"))));
+    write_json("v.world", "{'maps': [{'fileName': 'a.tmx'}]}");
+    write_json("w.world", "{'maps': [{'fileName': 'a.tmx', 'x': 20}]}");
+    use_rules(TILED(WARPS "}"));
+    import_two((const char *const[]){"v.world", "w.world"});
+    ck_assert_str_eq(link_text(0), "w 0,0 1x1 > v 1,1 open");
+    ck_assert_str_eq(link_text(1), "w 2,0 1x1 > w 3,1 open");
 }
 END_TEST
 
@@ -508,6 +561,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, only_a_player_start_is_an_entrance_by_default);
     tcase_add_test(tests, without_rules_a_warp_with_plain_names_is_read);
     tcase_add_test(tests, a_world_joins_its_maps);
+    tcase_add_test(tests, pixels_are_those_of_the_destination);
+    tcase_add_loop_test(tests, a_warp_into_a_member_lands_in_its_world, 0, 4);
+    tcase_add_test(tests, a_warp_prefers_a_member_of_its_own_world);
     tcase_add_loop_test(tests, a_folder_gives_only_its_maps, 0, 2);
     tcase_add_test(tests, reader_settings_ignore_the_order_of_keys);
     tcase_add_loop_test(tests, refuses_bad_maps, 0, WS_COUNT_OF(refusals));

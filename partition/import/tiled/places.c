@@ -35,12 +35,16 @@ static const char *key_of(const collector *from, ws_key_rule rule)
     return own ? ws__arena_text(from->out.arena, own) : rule.fixed;
 }
 
-static ws_spot spot_in_plane(const collector *from, double x, double y)
+static ws_spot shifted_spot(const char *map, ws_point shift, double x, double y)
 {
-    ws_point shift = from->member->shift;
-    return (ws_spot){.map = from->source->name,
+    return (ws_spot){.map = map,
                      .at = {(int32_t)fmax(INT32_MIN, fmin(INT32_MAX, x + shift.x)),
                             (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, y + shift.y))}};
+}
+
+static ws_spot spot_in_plane(const collector *from, double x, double y)
+{
+    return shifted_spot(from->source->name, from->member->shift, x, y);
 }
 
 /* An object that is wholly off its map keeps its place, so that the report can show it. */
@@ -53,6 +57,20 @@ static ws_spot area_of(const collector *from, int32_t *width, int32_t *height)
     *width = (int32_t)WS_MIN((int64_t)box.x1 - box.x0 + 1, INT32_MAX);
     *height = (int32_t)WS_MIN((int64_t)box.y1 - box.y0 + 1, INT32_MAX);
     return spot_in_plane(from, box.x0, box.y0);
+}
+
+static ws_status find_arrival(const collector *from, const ws_warp_rule *rule,
+                              const ws_destination *destination, ws_spot *to)
+{
+    ws_known_map map = {.plane = from->source->name, .shift = from->member->shift};
+    if (*destination->map)
+        WS_TRY(ws__gazetteer_find(from->source, destination->map, rule->in_pixels, &map));
+    ws_pixel unit = {1, 1};
+    if (rule->in_pixels)
+        unit = map.scale.x ? map.scale : from->member->plane->scale;
+    *to = shifted_spot(map.plane ? map.plane : ws__arena_text(from->out.arena, destination->map), map.shift,
+                       floor(destination->at.x / unit.x), floor(destination->at.y / unit.y));
+    return WS_OK;
 }
 
 static bool same_text(const char *a, const char *b)
@@ -74,18 +92,12 @@ static bool repeats(const collector *from, const ws_link *link)
 
 static ws_status add_link(const collector *from, const ws_warp_rule *rule, const ws_destination *destination)
 {
-    ws_pixel unit = rule->in_pixels ? from->member->plane->scale : (ws_pixel){1, 1};
-    double x = floor(destination->at.x / unit.x), y = floor(destination->at.y / unit.y);
     ws_link link = {.id = name_of_object(from),
                     .two_way = rule->two_way,
                     .key = key_of(from, rule->key),
                     .origin = {from->file, from->object->line}};
     link.from = area_of(from, &link.width, &link.height);
-    link.to = spot_in_plane(from, x, y);
-    if (*destination->map) { /* in that map's own coordinates */
-        link.to = spot_in_plane(from, x - from->member->shift.x, y - from->member->shift.y);
-        link.to.map = ws__arena_text(from->out.arena, destination->map);
-    }
+    WS_TRY(find_arrival(from, rule, destination, &link.to));
     if (repeats(from, &link))
         return WS_OK;
     if (rule->map && !*destination->map)
@@ -128,7 +140,7 @@ static ws_status add_warp(const collector *from, const ws_warp_rule *rule)
 static bool is_meant_for(const ws_warp_rule *rule, const char *text)
 {
     if (*rule->form == '{')
-        return *text && !strpbrk(rule->property, "*?");
+        return *text && !strpbrk(rule->property, "*?[");
     return ws__text_starts_like(rule->form, text);
 }
 

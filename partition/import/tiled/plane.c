@@ -4,15 +4,19 @@
 
 #include <string.h>
 
+/* Tiled measures both axes of an isometric map in tile heights. */
+ws_pixel ws__tiled_scale_of(const ws_tiled_map *map)
+{
+    return (ws_pixel){map->isometric ? map->tile_size.y : map->tile_size.x, map->tile_size.y};
+}
+
 ws_status ws__tiled_plane_open(ws_tiled_plane *plane, ws_source *source)
 {
     *plane = (ws_tiled_plane){.source = source};
-    if (!source->tiled)
-        source->tiled = calloc(1, sizeof *source->tiled);
     WS_TRY(ws__rules_resolve(NULL, source->reading->rules_json, source->name, &source->arena, &plane->rules,
                              source->error));
     ws_tiled_settings *settings = &plane->rules.tiled;
-    if (!source->tiled || !WS_PUSH(&source->arena, &plane->modules, (ws_plane_module){0}) ||
+    if (!WS_PUSH(&source->arena, &plane->modules, (ws_plane_module){0}) ||
         (!settings->says_collision && !WS_PUSH(&source->arena, &settings->collision, ws__usual_collision())))
         return WS_OUT_OF_MEMORY(source->error);
     return WS_OK;
@@ -134,8 +138,7 @@ ws_status ws__tiled_plane_add(ws_tiled_plane *plane, const ws_tiled_map *map, ws
     ws_member member = {.plane = plane, .settings = &plane->rules.tiled, .map = map, .shift = shift};
     member.bounds = map->infinite ? (ws_box){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}
                                   : (ws_box){0, 0, (int32_t)map->width - 1, (int32_t)map->height - 1};
-    /* Tiled measures both axes of an isometric map in tile heights. */
-    plane->scale = (ws_pixel){map->isometric ? map->tile_size.y : map->tile_size.x, map->tile_size.y};
+    plane->scale = ws__tiled_scale_of(map);
     ws_status status = add_member(&member, overlaps);
     ws__canvas_free(&member.canvas);
     return status;

@@ -6,6 +6,7 @@
 #include "partition/import/tiled/canvas.h"
 #include "partition/import/tiled/census.h"
 #include "partition/import/tiled/document.h"
+#include "partition/import/tiled/gazetteer.h"
 #include "partition/rules/rules.h"
 
 enum {
@@ -21,6 +22,7 @@ typedef struct ws_gid_memo {
 struct ws_tiled_import {
     ws_tiled_library library;
     ws_census census;
+    ws_gazetteer gazetteer;
     ws_table names; /* from the hash of a module to the sink's name for it */
     uint32_t last_stamp;
     ws_gid_memo memos[WS_GID_MEMOS];
@@ -53,6 +55,9 @@ typedef struct ws_member {
     ws_canvas canvas;
     bool blocks; /* collision has blocked a tile of it */
 } ws_member;
+
+/* The pixels of a tile, in the coordinates of objects. */
+ws_pixel ws__tiled_scale_of(const ws_tiled_map *map);
 
 /* Free the plane even if this fails. */
 ws_status ws__tiled_plane_open(ws_tiled_plane *plane, ws_source *source);

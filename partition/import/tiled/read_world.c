@@ -1,21 +1,16 @@
-/* Joins the maps of a .world file in one plane, and points the warps between them at their new places. */
-#include "partition/import/formats.h"
+/* Joins the maps of a .world file in one plane. */
 #include "partition/import/tiled/reader.h"
 #include "partition/import/tiled/world.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
-
-typedef struct placed_map {
-    const char *name;
-    ws_point shift;
-} placed_map;
 
 typedef struct joiner {
-    ws_tiled_plane *plane;
     ws_source *source;
-    WS_LIST(placed_map) placed;
+    const char *path;      /* of the .world */
+    ws_tiled_plane *plane; /* NULL in a survey, which only tells the gazetteer where the maps lie */
+    const char *name;      /* of the plane, in a survey */
+    size_t placed;
     ws_pixel tile_size; /* of the first map, like the next two */
     bool isometric;
     ws_pixel origin;
@@ -23,8 +18,8 @@ typedef struct joiner {
 } joiner;
 
 #define ENTRY_FAIL(join, entry, format, ...)                                                             \
-    WS_FAIL((join)->source->error, WS_BAD_INPUT, "%s:%" PRIu64 ": " format, (join)->source->header.path, \
-            (entry)->line, __VA_ARGS__)
+    WS_FAIL((join)->source->error, WS_BAD_INPUT, "%s:%" PRIu64 ": " format, (join)->path, (entry)->line, \
+            __VA_ARGS__)
 
 /* An isometric map's picture starts at the left corner of its diamond, and its tiles at the top one. */
 static ws_pixel in_tiles(const ws_tiled_map *map, ws_pixel at)
@@ -40,7 +35,7 @@ static ws_status find_shift(joiner *join, const ws_world_entry *entry, const ws_
                             ws_point *shift)
 {
     ws_pixel tiles = in_tiles(map, entry->at);
-    if (!join->placed.count) {
+    if (!join->placed) {
         join->tile_size = map->tile_size;
         join->isometric = map->isometric;
         join->origin = (ws_pixel){tiles.x - round(tiles.x), tiles.y - round(tiles.y)};
@@ -59,43 +54,37 @@ static ws_status find_shift(joiner *join, const ws_world_entry *entry, const ws_
     return WS_OK;
 }
 
+static ws_status survey_map(const joiner *join, const ws_tiled_map *map, ws_point shift)
+{
+    ws_pixel scale = ws__tiled_scale_of(map);
+    if (!join->placed) /* warps may name the plane itself */
+        WS_TRY(ws__gazetteer_add(join->source, join->path, (ws_known_map){.scale = scale}));
+    return ws__gazetteer_add(join->source, map->path,
+                             (ws_known_map){.plane = join->name, .shift = shift, .scale = scale});
+}
+
 static ws_status place_map(joiner *join, const ws_world_entry *entry, ws_tiled_map *map)
 {
     ws_source *source = join->source;
-    size_t length;
-    const char *name = ws__file_name(entry->path, &length);
-    placed_map placed = {.name = ws__arena_format(&source->arena, "%.*s", (int)length, name)};
+    ws_point shift = {0};
     WS_TRY(ws__tiled_map_load(&source->tiled->library, entry->path, map, source->error));
     WS_TRY(ws__tiled_require_square_grid(map, source->error));
-    WS_TRY(find_shift(join, entry, map, &placed.shift));
-    if (!placed.name || !WS_PUSH(&source->arena, &join->placed, placed))
-        return WS_OUT_OF_MEMORY(source->error);
-    return ws__tiled_plane_add(join->plane, map, placed.shift, &join->overlaps);
+    WS_TRY(find_shift(join, entry, map, &shift));
+    return join->plane ? ws__tiled_plane_add(join->plane, map, shift, &join->overlaps)
+                       : survey_map(join, map, shift);
 }
 
-static int by_name(const void *a, const void *b)
+static ws_status place_maps(joiner *join)
 {
-    return strcmp(((const placed_map *)a)->name, ((const placed_map *)b)->name);
-}
-
-static int32_t shifted(int32_t coordinate, int32_t shift)
-{
-    return (int32_t)WS_MAX(INT32_MIN, WS_MIN(INT32_MAX, (int64_t)coordinate + shift));
-}
-
-static void redirect_links(joiner *join)
-{
-    WS_SORT(&join->placed, by_name);
-    for (size_t i = 0; join->placed.count && i < join->plane->places.links.count; i++) {
-        ws_spot *to = &join->plane->places.links.items[i].to;
-        if (to->map == join->source->name) /* it named no map, and is in the plane's coordinates already */
-            continue;
-        const placed_map *map = bsearch(&(placed_map){.name = to->map}, join->placed.items,
-                                        join->placed.count, sizeof *map, by_name);
-        if (map)
-            *to = (ws_spot){.map = join->source->name,
-                            .at = {shifted(to->at.x, map->shift.x), shifted(to->at.y, map->shift.y)}};
+    ws_world_entries entries = {0};
+    WS_TRY(ws__tiled_world_load(join->path, &join->source->arena, &entries, join->source->error));
+    for (; join->placed < entries.count; join->placed++) {
+        ws_tiled_map map = {0};
+        ws_status status = place_map(join, &entries.items[join->placed], &map);
+        ws__tiled_map_free(&map);
+        WS_TRY(status);
     }
+    return WS_OK;
 }
 
 static void warn_of_misfits(const joiner *join)
@@ -113,17 +102,15 @@ static void warn_of_misfits(const joiner *join)
 
 ws_status ws__tiled_read_world(ws_tiled_plane *plane)
 {
-    ws_source *source = plane->source;
-    joiner join = {.plane = plane, .source = source};
-    ws_world_entries entries = {0};
-    WS_TRY(ws__tiled_world_load(source->header.path, &source->arena, &entries, source->error));
-    for (size_t i = 0; i < entries.count; i++) {
-        ws_tiled_map map = {0};
-        ws_status status = place_map(&join, &entries.items[i], &map);
-        ws__tiled_map_free(&map);
-        WS_TRY(status);
-    }
-    redirect_links(&join);
+    joiner join = {.source = plane->source, .path = plane->source->header.path, .plane = plane};
+    WS_TRY(place_maps(&join));
     warn_of_misfits(&join);
     return ws__tiled_plane_deliver(plane);
+}
+
+ws_status ws__tiled_survey_world(ws_source *source, const char *path)
+{
+    joiner join = {
+        .source = source, .path = path, .name = ws__tiled_name_of(path, &source->tiled->gazetteer.arena)};
+    return join.name ? place_maps(&join) : WS_OUT_OF_MEMORY(source->error);
 }

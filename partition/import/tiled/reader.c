@@ -4,11 +4,19 @@
  */
 #include "partition/import/tiled/reader.h"
 
+#include "partition/import/formats.h"
 #include "partition/import/tiled/match.h"
 #include "partition/import/tiled/sniff.h"
 #include "partition/text/words.h"
 
 #include <inttypes.h>
+
+const char *ws__tiled_name_of(const char *path, ws_arena *arena)
+{
+    size_t length;
+    const char *name = ws__file_name(path, &length);
+    return ws__arena_format(arena, "%.*s", (int)length, name);
+}
 
 ws_status ws__tiled_require_square_grid(const ws_tiled_map *map, ws_error *error)
 {
@@ -78,6 +86,15 @@ ws_status ws__read_tiled(ws_source *source)
     return status;
 }
 
+ws_status ws__tiled_begin(ws_source *source, const char *const *paths, size_t count)
+{
+    source->tiled = calloc(1, sizeof *source->tiled);
+    if (!source->tiled)
+        return WS_OUT_OF_MEMORY(source->error);
+    source->tiled->gazetteer = (ws_gazetteer){.sources = paths, .source_count = count};
+    return WS_OK;
+}
+
 ws_status ws__tiled_finish(ws_source *source, ws_status status)
 {
     if (!source->tiled)
@@ -87,6 +104,7 @@ ws_status ws__tiled_finish(ws_source *source, ws_status status)
     ws__census_free(&source->tiled->census);
     ws__tiled_library_free(&source->tiled->library);
     ws__table_free(&source->tiled->names);
+    ws__arena_free(&source->tiled->gazetteer.arena);
     free(source->tiled);
     return status;
 }
