@@ -15,7 +15,7 @@ typedef struct ws_source {
     ws_error *error;
     bool in_folder; /* the tiles of its files are counted together, and their total is unknown */
     uint64_t tiles_done, tiles_reported, tiles_total;
-    ws_tiled_import *tiled;      /* from the first Tiled file to the end of the import */
+    ws_tiled_import *tiled;      /* lasts for the whole import */
     struct ws_ldtk_import *ldtk; /* likewise */
 
     ws_source_header header; /* the reader sets its defaults_json */

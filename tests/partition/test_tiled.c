@@ -340,13 +340,12 @@ START_TEST(only_a_player_start_is_an_entrance_by_default)
 }
 END_TEST
 
-#define PORTAL(more) \
-    OBJECT("type='Portal'", PROPERTY("TargetMap", "cave") PROPERTY("target x", "3") more PROPERTY("y", "4"))
+#define TO_CAVE PROPERTY("TargetMap", "cave") PROPERTY("target x", "3") PROPERTY("y", "4")
+#define PORTALS OBJECT("type='Portal'", TO_CAVE) OBJECT("type='Portal'", TO_CAVE PROPERTY("disabled", "true"))
 
 START_TEST(without_rules_a_warp_with_plain_names_is_read)
 {
-    import_map(NULL, MAP(LAYER("Collision", "0,0,0,0,0,0,0,1")
-                             OBJECTS(PORTAL("") PORTAL(PROPERTY("disabled", "true")))));
+    import_map(NULL, MAP(LAYER("Collision", "0,0,0,0,0,0,0,1") OBJECTS(PORTALS)));
     ck_assert_uint_eq(sink.places.links.count, 1);
     const ws_spot *to = &sink.places.links.items[0].to;
     ck_assert(strcmp(to->map, "cave") == 0 && to->at.x == 3 && to->at.y == 4);
