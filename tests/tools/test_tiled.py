@@ -67,7 +67,8 @@ class SmallMaps(ProgramTest):
 
     def import_with_tileset(self, tileset):
         """The warnings about a map that draws the gids 7, 8 and 9."""
-        self.write("a.tmx", room("0789").replace('tilecount="2"/>', f'tilewidth="8" tileheight="8" {tileset}'))
+        self.write("a.tmx", room("0789").replace('tilecount="2"/>',
+                                                 f'tilewidth="8" tileheight="8" {tileset}'))
         rules = self.write_rules(tiled={"collision": {"layer": "Collision"}})
         return self.run_program("audit", "a.tmx", "--rules", rules).stderr
 

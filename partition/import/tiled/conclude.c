@@ -31,8 +31,8 @@ static const char *const note_texts[WS_NOTE_KINDS] = {
     [WS_NOTE_MAPLESS_WARP] = "warps that stay on their own map, since their map property is missing or empty",
     [WS_NOTE_UNREAD_WARP] =
         "objects that look like warps, but lead nowhere until the rules have \"tiled\": {\"warps\": ...}",
-    [WS_NOTE_USUAL_WARP] = "objects taken for warps, in tiles, by their names, since the rules have no "
-                           "\"tiled\": {\"warps\": ...}",
+    [WS_NOTE_USUAL_WARP] =
+        "objects taken for warps, in tiles, since the rules have no \"tiled\": {\"warps\": ...}",
     [WS_NOTE_USUAL_ENTRANCE] =
         "objects taken for entrances by their names, since the rules have no \"tiled\": {\"markers\": ...}",
     [WS_NOTE_RULE_MAP] = "Automapping rule maps that are passed over",
