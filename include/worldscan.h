@@ -317,6 +317,7 @@ typedef struct ws_query {
     uint32_t kinds;   /* bits 1 << ws_kind; 0 is every kind. Cells and tiles: those with such a problem. */
     uint64_t limit;   /* 0 lists all, still in bounded memory */
     bool explain_all; /* findings: give advice for each, however large the map and long the list */
+    bool brief;       /* findings: give none, which spares reading tiles */
 } ws_query;
 #define WS_QUERY_INIT ((ws_query){.size = sizeof(ws_query)})
 

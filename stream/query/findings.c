@@ -19,7 +19,7 @@ typedef struct finding_listing {
 enum {
     SMALL_MAP_TILES = 2048 * 2048,
     MOST_TILES_A_FINDING = 1 << 22,
-    MOST_TILES_A_LISTING = 1 << 25,
+    MOST_TILES_A_LISTING = 1 << 22,
     LARGE_MAP_FINDINGS = 5,
     LARGE_MAP_TILES_A_FINDING = 1 << 11
 };
@@ -82,6 +82,8 @@ static void open_node(ws_listing *listing, const ws_listed_node *node)
 /* How many tiles the advice on this finding may look at. */
 static uint64_t ration(finding_listing *findings, const ws_map *map)
 {
+    if (findings->listing.query.brief)
+        return 0;
     if (findings->listing.query.explain_all)
         return MOST_TILES_A_FINDING;
     if (findings->adviser.work > MOST_TILES_A_LISTING)

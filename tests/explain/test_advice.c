@@ -215,6 +215,10 @@ START_TEST(a_large_map_rations_advice_unless_all_is_asked_for)
         ck_assert_int_eq(said.advised, all ? 30 : 5);
         ws__arena_free(&said.arena);
     }
+    transcript said = {.text = ""};
+    query.brief = true;
+    visit_findings(world, query, transcribe, &said);
+    ck_assert(said.count == 30 && said.advised == 0);
     ws_world_close(world);
 }
 END_TEST

@@ -202,11 +202,13 @@ static void compare_query(comparison *both, const ws_query *query)
     ws_error error;
     char what[256];
     describe_query(query, what, sizeof what);
+    ws_query brief = *query; /* the naive audit gives no advice */
+    brief.brief = true;
     begin(both);
     ASSERT_ANSWERS(both, ws_snapshot_tiles(both->snapshot, query, print_surface, both->library.file, &error));
     ASSERT_ANSWERS(both, ws_snapshot_cells(both->snapshot, query, print_cell, both->library.file, &error));
     ASSERT_ANSWERS(both,
-                   ws_snapshot_findings(both->snapshot, query, print_finding, both->library.file, &error));
+                   ws_snapshot_findings(both->snapshot, &brief, print_finding, both->library.file, &error));
     ref_list_tiles(both->audit, query, both->cell_side, print_surface, both->naive.file);
     ref_list_cells(both->audit, query, both->cell_side, print_cell, both->naive.file);
     ref_list_findings(both->audit, query, print_finding, both->naive.file);

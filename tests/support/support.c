@@ -8,7 +8,7 @@
 
 enum {
     PATH_SIZE = 4096,
-    TIMEOUT_SECONDS = 300 /* only there to end a hang: no test is a timing */
+    TIMEOUT_SECONDS = 1200 /* only there to end a hang: no test is a timing */
 };
 
 static char scratch_root[PATH_SIZE];

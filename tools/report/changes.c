@@ -48,7 +48,9 @@ ws_status ledger_read(finding_ledger *ledger, const report *run)
     ledger->by_id = calloc(reader.capacity, sizeof *ledger->by_id);
     if (!ledger->worst_first || !ledger->by_id)
         return fail_for_memory(run->error);
-    ws_status status = ws_snapshot_findings(run->snapshot, NULL, add_entry, &reader, run->error);
+    ws_query all = WS_QUERY_INIT;
+    all.brief = true;
+    ws_status status = ws_snapshot_findings(run->snapshot, &all, add_entry, &reader, run->error);
     qsort(ledger->by_id, ledger->count, sizeof *ledger->by_id, order_entries);
     return reader.out_of_memory ? fail_for_memory(run->error) : status;
 }
