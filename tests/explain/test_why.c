@@ -169,9 +169,8 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("why");
     TCase *tests = test_case(suite, "why");
-    const char *seeds = getenv("WORLDSCAN_TEST_SEEDS");
     tcase_add_loop_test(tests, every_answer_fits_the_tiles_verdicts, 0,
-                        seeds ? (int)strtol(seeds, NULL, 10) : 60);
+                        test_setting("WORLDSCAN_TEST_SEEDS", 60));
     tcase_add_test(tests, the_way_names_its_keys_and_links);
     tcase_add_test(tests, what_cuts_a_tile_off_is_followed_through_links);
     tcase_add_test(tests, the_kit_is_listed_by_use_with_the_once_used_and_the_unused);

@@ -248,9 +248,8 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("stream findings");
-    const char *seeds = getenv("WORLDSCAN_TEST_SEEDS");
     tcase_add_loop_test(test_case(suite, "random"), any_walk_announces_only_true_findings_and_a_whole_one_all,
-                        0, seeds ? (int)strtol(seeds, NULL, 10) : 100);
+                        0, test_setting("WORLDSCAN_TEST_SEEDS", 100));
     TCase *tests = test_case(suite, "certainty");
     tcase_add_test(tests, a_region_that_runs_out_of_the_known_area_is_no_pocket_until_its_end_is_seen);
     tcase_add_test(tests, a_pocket_waits_until_its_map_has_something_reachable);

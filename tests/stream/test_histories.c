@@ -434,16 +434,10 @@ START_TEST(any_history_gives_the_naive_audit)
 }
 END_TEST
 
-static int setting(const char *name, int fallback)
-{
-    const char *text = getenv(name);
-    return text ? (int)strtol(text, NULL, 10) : fallback;
-}
-
 Suite *test_suite(void)
 {
-    int first = setting("WORLDSCAN_TEST_FIRST_SEED", 1),
-        count = setting("WORLDSCAN_TEST_SEEDS", DEFAULT_SEEDS);
+    int first = test_setting("WORLDSCAN_TEST_FIRST_SEED", 1),
+        count = test_setting("WORLDSCAN_TEST_SEEDS", DEFAULT_SEEDS);
     Suite *suite = suite_create("histories");
     tcase_add_loop_test(test_case(suite, "histories"), any_history_gives_the_naive_audit, first,
                         first + count);

@@ -191,16 +191,10 @@ START_TEST(the_worked_examples_agree_at_every_cell_side)
 }
 END_TEST
 
-static int setting(const char *name, int fallback)
-{
-    const char *text = getenv(name);
-    return text ? (int)strtol(text, NULL, 10) : fallback;
-}
-
 Suite *test_suite(void)
 {
-    int first = setting("WORLDSCAN_TEST_FIRST_SEED", 1),
-        count = setting("WORLDSCAN_TEST_SEEDS", DEFAULT_SEEDS);
+    int first = test_setting("WORLDSCAN_TEST_FIRST_SEED", 1),
+        count = test_setting("WORLDSCAN_TEST_SEEDS", DEFAULT_SEEDS);
     Suite *suite = suite_create("properties");
     tcase_add_loop_test(test_case(suite, "examples"), the_worked_examples_agree_at_every_cell_side, 0,
                         ref_case_count());

@@ -77,6 +77,12 @@ char *read_file(const char *path, size_t *size)
     return bytes;
 }
 
+int test_setting(const char *name, int fallback)
+{
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 10) : fallback;
+}
+
 /* SplitMix64 */
 uint64_t random_bits(test_random *random)
 {

@@ -18,6 +18,9 @@ void write_bytes(const char *path, const void *bytes, size_t size);
 /* The whole file with a NUL after it; the caller frees it. `size` may be NULL. */
 char *read_file(const char *path, size_t *size);
 
+/* A number from the environment, such as WORLDSCAN_TEST_SEEDS. */
+int test_setting(const char *name, int fallback);
+
 /* The same seed gives the same numbers everywhere. */
 typedef struct test_random {
     uint64_t state;
