@@ -149,6 +149,7 @@ typedef struct ws_scan_options {
     bool full;              /* ignore stored results */
     const char *rules_path; /* replaces the stored rules; NULL keeps them */
     uint32_t threads;       /* 1 to 256, the calling thread included; 0 is one for each processor */
+    const char *label;      /* names this scan in the history, such as a build number; may be NULL */
 } ws_scan_options;
 #define WS_SCAN_OPTIONS_INIT ((ws_scan_options){.size = sizeof(ws_scan_options)})
 
@@ -215,6 +216,27 @@ WS_API const char *ws_kind_name(ws_kind kind);
 
 /* The kind's word among a map's violations: its name, but "reachability" for WS_KIND_UNREACHABLE. */
 WS_API const char *ws_kind_violation(ws_kind kind);
+
+/* The rules give one for each kind on each map. A kind that they turn off has no findings. */
+typedef enum ws_severity {
+    WS_SEVERITY_ERROR = 0,
+    WS_SEVERITY_WARNING = 1 /* never fails the gate */
+} ws_severity;
+
+/* How a finding compares with the baseline. Without one, it is new or waived. */
+typedef enum ws_standing {
+    WS_STANDING_NEW = 0,
+    WS_STANDING_WORSENED = 1, /* it has more tiles than its matches had together */
+    WS_STANDING_UNCHANGED = 2,
+    WS_STANDING_FIXED = 3, /* only the baseline has it */
+    WS_STANDING_WAIVED = 4
+} ws_standing;
+
+#define WS_STANDING_LIMIT 8
+
+/* "error" or "warning"; "new", "worsened" and so on. NULL past the last. */
+WS_API const char *ws_severity_name(ws_severity severity);
+WS_API const char *ws_standing_name(ws_standing standing);
 
 /* One consistent state of a world, whatever other processes write meanwhile. Everything that it hands out
    lives until it is closed, except what a visitor is given, which lives for that call. */
@@ -314,10 +336,11 @@ typedef struct ws_query {
     ws_box box;
     int32_t centre[2];
     uint32_t radius;
-    uint32_t kinds;   /* bits 1 << ws_kind; 0 is every kind. Cells and tiles: those with such a problem. */
-    uint64_t limit;   /* 0 lists all, still in bounded memory */
-    bool explain_all; /* findings: give advice for each, however large the map and long the list */
-    bool brief;       /* findings: give none, which spares reading tiles */
+    uint32_t kinds;     /* bits 1 << ws_kind; 0 is every kind. Cells and tiles: those with such a problem. */
+    uint64_t limit;     /* 0 lists all, still in bounded memory */
+    bool explain_all;   /* findings: give advice for each, however large the map and long the list */
+    bool brief;         /* findings: give none, which spares reading tiles */
+    uint32_t standings; /* findings: bits 1 << ws_standing; 0 is all but the fixed */
 } ws_query;
 #define WS_QUERY_INIT ((ws_query){.size = sizeof(ws_query)})
 
@@ -364,6 +387,10 @@ typedef struct ws_finding {
     /* Pockets and traps, whose message then says the same. It takes reading tiles, so it is NULL in a stream,
        in stale results, and on a map of over 2,048² tiles for all but a listing's first few small ones. */
     const ws_advice *advice;
+    ws_severity severity;
+    ws_standing standing;      /* WS_STANDING_NEW until ws_snapshot_gate has judged it */
+    uint64_t former_tiles;     /* of its matches in the baseline, together */
+    const char *waiver_reason; /* or NULL */
 } ws_finding;
 
 typedef struct ws_problem_cell {
@@ -490,6 +517,106 @@ WS_API ws_status ws_guess_rules(const char *const *sources, size_t source_count,
 
 /* The cell, on either axis, that holds tile coordinate `tile`. The side is a power of two. */
 WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
+
+/* ---- The gate ---- */
+
+/* Accepted findings, to compare later ones with. */
+typedef struct ws_baseline ws_baseline;
+
+/* Writes the snapshot's findings as a baseline file. Stale results give WS_NOT_SCANNED. `count` may be NULL.
+ */
+WS_API ws_status ws_snapshot_write_baseline(ws_snapshot *snapshot, ws_output output, void *context,
+                                            uint64_t *count, ws_error *error);
+
+WS_API ws_status ws_baseline_open(const char *path, ws_baseline **baseline, ws_error *error);
+
+/* The snapshot's findings, as a baseline that outlives it. Stale results give WS_NOT_SCANNED. */
+WS_API ws_status ws_baseline_of(ws_snapshot *snapshot, ws_baseline **baseline, ws_error *error);
+
+/* NULL is ignored. */
+WS_API void ws_baseline_close(ws_baseline *baseline);
+
+typedef struct ws_gate_options {
+    size_t size;
+    const ws_baseline *baseline; /* or NULL; it must outlive the snapshot */
+    const char *today;           /* YYYY-MM-DD, for the expiry of waivers; NULL is today in UTC */
+} ws_gate_options;
+#define WS_GATE_OPTIONS_INIT ((ws_gate_options){.size = sizeof(ws_gate_options)})
+
+typedef struct ws_waiver {
+    const char *file; /* the rules file, as in ws_finding */
+    uint64_t line;
+    const char *scope; /* what it covers, in words */
+    const char *reason;
+    const char *expires; /* its last day, YYYY-MM-DD; or NULL */
+    bool expired;
+    uint64_t findings; /* that it covers, or would if it had not expired; 0 is unused */
+} ws_waiver;
+
+typedef struct ws_gate {
+    bool has_baseline;
+    uint64_t counts[WS_STANDING_LIMIT];
+    uint64_t failing; /* errors that are new or worsened: the gate passes if there are none */
+    uint64_t waiver_count;
+    const ws_waiver *const *waivers; /* in the order of the rules */
+    /* For each map, in the order of ws_snapshot_map, the failing findings of each kind. */
+    const uint64_t (*failing_by_map)[WS_KIND_LIMIT];
+} ws_gate;
+
+/* Judges the findings by the baseline and the rules' waivers. From then on the snapshot's findings have their
+   standing, and a query can select by it; fixed ones come last, with what the baseline knows of them. Stale
+   results give WS_NOT_SCANNED. `options` may be NULL. */
+WS_API ws_status ws_snapshot_gate(ws_snapshot *snapshot, const ws_gate_options *options, const ws_gate **gate,
+                                  ws_error *error);
+
+typedef struct ws_scan_record {
+    uint64_t number;   /* from 1 */
+    const char *time;  /* when it finished, as 2030-01-31T23:59:59Z */
+    const char *label; /* or NULL */
+    uint64_t map_count;
+    uint64_t cell_count;
+    uint64_t walkable_tiles;
+    uint64_t unreachable_tiles;
+    uint64_t trapped_tiles;
+    uint64_t occluded_tiles;
+    uint64_t finding_counts[WS_KIND_LIMIT];
+} ws_scan_record;
+
+typedef bool (*ws_scan_visitor)(void *context, const ws_scan_record *record);
+
+/* The last `limit` finished scans, or with 0 all of them, oldest first. */
+WS_API ws_status ws_snapshot_history(ws_snapshot *snapshot, uint64_t limit, ws_scan_visitor visit,
+                                     void *context, ws_error *error);
+
+/* ---- Looking after the file ---- */
+
+typedef struct ws_damage {
+    const char *part; /* "file", "cell", "original", "summary", "result", "tree" and so on */
+    const char *map;  /* or NULL */
+    bool has_cell;
+    int32_t cell[2];
+    bool recomputable;   /* the next scan mends it; else it takes an import, or a copy from before */
+    const char *message; /* what is damaged, and the remedy */
+} ws_damage;
+
+typedef bool (*ws_damage_visitor)(void *context, const ws_damage *damage);
+
+typedef struct ws_verification {
+    size_t size;
+    uint64_t cells, summaries, results; /* checked */
+    uint64_t damaged;
+} ws_verification;
+#define WS_VERIFICATION_INIT ((ws_verification){.size = sizeof(ws_verification)})
+
+/* Checks the file, every blob and the tree, and visits what is damaged; the status is then WS_DAMAGED. In a
+   world opened for writing it also notes the damage, for the next scan or import to act on. */
+WS_API ws_status ws_verify(ws_world *world, ws_damage_visitor visit, void *context, ws_verification *totals,
+                           ws_error *error);
+
+/* Writes one consistent state of the world, even one in use, as a single file, all or nothing. Unless
+   `replace`, an existing file is refused. `bytes`, its size, may be NULL. */
+WS_API ws_status ws_world_copy(ws_world *world, const char *path, bool replace, uint64_t *bytes,
+                               ws_error *error);
 
 /* ---- Streaming ---- */
 
