@@ -290,6 +290,7 @@ typedef struct ws_map {
     uint64_t pockets;
     ws_answer exit_reached; /* WS_UNKNOWN if it has no exit marker */
     uint64_t finding_counts[WS_KIND_LIMIT];
+    uint32_t warning_kinds; /* bits 1 << ws_kind: those whose findings here are warnings */
 } ws_map;
 
 /* Maps are in the order of their sources' paths, then of their place in the source. NULL past the last. */

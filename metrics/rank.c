@@ -2,17 +2,6 @@
 
 #include <string.h>
 
-const char *ws_kind_name(ws_kind kind)
-{
-    static const char *const names[] = {"occlusion", "unreachable", "reuse", "trap", "marker", "link"};
-    return (size_t)kind < WS_COUNT_OF(names) ? names[kind] : NULL;
-}
-
-const char *ws_kind_violation(ws_kind kind)
-{
-    return kind == WS_KIND_UNREACHABLE ? "reachability" : ws_kind_name(kind);
-}
-
 int ws__flaw_compare(const ws_flaw *a, const char *a_map, const ws_flaw *b, const char *b_map)
 {
     int order = ws__weight_compare(a->weight, b->weight);

@@ -14,9 +14,25 @@ typedef enum ws_urgency {
 
 /* What decides the order before the place does. 0 tiles is the weight of nothing, which comes last. */
 typedef struct ws_weight {
-    uint32_t urgency;
+    uint32_t urgency; /* a ws_urgency, and above it the severity once ws__with_severity has added that */
     uint64_t tiles;
 } ws_weight;
+
+enum {
+    WS_URGENCIES_A_SEVERITY = 256
+};
+
+/* The metrics know no severities, so that changing one redoes no cell. */
+static inline ws_weight ws__with_severity(ws_weight weight, ws_severity severity)
+{
+    weight.urgency = weight.urgency % WS_URGENCIES_A_SEVERITY + (uint32_t)severity * WS_URGENCIES_A_SEVERITY;
+    return weight;
+}
+
+static inline ws_severity ws__weight_severity(ws_weight weight)
+{
+    return weight.urgency < WS_URGENCIES_A_SEVERITY ? WS_SEVERITY_ERROR : WS_SEVERITY_WARNING;
+}
 
 static inline int ws__weight_compare(ws_weight a, ws_weight b)
 {

@@ -63,6 +63,7 @@ CREATE TABLE cache_map_result (
     map INTEGER PRIMARY KEY,
     root INTEGER NOT NULL,
     reuse_window INTEGER NOT NULL,
+    warning_kinds INTEGER NOT NULL, off_kinds INTEGER NOT NULL,  -- a bit for each kind
     placements INTEGER NOT NULL, distinct_modules INTEGER NOT NULL, reuse_permille INTEGER NOT NULL,
     max_occlusion INTEGER NOT NULL, occluded INTEGER NOT NULL,
     walkable INTEGER NOT NULL, unreachable INTEGER NOT NULL, trapped INTEGER NOT NULL,
@@ -111,3 +112,13 @@ SELECT CASE WHEN f.reason IS NULL THEN 'marker' ELSE 'link' END AS kind, f.map, 
        f.reason, f.file, f.line, f.message, s.stale
 FROM cache_state s, cache_finding f
 WHERE f.name IS NOT NULL;
+
+CREATE VIEW scan_history AS
+SELECT s.number, s.time, s.label, s.maps, s.cells, s.walkable AS walkable_tiles,
+       s.unreachable AS unreachable_tiles, s.trapped AS trapped_tiles, s.occluded AS occluded_tiles,
+       (SELECT coalesce(sum(f.count), 0) FROM scan_finding f WHERE f.scan = s.number) AS findings
+FROM scan s;
+
+CREATE VIEW finding_history AS
+SELECT s.number, s.time, s.label, f.kind, f.count AS findings
+FROM scan s JOIN scan_finding f ON f.scan = s.number;

@@ -129,3 +129,19 @@ CREATE TABLE former_cell (
     data BLOB,                       -- a cell blob whose other tiles are the edit's module; NULL if it made the cell
     UNIQUE (edit, key)
 ) STRICT;
+
+-- The history: each scan that finished, oldest first, with the totals of all maps.
+CREATE TABLE scan (
+    number INTEGER PRIMARY KEY,
+    time TEXT NOT NULL,              -- in UTC, as 2030-01-31T23:59:59Z
+    label TEXT,
+    maps INTEGER NOT NULL, cells INTEGER NOT NULL,
+    walkable INTEGER NOT NULL, unreachable INTEGER NOT NULL, trapped INTEGER NOT NULL, occluded INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE scan_finding (
+    scan INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (scan, kind)
+) STRICT, WITHOUT ROWID;

@@ -80,6 +80,8 @@ void ws__store_map_result(ws_store *store, ws_map_id map, ws_map_result *result)
         rows.column++;
         result->root = ws__column_count(&rows);
         result->reuse_window = (uint32_t)ws__column_int(&rows);
+        figures->warning_kinds = result->severities.warnings = (uint32_t)ws__column_int(&rows);
+        result->severities.off = (uint32_t)ws__column_int(&rows);
         figures->placements = ws__column_count(&rows);
         figures->distinct_modules = ws__column_count(&rows);
         figures->reuse_permille = (uint32_t)ws__column_int(&rows);
@@ -101,8 +103,9 @@ void ws__store_map_result(ws_store *store, ws_map_id map, ws_map_result *result)
 void ws__store_put_map_result(ws_store *store, ws_map_id map, const ws_map_result *result)
 {
     const ws_map *figures = &result->figures;
-    WS_RUN(store, "INSERT INTO cache_map_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           WS_INT(map), WS_INT(result->root), WS_INT(result->reuse_window), WS_INT(figures->placements),
+    WS_RUN(store, "INSERT INTO cache_map_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           WS_INT(map), WS_INT(result->root), WS_INT(result->reuse_window),
+           WS_INT(result->severities.warnings), WS_INT(result->severities.off), WS_INT(figures->placements),
            WS_INT(figures->distinct_modules), WS_INT(figures->reuse_permille), WS_INT(figures->max_occlusion),
            WS_INT(figures->occluded_tiles), WS_INT(figures->walkable_tiles),
            WS_INT(figures->unreachable_tiles), WS_INT(figures->trapped_tiles), WS_INT(figures->regions),

@@ -3,6 +3,7 @@
 #define WS_STORE_RESULTS_H
 
 #include "metrics/rank.h"
+#include "partition/kinds.h"
 #include "store/tree.h"
 
 typedef struct ws_cache_state {
@@ -39,6 +40,7 @@ typedef struct ws_map_result {
     ws_key root;
     uint32_t reuse_window;
     ws_map figures; /* from `scanned` on */
+    ws_severities severities;
 } ws_map_result;
 
 /* Leaves `result` alone if the map has none. */

@@ -20,7 +20,9 @@ static const char *path_from_here(ws_finding_writer *writer, const char *stored)
 bool ws__spell_finding(ws_finding_writer *writer, const ws_setup *setup, const ws_stored_finding *brief,
                        ws_finding *finding)
 {
-    const ws_flaw *flaw = &brief->flaw;
+    ws_flaw plain = brief->flaw;
+    plain.weight = ws__with_severity(plain.weight, WS_SEVERITY_ERROR);
+    const ws_flaw *flaw = &plain;
     const ws_map_setup *map = ws__setup_map(setup, brief->map);
     const char *file = brief->file ? brief->file : map ? map->stored->source->path : NULL;
     ws__arena_reset(&writer->arena);
@@ -37,6 +39,7 @@ bool ws__spell_finding(ws_finding_writer *writer, const ws_setup *setup, const w
         .name = brief->name,
         .reason = brief->reason,
         .in_reach = flaw->weight.urgency == WS_BROKEN_LINK_IN_REACH,
+        .severity = ws__weight_severity(brief->flaw.weight),
         .depth = flaw->kind == WS_KIND_OCCLUSION ? flaw->measure : 0,
         .reuse_permille = flaw->kind == WS_KIND_REUSE ? (uint32_t)flaw->measure : 0};
     ws_transform to = map ? map->stored->header.transform : WS_IDENTITY;

@@ -182,7 +182,7 @@ static ws_status load_models(ws_store *store, ws_setup *setup, bool adds_names, 
     WS_TRY(ws__setup_load_maps(store, setup, error));
     for (uint32_t i = 0; i < setup->map_count; i++)
         WS_TRY(ws__setup_load_model(store, setup, &setup->maps[i], adds_names, error));
-    return WS_OK;
+    return ws__rules_severities(setup->settings.rules_json, &setup->stray_severities, error);
 }
 
 static bool has_probe(const ws_setup *setup, ws_probe_ref ref)

@@ -16,9 +16,10 @@ typedef struct ws_setup {
     ws_settings settings;
     ws_map_setup *maps;
     uint32_t map_count;
-    ws_map_setup **maps_by_id; /* sorted as strcmp does */
-    ws_places places;          /* with every spot's map filled in */
-    ws_roles roles;            /* one for each of `places` */
+    ws_map_setup **maps_by_id;      /* sorted as strcmp does */
+    ws_places places;               /* with every spot's map filled in */
+    ws_roles roles;                 /* one for each of `places` */
+    ws_severities stray_severities; /* on maps that the world lacks */
 } ws_setup;
 
 /* Loads the settings and the list of maps. `setup` starts zeroed. */
@@ -42,6 +43,12 @@ ws_status ws__setup_find_map(const ws_setup *setup, const char *id, ws_map_setup
 
 /* The fastest, unless the environment says otherwise. */
 const ws_kernels *ws__chosen_kernels(void);
+
+/* `map` is an index, or WS_NO_MAP. */
+static inline ws_severities ws__setup_severities(const ws_setup *setup, uint32_t map)
+{
+    return map == WS_NO_MAP ? setup->stray_severities : setup->maps[map].model.rules.severities;
+}
 
 uint64_t ws__setup_cell_count(const ws_setup *setup);
 void ws__setup_free(ws_setup *setup);

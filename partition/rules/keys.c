@@ -145,6 +145,7 @@ static const rules_key keys[] = {
     {"tileH", apply_tile_height},
     {"camera", apply_camera},
     {"agent", apply_agent},
+    {"severity", ws__draft_severities},
     {"grid", apply_grid},
     {"project", apply_project},
     {"specVersion", apply_spec_version},

@@ -3,6 +3,7 @@
 #define WS_RULES_H
 
 #include "partition/cell.h"
+#include "partition/kinds.h"
 #include "partition/places.h"
 #include "partition/rules/ldtk_settings.h"
 #include "partition/rules/tiled_settings.h"
@@ -59,6 +60,7 @@ typedef struct ws_rules {
     int32_t tile_w, tile_h;
     ws_camera camera;
     ws_agent agent;
+    ws_severities severities;
     ws_tiled_settings tiled;
     ws_ldtk_settings ldtk;
     int32_t grid_w, grid_h;        /* 0 if not given */
@@ -81,6 +83,9 @@ ws_status ws__rules_read(const char *path, const ws_observer *observer, ws_arena
    Either may be NULL. Modules of one id merge key by key. All of `rules` lives in `arena`. */
 ws_status ws__rules_resolve(const char *defaults_json, const char *rules_json, const char *map,
                             ws_arena *arena, ws_rules *rules, ws_error *error);
+
+/* The severities at the top level of `rules_json`, which may be NULL. */
+ws_status ws__rules_severities(const char *rules_json, ws_severities *severities, ws_error *error);
 
 /* NULL if the rules define no such module. One that never says whether it is walkable is not defined, unless
    it is of a series. Those of a series that are not listed all give one plain walkable module, which is not

@@ -132,11 +132,15 @@ static void ascend_arrivals(ws_analysis *analysis, const ws_arrival *arrivals, s
 static void announce_flaw(void *context, const ws_flaw *flaw)
 {
     const ws_analysis *analysis = context;
+    ws_severities severities = analysis->map->model.rules.severities;
+    ws_flaw rated = *flaw;
+    rated.weight = ws__with_severity(flaw->weight, ws__severity_of(severities, flaw->kind));
     /* If nothing on the map proves reachable, one finding stands for all its pockets. */
-    if (flaw->kind != WS_KIND_UNREACHABLE || progress_of(analysis, analysis->map)->has_reach)
+    if (!ws__is_off(severities, flaw->kind) &&
+        (flaw->kind != WS_KIND_UNREACHABLE || progress_of(analysis, analysis->map)->has_reach))
         ws__store_put_finding(
             analysis->scratch.store,
-            &(ws_stored_finding){.flaw = *flaw, .map = analysis->map->stored->header.id, .message = ""});
+            &(ws_stored_finding){.flaw = rated, .map = analysis->map->stored->header.id, .message = ""});
 }
 
 static bool is_known(void *context, ws_key cell)

@@ -27,7 +27,7 @@ enum {
 /* A map with nothing reachable has one finding in place of its pockets. */
 static bool wants(const ws_listing *listing, const ws_snapshot_entry *map, ws_kind kind)
 {
-    return ws__listing_wants(listing, kind) &&
+    return ws__listing_wants(listing, kind) && !ws__is_off(map->result.severities, kind) &&
            (kind != WS_KIND_UNREACHABLE || map->result.figures.reachable_tiles > 0);
 }
 

@@ -6,6 +6,7 @@
  */
 #include "metrics/sight/sight.h"
 #include "partition/cell_set.h"
+#include "store/history.h"
 #include "stream/change/change.h"
 #include "stream/pool.h"
 #include "stream/scan/ascent.h"
@@ -250,6 +251,12 @@ static void descend_maps(scan *run, bool hands_over)
     ws__pool_wait(run->pool, 0);
 }
 
+static ws_status record_and_commit(scan *run, ws_error *error)
+{
+    ws__store_record_scan(run->store, run->options.label);
+    return ws__store_commit(run->store, error);
+}
+
 static ws_status publish(scan *run, ws_error *error)
 {
     ws_cache_state state = ws__store_state(run->store);
@@ -270,7 +277,7 @@ static ws_status publish(scan *run, ws_error *error)
     state.stale = false;
     state.starts_from_largest = run->top.solution.starts_from_largest;
     ws__store_put_state(run->store, &state);
-    return ws__store_commit(run->store, error);
+    return record_and_commit(run, error);
 }
 
 /* ---- The whole ---- */
@@ -302,7 +309,7 @@ static ws_status find_roots(scan *run, ws_error *error)
     return ws__store_check(run->store, error);
 }
 
-/* Looks without writing, so that a scan with nothing to do leaves the file as it is. */
+/* Looks without writing, so that a scan with nothing to do only adds to the history. */
 static bool is_up_to_date(scan *run)
 {
     bool current = !run->options.full && !run->options.rules_path && !ws__store_state(run->store).stale &&
@@ -340,8 +347,11 @@ static ws_status scan_world(void *context, ws_error *error)
     scan *run = context;
     if (ws__store_is_blank(run->store))
         return WS_FAIL(error, WS_BAD_INPUT, "the world has no maps to scan; import one first");
-    if (is_up_to_date(run))
-        return WS_OK;
+    if (is_up_to_date(run)) {
+        ws__store_share(run->store);
+        ws__store_begin_write(run->store);
+        return record_and_commit(run, error);
+    }
     if (!ws__store_share(run->store))
         run->work.threads = 1; /* other connections could not read while this one writes */
     WS_TRY(load_setup(run, error));

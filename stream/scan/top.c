@@ -31,6 +31,11 @@ bool ws__top_solve(ws_top *top, const ws_setup *setup, const ws_key *root_keys, 
 
 static void add_finding(ws_top *top, uint32_t map, ws_stored_finding finding)
 {
+    ws_severities severities = ws__setup_severities(top->setup, map);
+    if (ws__is_off(severities, finding.flaw.kind))
+        return;
+    finding.flaw.weight =
+        ws__with_severity(finding.flaw.weight, ws__severity_of(severities, finding.flaw.kind));
     (map == WS_NO_MAP ? top->stray_counts : top->results[map].figures.finding_counts)[finding.flaw.kind]++;
     (void)WS_PUSH(&top->arena, &top->findings, finding);
 }
@@ -86,8 +91,11 @@ void ws__top_add_map(ws_top *top, uint32_t map, const ws_totals *root_totals)
                                          .trapped_tiles = totals.trapped,
                                          .regions = totals.regions,
                                          .pockets = totals.pockets,
-                                         .exit_reached = WS_UNKNOWN}};
-    memcpy(top->results[map].figures.finding_counts, totals.finding_counts, sizeof totals.finding_counts);
+                                         .exit_reached = WS_UNKNOWN},
+                                        model->rules.severities};
+    for (ws_kind kind = 0; kind < (ws_kind)WS_TREE_KINDS; kind++)
+        if (!ws__is_off(model->rules.severities, kind))
+            top->results[map].figures.finding_counts[kind] = totals.finding_counts[kind];
     judge_whole_map(top, map);
 }
 
