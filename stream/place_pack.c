@@ -146,13 +146,18 @@ static bool get_links(ws_reader *in, uint32_t map_count, ws_arena *arena, ws_pla
     return !in->failed;
 }
 
+bool ws__decode_places(ws_blob blob, uint32_t map_count, ws_arena *arena, ws_places *places, ws_roles *roles)
+{
+    uint64_t checksum;
+    ws_reader in = ws__checked_reader(blob, &checksum);
+    return get_markers(&in, map_count, arena, places, roles) &&
+           get_links(&in, map_count, arena, places, roles);
+}
+
 bool ws__unpack_places(ws_store *store, uint32_t map_count, ws_arena *arena, ws_places *places,
                        ws_roles *roles)
 {
-    uint64_t checksum;
-    ws_reader in = ws__checked_reader(ws__store_place_pack(store, arena), &checksum);
-    bool whole =
-        get_markers(&in, map_count, arena, places, roles) && get_links(&in, map_count, arena, places, roles);
+    bool whole = ws__decode_places(ws__store_place_pack(store, arena), map_count, arena, places, roles);
     if (arena->failed)
         ws__store_out_of_memory(store);
     return whole;

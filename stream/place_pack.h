@@ -10,6 +10,9 @@
 
 void ws__pack_places(const ws_places *places, const ws_roles *roles, ws_writer *writer);
 
+/* The texts of `places` point into the blob. `roles` may be NULL. False if it is damaged, or on failure. */
+bool ws__decode_places(ws_blob blob, uint32_t map_count, ws_arena *arena, ws_places *places, ws_roles *roles);
+
 /* Reads the stored pack into `arena`. `roles` may be NULL. False if it is missing or damaged, or on failure.
  */
 bool ws__unpack_places(ws_store *store, uint32_t map_count, ws_arena *arena, ws_places *places,

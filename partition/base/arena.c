@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if defined(__SANITIZE_ADDRESS__)
+/* GCC and clang each have their own way to say that ASan is on. */
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
 enum {
     GUARD = 32 /* poisoned bytes after each allocation, so that ASan sees overruns inside a block */
