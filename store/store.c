@@ -175,7 +175,8 @@ static bool drop_one_cache_object(ws_store *store)
     ws_rows rows =
         WS_QUERY(store, "SELECT format('DROP %s \"%w\"', type, name) FROM sqlite_schema WHERE "
                         "(type = 'table' AND name GLOB 'cache_*') OR (type = 'view' AND name IN "
-                        "('cell_results', 'problem_cells', 'map_results', 'marker_and_link_findings'))");
+                        "('cell_results', 'problem_cells', 'map_results', 'marker_and_link_findings', "
+                        "'scan_history', 'finding_history'))");
     if (!ws__next_row(&rows))
         return false;
     ws_arena arena = {0};
