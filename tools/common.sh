@@ -51,3 +51,12 @@ build() {
     configure "$@"
     cmake --build "$1" --parallel "$jobs"
 }
+
+# Runs a sanitized program. Older runtimes cannot cope with how widely newer kernels scatter the address space.
+with_fixed_addresses() {
+    if setarch "$(uname -m)" -R true 2>/dev/null; then
+        setarch "$(uname -m)" -R "$@"
+    else
+        "$@"
+    fi
+}

@@ -45,15 +45,10 @@ stage_release() {
 
 # sanitized NAME SANITIZERS: the Check suites again, with assertions on and fewer random worlds.
 sanitized() {
-    local launcher=()
     build "$build_root/$1" -DWORLDSCAN_TESTS=ON -DWORLDSCAN_WERROR=ON -DWORLDSCAN_SANITIZE="$2" \
         -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
-    # Older sanitizer runtimes cannot cope with how widely newer kernels scatter the address space.
-    if setarch "$(uname -m)" -R true 2>/dev/null; then
-        launcher=(setarch "$(uname -m)" -R)
-    fi
     WORLDSCAN_TEST_SEEDS=${WORLDSCAN_TEST_SEEDS:-30} \
-        run_tests "$build_root/$1" "${launcher[@]}" ctest --tests-regex '^test_'
+        run_tests "$build_root/$1" with_fixed_addresses ctest --tests-regex '^test_'
 }
 
 stage_address() {

@@ -1,0 +1,15 @@
+file(GLOB sources CONFIGURE_DEPENDS target*.c)
+add_library(fuzz_targets STATIC bundle.c ${sources})
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(fuzz_targets PRIVATE TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(fuzz_targets PUBLIC worldscan_static)
+worldscan_check_suites(fuzz_targets)
+
+# Every build compiles the entry points, but only that of tools/fuzz.sh has libFuzzer to link them with.
+add_library(fuzz_entry OBJECT libfuzzer.c)
+target_link_libraries(fuzz_entry PUBLIC fuzz_targets)
+if(WORLDSCAN_SANITIZE MATCHES fuzzer-no-link)
+    add_executable(worldscan_fuzz)
+    target_link_libraries(worldscan_fuzz PRIVATE fuzz_entry)
+    target_link_options(worldscan_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
