@@ -2,6 +2,7 @@
 
 #include "partition/rules/draft.h"
 #include "partition/rules/place_lists.h"
+#include "partition/rules/waivers.h"
 
 #include <string.h>
 
@@ -21,6 +22,7 @@ ws_status ws__document_check(ws_json *json, ws_arena *arena, ws_places *places)
         return WS_JSON_EXPECTED(json, maps, "an object such as {\"cave*\": {\"minPocketTiles\": 4}}");
     for (const cJSON *layer = maps ? maps->child : NULL; layer; layer = layer->next)
         WS_TRY(check_layer(json, layer, WS_SOME_MAPS));
+    WS_TRY(ws__waivers_check(json));
     return ws__places_read(json, arena, places);
 }
 
@@ -39,6 +41,8 @@ static bool copy_rules(const cJSON *root, cJSON *rules)
             cJSON_Delete(copy);
             return false;
         }
+        if (member == ws__json_member(root, "waivers") && !ws__waivers_keep_lines(member, copy))
+            return false;
     }
     return true;
 }

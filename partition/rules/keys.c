@@ -150,6 +150,7 @@ static const rules_key keys[] = {
     {"project", apply_project},
     {"specVersion", apply_spec_version},
     {"maps", NULL},
+    {"waivers", NULL},
     {"markers", NULL},
     {"links", NULL},
     {"scenes", NULL},

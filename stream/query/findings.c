@@ -1,7 +1,10 @@
-/* Lists findings: those of the tree, merged with the stored ones that belong to no node. */
+/* Lists findings: those of the tree, merged with the stored ones that belong to no node; then the fixed. */
 #include "stream/explain/adviser.h"
 #include "stream/finding.h"
-#include "stream/query/listing.h"
+#include "stream/gate/judgement.h"
+#include "stream/query/flaws.h"
+
+#include <string.h>
 
 typedef struct finding_listing {
     ws_listing listing;
@@ -24,59 +27,60 @@ enum {
     LARGE_MAP_TILES_A_FINDING = 1 << 11
 };
 
-/* A map with nothing reachable has one finding in place of its pockets. */
-static bool wants(const ws_listing *listing, const ws_snapshot_entry *map, ws_kind kind)
+static const uint32_t ALL_BUT_FIXED = ((1U << WS_STANDING_LIMIT) - 1) & ~(1U << WS_STANDING_FIXED);
+
+static bool wants(const ws_listing *listing, ws_standing standing)
 {
-    return ws__listing_wants(listing, kind) && !ws__is_off(map->result.severities, kind) &&
-           (kind != WS_KIND_UNREACHABLE || map->result.figures.reachable_tiles > 0);
+    return listing->query.standings >> standing & 1;
 }
 
-static bool own_occlusion(const ws_listing *listing, const ws_listed_node *node, ws_flaw *flaw)
+/* NULL unless the findings have to be sifted by their standing. */
+static const ws_judged_map *sifted_map(const ws_listing *listing, const ws_snapshot_entry *map)
 {
-    return ws__occlusion_flaw(listing->snapshot->info.cell_side, node->parent, node->key,
-                              &node->published.result.totals.sight, flaw);
+    const ws_judgement *judgement = listing->snapshot->judgement;
+    bool sifts = judgement && (listing->query.standings & ALL_BUT_FIXED) != ALL_BUT_FIXED;
+    return sifts ? &judgement->maps[map - listing->snapshot->maps] : NULL;
 }
 
 static ws_weight weigh(const ws_listing *listing, const ws_listed_node *node)
 {
-    ws_weight worst = {0};
-    for (uint32_t kind = 0; kind < WS_TREE_KINDS; kind++)
-        if (wants(listing, node->map, (ws_kind)kind))
-            worst = ws__heavier(worst, node->published.result.totals.worst_findings[kind]);
-    ws_flaw flaw;
-    if (wants(listing, node->map, WS_KIND_OCCLUSION) && own_occlusion(listing, node, &flaw))
-        worst = ws__heavier(worst, flaw.weight);
-    return worst;
+    const ws_query *query = &listing->query;
+    const ws_judged_map *sifted = sifted_map(listing, node->map);
+    if (sifted &&
+        !ws__node_may_have(listing->snapshot->judgement, sifted, node->key, query->standings, query->kinds))
+        return (ws_weight){0};
+    return ws__worst_flaw(listing->snapshot, node, query->kinds);
 }
 
 typedef struct offering {
     ws_listing *listing;
     ws_snapshot_entry *map;
+    const ws_judged_map *sifted;
+    ws_waiver_set waivers;
 } offering;
 
 static void offer_flaw(void *context, const ws_flaw *flaw)
 {
     const offering *to = context;
-    if (wants(to->listing, to->map, flaw->kind) && ws__listing_meets(to->listing, flaw->bounds))
-        ws__listing_offer(to->listing, &(ws_item){.flaw = *flaw, .map = to->map});
+    ws_listing *listing = to->listing;
+    if (ws__listing_meets(listing, flaw->bounds) &&
+        (!to->sifted ||
+         wants(listing,
+               ws__ruling(listing->snapshot->judgement, to->sifted, &to->waivers, flaw, NULL).standing)))
+        ws__listing_offer(listing, &(ws_item){.flaw = *flaw, .map = to->map});
 }
 
 static void open_node(ws_listing *listing, const ws_listed_node *node)
 {
-    ws_worker *worker = &listing->snapshot->worker;
-    offering to = {listing, node->map};
-    ws_flaw flaw;
-    if (own_occlusion(listing, node, &flaw))
-        offer_flaw(&to, &flaw);
+    ws_snapshot *snapshot = listing->snapshot;
+    offering to = {listing, node->map, .sifted = sifted_map(listing, node->map)};
+    if (to.sifted)
+        to.waivers = ws__waivers_in_node(&to.sifted->waivers,
+                                         ws__key_box(node->key, snapshot->info.cell_side), node->arena);
+    if (node->arena->failed)
+        ws__store_out_of_memory(snapshot->world->store);
     ws_summary summary;
-    if (!ws__worker_summary(worker, node->map->setup, node->key, node->published.summary,
-                            WS_PARTS_DOWN | WS_PART_LISTED, node->arena, &summary))
-        return;
-    const uint8_t *verdicts = ws__component_verdicts(&summary, node->published.result.verdicts, node->arena);
-    if (verdicts)
-        ws__visit_flaws(&summary, verdicts, node->map->result.reuse_window, offer_flaw, &to);
-    else
-        ws__worker_fail(worker, node->map->setup, node->key, node->arena);
+    ws__visit_own_flaws(snapshot, node, listing->query.kinds, &summary, offer_flaw, &to);
 }
 
 /* How many tiles the advice on this finding may look at. */
@@ -113,7 +117,18 @@ static void advise(finding_listing *findings, bool whole_map, ws_finding *findin
     }
 }
 
-static bool hand_out(finding_listing *findings, const ws_stored_finding *brief)
+static ws_ruling ruling_on(ws_snapshot *snapshot, const ws_stored_finding *brief)
+{
+    ws_judgement *judgement = snapshot->judgement;
+    if (!judgement || judgement->all_new)
+        return (ws_ruling){.standing = WS_STANDING_NEW};
+    const ws_judged_map *map = ws__judged_map(judgement, brief->map);
+    if (judgement->arena.failed)
+        ws__store_out_of_memory(snapshot->world->store);
+    return ws__ruling(judgement, map, &map->waivers, &brief->flaw, brief);
+}
+
+static bool hand_out_as(finding_listing *findings, const ws_stored_finding *brief, ws_ruling ruling)
 {
     ws_snapshot *snapshot = findings->listing.snapshot;
     ws_finding finding;
@@ -121,10 +136,22 @@ static bool hand_out(finding_listing *findings, const ws_stored_finding *brief)
         ws__store_out_of_memory(snapshot->world->store);
         return false;
     }
+    finding.standing = ruling.standing;
+    finding.former_tiles = ruling.former_tiles;
+    finding.waiver_reason = ruling.waiver_reason;
     ws_counsel counsel;
-    advise(findings, brief->message != NULL, &finding, &counsel);
+    if (ruling.standing == WS_STANDING_FIXED)
+        finding.message = "The baseline has this finding, and the world no longer does.";
+    else
+        advise(findings, brief->message != NULL, &finding, &counsel);
     return ws__worker_is_sound(&snapshot->worker) && findings->visit(findings->context, &finding) &&
            ws__listing_count(&findings->listing);
+}
+
+static bool hand_out(finding_listing *findings, const ws_stored_finding *brief)
+{
+    ws_ruling ruling = ruling_on(findings->listing.snapshot, brief);
+    return !wants(&findings->listing, ruling.standing) || hand_out_as(findings, brief, ruling);
 }
 
 static void read_next_stored(finding_listing *findings)
@@ -158,6 +185,34 @@ static bool emit(ws_listing *listing, const ws_item *item)
            hand_out(findings, &(ws_stored_finding){.flaw = item->flaw, .map = item->map->result.figures.id});
 }
 
+/* False if the limit or the visitor ended the listing. */
+static bool hand_out_present(finding_listing *findings)
+{
+    const ws_judgement *judgement = findings->listing.snapshot->judgement;
+    bool any = false;
+    for (ws_standing standing = 0; ws_standing_name(standing); standing++)
+        if (standing != WS_STANDING_FIXED && wants(&findings->listing, standing))
+            any |= judgement ? judgement->gate.counts[standing] > 0 : standing == WS_STANDING_NEW;
+    if (!any)
+        return true;
+    read_next_stored(findings);
+    return ws__listing_run(&findings->listing) && hand_out_stored(findings, NULL);
+}
+
+static void hand_out_fixed(finding_listing *findings, ws_judgement *judgement)
+{
+    const ws_listing *listing = &findings->listing;
+    ws__sort_fixed(judgement);
+    for (size_t i = 0; i < judgement->fixed.count; i++) {
+        ws_stored_finding brief = ws__fixed_finding(&judgement->fixed.items[i]);
+        ws_ruling ruling = {.standing = WS_STANDING_FIXED, .former_tiles = brief.flaw.weight.tiles};
+        if (ws__listing_wants(listing, brief.flaw.kind) && ws__listing_meets(listing, brief.flaw.bounds) &&
+            (!listing->query.map || !strcmp(listing->query.map, brief.map)) &&
+            !hand_out_as(findings, &brief, ruling))
+            return;
+    }
+}
+
 ws_status ws_snapshot_findings(ws_snapshot *snapshot, const ws_query *query, ws_finding_visitor visit,
                                void *context, ws_error *error)
 {
@@ -167,9 +222,10 @@ ws_status ws_snapshot_findings(ws_snapshot *snapshot, const ws_query *query, ws_
                                 .writer.folder = snapshot->world->folder,
                                 .adviser.atlas.snapshot = snapshot};
     WS_TRY(ws__listing_open(&findings.listing, &kind, snapshot, query, error));
-    read_next_stored(&findings);
-    if (ws__listing_run(&findings.listing))
-        hand_out_stored(&findings, NULL);
+    if (!findings.listing.query.standings)
+        findings.listing.query.standings = ALL_BUT_FIXED;
+    if (hand_out_present(&findings) && snapshot->judgement && wants(&findings.listing, WS_STANDING_FIXED))
+        hand_out_fixed(&findings, snapshot->judgement);
     ws__finding_writer_free(&findings.writer);
     ws__adviser_free(&findings.adviser);
     ws__arena_free(&findings.stored_arena);

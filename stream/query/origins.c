@@ -1,5 +1,6 @@
-/* Where a world's content comes from: the files that were read, and the edits made since. */
+/* Where a world's content comes from: the files that were read, and the edits and scans since. */
 #include "store/edits.h"
+#include "store/history.h"
 #include "stream/paths.h"
 #include "stream/query/snapshot.h"
 
@@ -16,6 +17,13 @@ ws_status ws_snapshot_edits(ws_snapshot *snapshot, ws_edit_visitor visit, void *
     }
     ws__arena_free(&arena);
     return ws__store_check(store, error);
+}
+
+ws_status ws_snapshot_history(ws_snapshot *snapshot, uint64_t limit, ws_scan_visitor visit, void *context,
+                              ws_error *error)
+{
+    ws__store_visit_scans(snapshot->world->store, limit, visit, context);
+    return ws__store_check(snapshot->world->store, error);
 }
 
 ws_status ws_snapshot_files(ws_snapshot *snapshot, ws_path_visitor visit, void *context, ws_error *error)

@@ -1,5 +1,7 @@
 #include "stream/query/snapshot.h"
 
+#include "stream/gate/judgement.h"
+
 #include <math.h>
 
 static void load_entry(ws_snapshot *snapshot, uint32_t index)
@@ -75,6 +77,7 @@ void ws_snapshot_close(ws_snapshot *snapshot)
         return;
     ws__store_rollback(snapshot->world->store);
     snapshot->world->has_snapshot = false;
+    ws__judgement_free(snapshot->judgement);
     ws__worker_free(&snapshot->worker);
     ws__setup_free(&snapshot->setup);
     free(snapshot);
@@ -170,6 +173,15 @@ ws_status ws__snapshot_enter(ws_snapshot *snapshot, ws_error *error)
         return WS_FAIL(error, WS_BAD_INPUT, "a visitor cannot start another listing of the same snapshot");
     snapshot->listing = true;
     return WS_OK;
+}
+
+ws_status ws__snapshot_enter_current(ws_snapshot *snapshot, ws_error *error)
+{
+    const char *path = ws__store_path(snapshot->world->store);
+    if (snapshot->info.stale)
+        return WS_FAIL(error, WS_NOT_SCANNED, "%s: has changed since its last scan; run `worldscan scan %s`",
+                       path, path);
+    return ws__snapshot_enter(snapshot, error);
 }
 
 ws_status ws__snapshot_leave(ws_snapshot *snapshot, ws_status status, ws_error *error)

@@ -21,6 +21,7 @@ struct ws_snapshot {
     ws_world_info info;
     ws_worker worker;
     bool listing;
+    struct ws_judgement *judgement; /* the gate's latest, or NULL */
 
     const struct ws_cell_view *view; /* of the cell whose surfaces were last asked for, or NULL */
     const ws_snapshot_entry *viewed_map;
@@ -39,6 +40,8 @@ ws_status ws__snapshot_model(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_e
 
 /* Refuses a world that has no results, and a listing inside a listing. Pair with ws__snapshot_leave. */
 ws_status ws__snapshot_enter(ws_snapshot *snapshot, ws_error *error);
+/* Also refuses stale results. */
+ws_status ws__snapshot_enter_current(ws_snapshot *snapshot, ws_error *error);
 ws_status ws__snapshot_leave(ws_snapshot *snapshot, ws_status status, ws_error *error);
 
 /* A node of the published tree. */

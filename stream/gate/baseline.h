@@ -1,0 +1,82 @@
+/* A baseline in memory: for each map and kind, a sorted array of entries. */
+#ifndef WS_BASELINE_H
+#define WS_BASELINE_H
+
+#include "partition/base/table.h"
+#include "store/results.h"
+
+/* The part of a finding's id that is not its place. Findings from the tree have none. */
+typedef struct ws_entry_label {
+    const char *name; /* a marker's or link's; NULL for a finding about a whole map */
+    bool has_landing;
+    int32_t landing[2];
+} ws_entry_label;
+
+typedef struct ws_entry {
+    ws_point place; /* the one in its id; 0, 0, 0 for a whole map */
+    ws_box bounds;
+    bool waived; /* only the gate's own entries use this */
+    uint64_t tiles;
+    const ws_entry_label *label; /* or NULL */
+} ws_entry;
+
+/* Not in an arena, which would keep each outgrown copy. */
+typedef struct ws_entries {
+    ws_entry *items;
+    size_t count, capacity;
+    size_t first_number; /* the entries of a baseline are numbered through */
+    bool unsorted;
+} ws_entries;
+
+typedef struct ws_baseline_map {
+    const char *id;
+    ws_entries kinds[WS_KIND_LIMIT];
+} ws_baseline_map;
+
+/* All zero is an empty one. Memory that runs out shows as a failed arena. */
+struct ws_baseline {
+    ws_arena arena;
+    WS_LIST(ws_baseline_map *) maps;
+    ws_table map_numbers; /* from the hash of an id, or the next free number after it; from 1 */
+    size_t entry_count;   /* once it is finished */
+};
+
+/* NULL if it has no such map. */
+ws_baseline_map *ws__baseline_map(const ws_baseline *baseline, const char *id);
+
+/* Adds the map if need be. NULL if memory runs out. */
+ws_baseline_map *ws__baseline_add_map(ws_baseline *baseline, const char *id);
+
+/* Copies the entry's label. */
+void ws__baseline_add(ws_baseline *baseline, ws_entries *entries, const ws_entry *entry);
+
+/* Sorts and numbers the entries. */
+void ws__baseline_finish(ws_baseline *baseline);
+void ws__baseline_free(ws_baseline *baseline);
+
+/* The entry for a finding. It may point to `label`, which it then fills. */
+ws_entry ws__entry_for(const ws_flaw *flaw, const ws_stored_finding *stored, ws_entry_label *label);
+
+/* The reverse, as far as an entry knows it. Like any stored finding, it has a message if it has a label. */
+ws_stored_finding ws__finding_for(const ws_entry *entry, const char *map, ws_kind kind);
+
+int ws__label_compare(const ws_entry_label *a, const ws_entry_label *b);
+
+/* 0 for entries of one map and kind that stand for the same finding. */
+static inline int ws__identity_compare(const ws_entry *a, const ws_entry *b)
+{
+    int order = ws__point_compare(a->place, b->place);
+    return order || a->label == b->label ? order : ws__label_compare(a->label, b->label);
+}
+
+/* For qsort: by identity, then the most tiles first, then by bounds. */
+int ws__entry_compare(const void *left, const void *right);
+
+/* The index of the first entry whose identity is not before that of `wanted`. The nearer `hint` is to it,
+   the faster. */
+size_t ws__entries_seek(const ws_entries *entries, const ws_entry *wanted, size_t hint);
+
+/* Writes a finished baseline as a file. */
+ws_status ws__baseline_write(const ws_baseline *baseline, ws_output output, void *context, ws_error *error);
+
+#endif

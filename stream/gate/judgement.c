@@ -1,0 +1,115 @@
+#include "stream/gate/judgement.h"
+
+#include <string.h>
+
+void ws__judged_map_init(ws_judgement *judgement, ws_judged_map *map, const char *id, ws_arena *arena)
+{
+    map->id = ws__arena_text(arena, id);
+    map->waivers = ws__waivers_on_map(&judgement->waivers, judgement->setup, id, arena);
+    map->accepted = judgement->baseline ? ws__baseline_map(judgement->baseline, id) : NULL;
+}
+
+ws_judged_map *ws__judged_map(ws_judgement *judgement, const char *id)
+{
+    const ws_map_setup *known = ws__setup_map(judgement->setup, id);
+    if (known)
+        return &judgement->maps[known - judgement->setup->maps];
+    if (!judgement->stray.id || strcmp(judgement->stray.id, id) != 0) {
+        ws__arena_reset(&judgement->stray_arena);
+        ws__judged_map_init(judgement, &judgement->stray, id, &judgement->stray_arena);
+        judgement->arena.failed |= judgement->stray_arena.failed;
+    }
+    return &judgement->stray;
+}
+
+/* A walk of the tree meets each row of tiles from left to right, as the baseline is sorted. So the entry
+   after the last one found on that row is nearly always the next one wanted. */
+const ws_entry *ws__accepted_entry(ws_judgement *judgement, const ws_entries *accepted, const ws_entry *entry)
+{
+    uint32_t *hint =
+        &judgement->row_hints[((uint32_t)entry->place.y + accepted->first_number) % WS_ROW_HINTS];
+    size_t index = ws__entries_seek(accepted, entry, *hint);
+    bool found = index < accepted->count && ws__identity_compare(&accepted->items[index], entry) == 0;
+    *hint = (uint32_t)(index + found);
+    if (index + 3 < accepted->count) {
+        __builtin_prefetch(&accepted->items[index + 2]);
+        __builtin_prefetch(&accepted->items[index + 3]);
+    }
+    return found ? &accepted->items[index] : NULL;
+}
+
+static uint64_t former_tiles(ws_judgement *judgement, const ws_judged_map *map, ws_kind kind,
+                             const ws_entry *entry)
+{
+    const ws_entry *same = ws__accepted_entry(judgement, &map->accepted->kinds[kind], entry);
+    if (same)
+        return same->tiles;
+    const ws_baseline_map *others = ws__baseline_map(&judgement->strangers, map->id);
+    const ws_entries *strangers = others ? &others->kinds[kind] : NULL;
+    if (strangers && strangers->count)
+        same = bsearch(entry, strangers->items, strangers->count, sizeof *entry, ws__entry_compare);
+    return same ? judgement->former_tiles[strangers->first_number + (size_t)(same - strangers->items)] : 0;
+}
+
+ws_ruling ws__ruling(ws_judgement *judgement, const ws_judged_map *map, const ws_waiver_set *waivers,
+                     const ws_flaw *flaw, const ws_stored_finding *stored)
+{
+    ws_ruling ruling = {.waiver_reason =
+                            ws__waiver_reason(waivers, flaw, stored ? stored->name : NULL, false)};
+    if (map->accepted && map->id) {
+        ws_entry_label label;
+        ws_entry entry = ws__entry_for(flaw, stored, &label);
+        ruling.former_tiles = former_tiles(judgement, map, flaw->kind, &entry);
+    }
+    ruling.standing = ws__standing_of(flaw->weight.tiles, ruling.former_tiles, ruling.waiver_reason != NULL);
+    return ruling;
+}
+
+bool ws__node_may_have(const ws_judgement *judgement, const ws_judged_map *map, ws_key node,
+                       uint32_t standings, uint32_t kinds)
+{
+    if (judgement->all_new)
+        return standings >> WS_STANDING_NEW & 1;
+    uint64_t present = ws__table_get(&map->node_standings, node);
+    uint8_t shared_kinds = (uint8_t)(kinds | kinds >> 8 | kinds >> 16 | kinds >> 24);
+    for (; present; present >>= 8, standings >>= 1)
+        if (standings & 1 && present & shared_kinds)
+            return true;
+    return false;
+}
+
+ws_stored_finding ws__fixed_finding(const ws_fixed_entry *fixed)
+{
+    ws_stored_finding finding = ws__finding_for(fixed->entry, fixed->map, fixed->kind);
+    finding.flaw.weight = ws__with_severity(finding.flaw.weight, fixed->severity);
+    return finding;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const ws_fixed_entry *a = left, *b = right;
+    ws_stored_finding first = ws__fixed_finding(a), second = ws__fixed_finding(b);
+    int order = ws__flaw_compare(&first.flaw, a->map, &second.flaw, b->map);
+    return order ? order : ws__entry_compare(a->entry, b->entry);
+}
+
+void ws__sort_fixed(ws_judgement *judgement)
+{
+    if (!judgement->fixed_sorted)
+        WS_SORT(&judgement->fixed, worst_first);
+    judgement->fixed_sorted = true;
+}
+
+void ws__judgement_free(ws_judgement *judgement)
+{
+    while (judgement) {
+        ws_judgement *earlier = judgement->earlier;
+        for (uint32_t i = 0; judgement->maps && i < judgement->setup->map_count; i++)
+            ws__table_free(&judgement->maps[i].node_standings);
+        ws__baseline_free(&judgement->strangers);
+        ws__arena_free(&judgement->stray_arena);
+        ws__arena_free(&judgement->arena);
+        free(judgement);
+        judgement = earlier;
+    }
+}

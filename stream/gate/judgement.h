@@ -1,0 +1,98 @@
+/*
+ * What ws_snapshot_gate has worked out. It keeps nothing for a finding that the baseline has by its id, or
+ * not at all: a listing looks those up again.
+ */
+#ifndef WS_JUDGEMENT_H
+#define WS_JUDGEMENT_H
+
+#include "stream/gate/baseline.h"
+#include "stream/gate/cover.h"
+
+typedef struct ws_judged_map {
+    const char *id;
+    uint32_t index; /* or WS_NO_MAP */
+    ws_severities severities;
+    ws_waiver_set waivers;
+    const ws_baseline_map *accepted; /* or NULL */
+    ws_table node_standings; /* a node's key to the ws__standing_bit of all that may be in or under it */
+} ws_judged_map;
+
+typedef struct ws_fixed_entry {
+    const ws_entry *entry;
+    const char *map;
+    ws_kind kind;
+    ws_severity severity;
+} ws_fixed_entry;
+
+enum {
+    WS_ROW_HINTS = 1 << 14
+};
+
+typedef struct ws_judgement {
+    ws_gate gate;
+    struct ws_judgement *earlier; /* of the same snapshot: its `gate` is still in the caller's hands */
+    ws_arena arena;
+    const ws_setup *setup;
+    const ws_baseline *baseline; /* or NULL */
+    bool all_new;                /* there is neither a baseline nor a waiver */
+    ws_waiver_set waivers;
+    ws_judged_map *maps;  /* as the snapshot's */
+    ws_judged_map stray;  /* the map that the world lacks and that was last asked for */
+    ws_arena stray_arena; /* for that */
+    uint32_t *row_hints;  /* where in the baseline the last search on a row of tiles ended */
+
+    /* The findings whose ids the baseline lacks, on maps and of kinds that it has. */
+    ws_baseline strangers;
+    uint64_t *former_tiles; /* by their numbers */
+
+    WS_LIST(ws_fixed_entry) fixed;
+    bool fixed_sorted;
+} ws_judgement;
+
+typedef struct ws_ruling {
+    ws_standing standing;
+    uint64_t former_tiles;
+    const char *waiver_reason;
+} ws_ruling;
+
+/* Eight bits for each standing, which the kinds share if there are more. */
+static inline uint64_t ws__standing_bit(ws_standing standing, ws_kind kind)
+{
+    return UINT64_C(1) << (8 * (uint32_t)standing + (uint32_t)kind % 8);
+}
+
+static inline ws_standing ws__standing_of(uint64_t tiles, uint64_t former_tiles, bool waived)
+{
+    if (waived)
+        return WS_STANDING_WAIVED;
+    return !former_tiles          ? WS_STANDING_NEW
+           : tiles > former_tiles ? WS_STANDING_WORSENED
+                                  : WS_STANDING_UNCHANGED;
+}
+
+/* Fills in all but `node_standings`. If memory runs out, the arena fails. */
+void ws__judged_map_init(ws_judgement *judgement, ws_judged_map *map, const char *id, ws_arena *arena);
+
+/* For any id. One that the world lacks is valid until the next call. */
+ws_judged_map *ws__judged_map(ws_judgement *judgement, const char *id);
+
+/* The first of the baseline's entries that have this identity, or NULL. */
+const ws_entry *ws__accepted_entry(ws_judgement *judgement, const ws_entries *accepted,
+                                   const ws_entry *entry);
+
+/* `stored` is NULL for a finding from the tree. `waivers` are the map's, or those of the finding's node. */
+ws_ruling ws__ruling(ws_judgement *judgement, const ws_judged_map *map, const ws_waiver_set *waivers,
+                     const ws_flaw *flaw, const ws_stored_finding *stored);
+
+/* False if no finding in or under the node has one of the `standings` and one of the `kinds`. */
+bool ws__node_may_have(const ws_judgement *judgement, const ws_judged_map *map, ws_key node,
+                       uint32_t standings, uint32_t kinds);
+
+/* Puts `fixed` in the order of a listing. */
+void ws__sort_fixed(ws_judgement *judgement);
+ws_stored_finding ws__fixed_finding(const ws_fixed_entry *fixed);
+
+/* With the earlier ones. NULL is ignored. */
+void ws__judgement_free(ws_judgement *judgement);
+
+#endif
