@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(worldscan VERSION 0.1.0 DESCRIPTION "Streaming world-partition analyzer for large game maps" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(WORLDSCAN_INSTALL "Build the program, and install it with the library" ${top_level})
 option(WORLDSCAN_TESTS "Build the tests and examples" OFF)
 option(WORLDSCAN_WERROR "Treat warnings as errors" OFF)
 set(WORLDSCAN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
@@ -55,12 +56,21 @@ target_link_libraries(worldscan PRIVATE PkgConfig::WORLDSCAN_DEPS Threads::Threa
 set_target_properties(worldscan PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # The same code for the program, which then runs from anywhere, and for tests of the internals.
-add_library(worldscan_static STATIC ${objects})
+add_library(worldscan_static STATIC EXCLUDE_FROM_ALL ${objects})
 target_include_directories(worldscan_static PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(worldscan_static PUBLIC PkgConfig::WORLDSCAN_DEPS Threads::Threads m)
 
-add_subdirectory(tools)
-include(cmake/install.cmake)
+# A project that embeds this one builds only the library, unless it asks for more.
+include(GNUInstallDirs)
+if(WORLDSCAN_INSTALL)
+    add_subdirectory(tools)
+    include(cmake/install.cmake)
+else()
+    add_subdirectory(tools EXCLUDE_FROM_ALL)
+endif()
+if(WORLDSCAN_INSTALL AND top_level)
+    include(cmake/package.cmake)
+endif()
 
 if(WORLDSCAN_TESTS)
     enable_testing()

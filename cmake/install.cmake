@@ -1,13 +1,14 @@
 # What `cmake --install` gives, apart from the program. The installed tree can be moved as a whole.
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/worldscan)
+set(manual_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/worldscan)
 
 install(TARGETS worldscan EXPORT worldscan INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/include/worldscan.h TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/worldscan)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${manual_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION ${manual_folder})
 
 # The shared library keeps its dependencies private, so the exported target is the whole package.
 install(EXPORT worldscan NAMESPACE worldscan:: FILE worldscan-config.cmake DESTINATION ${package_folder})

@@ -1,10 +1,18 @@
-include(GNUInstallDirs)
-
+# All of the program but main(), which the man page is made from too.
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c report/*.c)
-add_executable(worldscan_cli ${program_sources})
-target_include_directories(worldscan_cli PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(worldscan_cli PRIVATE worldscan_static)
+list(FILTER program_sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(worldscan_commands OBJECT ${program_sources})
+target_include_directories(worldscan_commands PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(worldscan_commands PUBLIC worldscan_static)
+
+add_executable(worldscan_cli cli/main.c)
+target_link_libraries(worldscan_cli PRIVATE worldscan_commands)
 set_target_properties(worldscan_cli PROPERTIES
                       OUTPUT_NAME worldscan RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 install(TARGETS worldscan_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+
+# Its generator has to run on the machine that builds. A sanitized build is not for installing.
+if(NOT WORLDSCAN_SANITIZE AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
+    add_subdirectory(manual)
+endif()

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source tools/common.sh
 
 stages=(format scripts release tidy address thread)
-test_packages=(check clang-format clang-tidy shellcheck flake8 mypy sqlite3
+test_packages=(check clang-format clang-tidy shellcheck flake8 mypy sqlite3 git dpkg-dev file groff-base
     python3 python3-jsonschema python3-numpy)
 source_folders=(.ci examples include metrics partition store stream tests tools)
 

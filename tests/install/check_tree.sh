@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Installs the build, moves the installed tree, and uses it.
+source tests/install/common.sh
+prefix=$scratch/moved
+
+cmake --install "$build" --prefix "$scratch/installed"
+mv installed "$prefix"
+check_program "$prefix"
+check_library "$prefix"
+diff --recursive "$checkout/schemas" "$prefix/share/worldscan/schemas"
+
+# The library exports the functions of its header, all of them and nothing else.
+diff <(grep '^WS_API' "$prefix/include/worldscan.h" | grep -o 'ws_[a-z_]*(' | tr -d '(' | sort) \
+    <(nm --dynamic --defined-only --format=just-symbols "$(find "$prefix" -name libworldscan.so)" | sort)
