@@ -52,7 +52,7 @@ typedef struct ws_error {
 } ws_error;
 
 typedef struct ws_progress {
-    const char *stage; /* "waiting", "import", "edit", "scan", "verdicts" or "stream" */
+    const char *stage; /* "waiting", "import", "edit", "scan", "verdicts", "stream" or "verify" */
     const char *unit;  /* what `done` counts: "tiles" */
     uint64_t done;
     uint64_t total; /* 0 while unknown */

@@ -6,9 +6,11 @@ CREATE TABLE cache_state (
     inputs_hash INTEGER NOT NULL,    -- of the rules, maps, markers and links
     scanned INTEGER NOT NULL,
     stale INTEGER NOT NULL,
-    starts_from_largest INTEGER NOT NULL
+    starts_from_largest INTEGER NOT NULL,
+    seal INTEGER NOT NULL,           -- a hash of the published totals and findings, which have no checksums
+    damaged INTEGER NOT NULL         -- damage has been found: the next scan checks the content and starts afresh
 ) STRICT;
-INSERT INTO cache_state VALUES (1, 0, 0, 1, 0);
+INSERT INTO cache_state VALUES (1, 0, 0, 1, 0, 0, 0);
 
 -- The settings, modules and probes that a map's current summaries were made with.
 CREATE TABLE cache_basis (

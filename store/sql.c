@@ -13,8 +13,18 @@ void ws__store_fail(ws_store *store, ws_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    ws__error_set(&store->failure, status, "%s: %s", store->path[0] ? store->path : "a temporary file",
-                  message);
+    ws__error_set(&store->failure, status, "%s: %s", store->name, message);
+}
+
+const char *ws__store_cause(const ws_store *store)
+{
+    const char *message = store->failure.message;
+    return message + WS_MIN(strlen(store->name) + strlen(": "), strlen(message));
+}
+
+void ws__store_forget_failure(ws_store *store)
+{
+    store->failure.status = WS_OK;
 }
 
 void ws__store_out_of_memory(ws_store *store)

@@ -11,6 +11,7 @@ struct ws_store {
     sqlite3 *db;
     sqlite3 *lock; /* the writer's lock, while it is held */
     char *path;
+    const char *name; /* in messages */
     ws_store_mode mode;
     bool is_world;       /* and not some other file, which must be left as it is */
     ws_table statements; /* the address of an SQL literal to its prepared statement */

@@ -81,7 +81,7 @@ ws_status ws__store_open(const char *path, ws_store_mode mode, ws_store **store,
         sqlite3_free(own_path);
         return WS_OUT_OF_MEMORY(error);
     }
-    *opened = (ws_store){.path = own_path, .mode = mode};
+    *opened = (ws_store){.path = own_path, .name = path[0] ? own_path : "a temporary file", .mode = mode};
     connect(opened);
     check_identity(opened);
     ws_status status = ws__store_check(opened, error);
@@ -159,6 +159,15 @@ bool ws__store_try_share(ws_store *store)
     return shared;
 }
 
+bool ws__store_take_alone(ws_store *store)
+{
+    sqlite3_busy_timeout(store->db, 0);
+    if (sqlite3_db_readonly(store->db, "main"))
+        return true;
+    return ws__store_try_lock(store) &&
+           sqlite3_exec(store->db, "PRAGMA journal_mode = MEMORY", NULL, NULL, NULL) != SQLITE_BUSY;
+}
+
 void ws__store_begin_read(ws_store *store)
 {
     WS_RUN(store, "BEGIN");
@@ -229,7 +238,7 @@ void ws__store_rollback(ws_store *store)
         sqlite3_reset(statement);
     if (!sqlite3_get_autocommit(store->db))
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
-    store->failure.status = WS_OK;
+    ws__store_forget_failure(store);
 }
 
 uint64_t ws__store_file_bytes(ws_store *store)

@@ -12,7 +12,7 @@
 
 enum {
     WS_FORMAT_VERSION = 1,
-    WS_CACHE_VERSION = 1
+    WS_CACHE_VERSION = 2
 };
 
 typedef struct ws_store ws_store;
@@ -38,6 +38,10 @@ const char *ws__store_path(const ws_store *store);
 /* The first failure since the last rollback, if any. */
 ws_status ws__store_check(const ws_store *store, ws_error *error);
 
+/* Its message without the file's name. */
+const char *ws__store_cause(const ws_store *store);
+void ws__store_forget_failure(ws_store *store);
+
 /* Records a failure that the caller has found, such as a blob that does not decode. */
 void ws__store_fail(ws_store *store, ws_status status, const char *format, ...) WS_PRINTF(3);
 void ws__store_out_of_memory(ws_store *store);
@@ -47,6 +51,9 @@ ws_status ws__store_lock(ws_store *store, const ws_observer *observer, ws_error 
 /* The same without waiting, and without failing. */
 bool ws__store_try_lock(ws_store *store);
 void ws__store_unlock(ws_store *store);
+
+/* Takes the lock and ends the log, without waiting. False if another connection writes or shares the log. */
+bool ws__store_take_alone(ws_store *store);
 
 /* Lets other connections read while this one writes. False where the file system cannot. */
 bool ws__store_share(ws_store *store);
@@ -78,5 +85,9 @@ bool ws__store_has_cache(ws_store *store);
 void ws__store_reset_cache(ws_store *store);
 
 uint64_t ws__store_file_bytes(ws_store *store);
+
+/* Writes what the open transaction sees to a new file without a log. Errors call that file `name`. */
+ws_status ws__store_copy(ws_store *store, const char *path, const char *name, uint64_t *bytes,
+                         ws_error *error);
 
 #endif

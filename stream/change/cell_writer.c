@@ -1,5 +1,7 @@
 #include "stream/change/cell_writer.h"
 
+#include <string.h>
+
 static int by_number(const void *a, const void *b)
 {
     return WS_COMPARE(*(const ws_name *)a, *(const ws_name *)b);
@@ -34,6 +36,7 @@ static void note_size(ws_cell_writer *writer, const ws_cell *cell, size_t blob_s
 
 typedef struct comparison {
     uint64_t hash;
+    ws_blob blob; /* or empty */
     bool same;
     size_t blob_size;
 } comparison;
@@ -46,6 +49,9 @@ static void compare_stored(void *context, ws_key key, uint64_t hash, ws_blob blo
     uint64_t checksum;
     wanted->blob_size = blob.size;
     wanted->same = hash == wanted->hash && !ws__checked_reader(blob, &checksum).failed;
+    if (wanted->same && wanted->blob.size)
+        wanted->same =
+            blob.size == wanted->blob.size && memcmp(blob.bytes, wanted->blob.bytes, blob.size) == 0;
 }
 
 void ws__write_cell(ws_cell_writer *writer, const ws_cell *cell)
@@ -54,7 +60,8 @@ void ws__write_cell(ws_cell_writer *writer, const ws_cell *cell)
     ws_key key = ws__cell_key(cell->x, cell->y);
     comparison stored = {0};
     extend(writer, cell);
-    if (!ws__cell_flatten(&writer->codec, cell, &stored.hash))
+    if (!ws__cell_flatten(&writer->codec, cell, &stored.hash) ||
+        (writer->distrusts && !ws__cell_compress(&writer->codec, &stored.blob)))
         ws__store_out_of_memory(store);
     if (writer->had_cells) {
         ws__store_use_cell(store, writer->map, key, compare_stored, &stored);

@@ -10,6 +10,7 @@ typedef struct ws_cell_writer {
     ws_store *store;
     ws_map_id map;
     bool had_cells; /* before this transaction; if not, nothing can be stale */
+    bool distrusts; /* damage has been noted: a cell counts as unchanged only if its blob is the same */
     ws_extent extent;
     ws_table modules; /* those already recorded for the map */
     ws_cell_codec codec;

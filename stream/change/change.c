@@ -91,8 +91,7 @@ ws_status ws__change_rules(ws_world *world, const char *path, bool *has_scenes, 
     return status == WS_OK ? ws__store_check(world->store, error) : status;
 }
 
-/* All that results depend on, apart from cells. */
-static uint64_t hash_inputs(const ws_setup *setup, uint64_t places_hash)
+uint64_t ws__hash_inputs(const ws_setup *setup, uint64_t places_hash)
 {
     uint64_t hash = ws__hash_text(places_hash, setup->settings.rules_json);
     for (uint32_t i = 0; i < setup->map_count; i++) {
@@ -123,7 +122,7 @@ ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error)
     ws_store *store = world->store;
     WS_TRY(ws__setup_revise(store, setup, error));
     ws_cache_state state = ws__store_state(store);
-    uint64_t inputs_hash = hash_inputs(setup, save_places(store, setup));
+    uint64_t inputs_hash = ws__hash_inputs(setup, save_places(store, setup));
     bool changed = inputs_hash != state.inputs_hash;
     for (uint32_t i = 0; i < setup->map_count; i++)
         changed |= ws__invalidate_map(store, &setup->maps[i]);

@@ -25,6 +25,9 @@ ws_status ws__replay_edits(ws_world *world, ws_error *error);
 
 /* ---- Its steps ---- */
 
+/* All that results depend on, apart from cells. */
+uint64_t ws__hash_inputs(const ws_setup *setup, uint64_t places_hash);
+
 /* Refuses an entrance on no tile, and warns of a key that nothing grants. */
 ws_status ws__check_places(ws_world *world, const ws_setup *setup, ws_error *error);
 

@@ -1,5 +1,5 @@
 /* ws_import and ws_generate: the sink that puts what readers cut into the world. */
-#include "store/results.h"
+#include "store/soundness.h"
 #include "stream/change/cell_writer.h"
 #include "stream/change/change.h"
 #include "stream/paths.h"
@@ -233,6 +233,7 @@ static ws_status prepare(importer *in, ws_error *error)
 {
     ws_store *store = in->world->store;
     ws__change_begin(in->world);
+    in->writer.distrusts = ws__store_has_noted_damage(store);
     const char *rules_path = in->options->rules_path ? in->options->rules_path : rules_among_sources(in);
     if (rules_path)
         WS_TRY(ws__change_rules(in->world, rules_path, NULL, error));

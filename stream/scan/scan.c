@@ -7,11 +7,13 @@
 #include "metrics/sight/sight.h"
 #include "partition/cell_set.h"
 #include "store/history.h"
+#include "store/soundness.h"
 #include "stream/change/change.h"
 #include "stream/pool.h"
 #include "stream/scan/ascent.h"
 #include "stream/scan/descent.h"
 #include "stream/scan/top.h"
+#include "stream/verify/verify.h"
 
 #include <uv.h>
 
@@ -277,6 +279,7 @@ static ws_status publish(scan *run, ws_error *error)
     state.stale = false;
     state.starts_from_largest = run->top.solution.starts_from_largest;
     ws__store_put_state(run->store, &state);
+    ws__store_seal_totals(run->store);
     return record_and_commit(run, error);
 }
 
@@ -342,11 +345,8 @@ static ws_status load_setup(scan *run, ws_error *error)
     return ws__change_commit(run->world, &run->setup, error);
 }
 
-static ws_status scan_world(void *context, ws_error *error)
+static ws_status bring_up_to_date(scan *run, ws_error *error)
 {
-    scan *run = context;
-    if (ws__store_is_blank(run->store))
-        return WS_FAIL(error, WS_BAD_INPUT, "the world has no maps to scan; import one first");
     if (is_up_to_date(run)) {
         ws__store_share(run->store);
         ws__store_begin_write(run->store);
@@ -377,6 +377,30 @@ static void free_scan(scan *run)
     ws__setup_free(&run->setup);
 }
 
+/* Leaves `run` as it was, but for its count of work. */
+static ws_status attempt(scan *run, ws_error *error)
+{
+    scan own = *run;
+    ws_status status = bring_up_to_date(&own, error);
+    free_scan(&own);
+    ws__store_rollback(run->store);
+    run->work = own.work;
+    return status;
+}
+
+static ws_status scan_world(void *context, ws_error *error)
+{
+    scan *run = context;
+    if (ws__store_is_blank(run->store))
+        return WS_FAIL(error, WS_BAD_INPUT, "the world has no maps to scan; import one first");
+    WS_TRY(ws__verify_for_scan(run->world, run->options.full ? WS_THOROUGH : WS_ROUTINE, error));
+    ws_status status = attempt(run, error);
+    if (status != WS_DAMAGED)
+        return status;
+    WS_TRY(ws__verify_for_scan(run->world, WS_ALARMED, error));
+    return attempt(run, error);
+}
+
 ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_work *work, ws_error *error)
 {
     scan run = {world, world->store, WS_SCAN_OPTIONS_INIT, WS_WORK_INIT, .worker.store = world->store};
@@ -389,7 +413,6 @@ ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_work *work
     run.work.simd = ws__chosen_kernels()->name;
     run.work.cells_decoded = run.work.cells_labelled = 0;
     ws_status status = ws__world_write(world, scan_world, &run, error);
-    free_scan(&run);
     ws__give_struct(work, &run.work, sizeof run.work);
     return status;
 }

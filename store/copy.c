@@ -1,0 +1,29 @@
+/* Copying a world page by page. */
+#include "store/sql.h"
+
+static void copy_pages(ws_store *from, ws_store *to)
+{
+    /* Nobody sees the file before it is whole, so it needs no journal on disk. */
+    ws__sql_script(to, "PRAGMA journal_mode = MEMORY");
+    sqlite3_backup *backup = sqlite3_backup_init(to->db, "main", from->db, "main");
+    int code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to->db);
+    sqlite3_backup_finish(backup);
+    if (code != SQLITE_DONE)
+        ws__sql_fail(to, code);
+    ws__store_is_blank(to); /* the pages may say that there is a log, which shows only after a read */
+    ws__sql_script(to, "PRAGMA journal_mode = MEMORY");
+}
+
+ws_status ws__store_copy(ws_store *store, const char *path, const char *name, uint64_t *bytes,
+                         ws_error *error)
+{
+    ws_store *copy;
+    WS_TRY(ws__store_check(store, error));
+    WS_TRY(ws__store_open(path, WS_STORE_CREATE, &copy, error));
+    copy->name = name;
+    copy_pages(store, copy);
+    *bytes = ws__store_file_bytes(copy);
+    ws_status status = ws__store_check(copy, error);
+    ws__store_close(copy);
+    return status;
+}

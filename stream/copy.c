@@ -1,0 +1,113 @@
+/* ws_world_copy: the copy is made under another name, and takes its own only when it is whole. */
+#include "stream/paths.h"
+#include "stream/verify/inspection.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <uv.h>
+
+/* SQLite would apply one that an earlier file of the same name has left to the copy. */
+static const char *const companions[] = {"-wal", "-shm", "-journal"};
+
+static const char *beside(const char *path, const char *suffix, ws_arena *arena)
+{
+    const char *whole = ws__arena_format(arena, "%s%s", path, suffix);
+    return whole ? whole : "";
+}
+
+static void remove_companions(const char *path, ws_arena *arena)
+{
+    for (size_t i = 0; i < WS_COUNT_OF(companions); i++)
+        remove(beside(path, companions[i], arena));
+}
+
+static ws_status already_there(const char *path, ws_error *error)
+{
+    return WS_FAIL(error, WS_BAD_INPUT, "%s: exists already; name another file, or ask to replace it", path);
+}
+
+static ws_status check_destination(ws_world *world, const char *path, bool replace, ws_arena *arena,
+                                   ws_error *error)
+{
+    const char *own = ws__real_path(ws__store_path(world->store), arena), *real = ws__real_path(path, arena);
+    bool is_own = strcmp(own, real) == 0;
+    for (size_t i = 0; i < WS_COUNT_OF(companions); i++)
+        is_own |= strcmp(beside(own, companions[i], arena), real) == 0;
+    ws_path_kind kind = ws__path_kind(path);
+    if (arena->failed)
+        return WS_OUT_OF_MEMORY(error);
+    if (kind == WS_PATH_FOLDER)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: is a folder; name the copy's file, such as copy.wsdb", path);
+    if (is_own)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: is the world itself; name another file", path);
+    if (ws__path_kind(ws__parent_path(path, arena)) != WS_PATH_FOLDER)
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: its folder does not exist; make it first", path);
+    return kind == WS_PATH_FILE && !replace ? already_there(path, error) : WS_OK;
+}
+
+/* A damaged world must not take the place of the copy that would restore it. */
+static ws_status copy_if_sound(ws_world *world, const char *draft, const char *path, uint64_t *bytes,
+                               ws_error *error)
+{
+    ws_inspection inspection = {world, .skips_cache = true};
+    WS_TRY(ws__inspect(&inspection, error));
+    WS_TRY(ws__inspection_verdict(&inspection, error));
+    return ws__store_copy(world->store, draft, path, bytes, error);
+}
+
+static ws_status rename_draft(const char *draft, const char *path, ws_arena *arena, ws_error *error)
+{
+    remove_companions(path, arena);
+    uv_fs_t request;
+    int code = uv_fs_rename(NULL, &request, draft, path, NULL);
+    uv_fs_req_cleanup(&request);
+    return code ? WS_FAIL(error, WS_IO_FAILED, "%s: cannot be written: %s", path, uv_strerror(code)) : WS_OK;
+}
+
+/* A world that is being written is not replaced under its writer. */
+static ws_status replace_with_draft(const char *draft, const char *path, ws_arena *arena, ws_error *error)
+{
+    ws_store *old;
+    bool in_use = ws__store_open(path, WS_STORE_WRITE, &old, NULL) == WS_OK && !ws__store_take_alone(old);
+    ws_status status =
+        in_use ? WS_FAIL(error, WS_BUSY, "%s: another process is using it; try again when that has finished",
+                         path)
+               : rename_draft(draft, path, arena, error);
+    ws__store_close(old);
+    return status;
+}
+
+static ws_status copy_by_draft(ws_world *world, const char *draft, const char *path, bool replace,
+                               uint64_t *bytes, ws_arena *arena, ws_error *error)
+{
+    if (!world->has_snapshot)
+        ws__store_begin_read(world->store);
+    ws_status status = copy_if_sound(world, draft, path, bytes, error);
+    if (!world->has_snapshot)
+        ws__store_rollback(world->store);
+    WS_TRY(status);
+    if (ws__path_kind(path) == WS_PATH_MISSING)
+        return rename_draft(draft, path, arena, error);
+    return replace ? replace_with_draft(draft, path, arena, error) : already_there(path, error);
+}
+
+ws_status ws_world_copy(ws_world *world, const char *path, bool replace, uint64_t *bytes, ws_error *error)
+{
+    if (!path || !path[0])
+        return WS_FAIL(error, WS_BAD_INPUT, "no file was named for the copy");
+    if (ws__store_is_blank(world->store))
+        return WS_FAIL(error, WS_BAD_INPUT, "the world has no maps to copy; import one first");
+    ws_arena arena = {0};
+    uint64_t size = 0;
+    const char *draft = ws__arena_format(&arena, "%s-draft%llx", path, (unsigned long long)uv_hrtime());
+    ws_status status = check_destination(world, path, replace, &arena, error);
+    if (status == WS_OK) {
+        status = copy_by_draft(world, draft, path, replace, &size, &arena, error);
+        remove(draft);
+        remove_companions(draft, &arena);
+    }
+    if (status == WS_OK && bytes)
+        *bytes = size;
+    ws__arena_free(&arena);
+    return status;
+}

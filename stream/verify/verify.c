@@ -1,0 +1,88 @@
+#include "stream/verify/verify.h"
+
+#include "stream/change/change.h"
+#include "stream/verify/inspection.h"
+
+/* Up to here, checking a whole world takes some hundredths of a second. */
+enum {
+    SMALL_WORLD_BYTES = 16 << 20,
+    SMALL_WORLD_CELLS = 4096
+};
+
+static ws_status inspect_one_state(ws_inspection *inspection, ws_error *error)
+{
+    ws__store_begin_read(inspection->world->store);
+    ws_status status = ws__inspect(inspection, error);
+    ws__store_rollback(inspection->world->store);
+    return status;
+}
+
+static ws_status note_damage(void *context, ws_error *error)
+{
+    ws_store *store = context;
+    if (!ws__store_has_cache(store) || ws__store_has_noted_damage(store))
+        return ws__store_check(store, error);
+    ws__store_share(store);
+    ws__store_begin_write(store);
+    ws__store_note_damage(store);
+    return ws__store_commit(store, error);
+}
+
+ws_status ws_verify(ws_world *world, ws_damage_visitor visit, void *context, ws_verification *totals,
+                    ws_error *error)
+{
+    ws_verification given = WS_VERIFICATION_INIT;
+    WS_TRY(WS_TAKE(ws_verification, &given, totals, error));
+    if (world->has_snapshot)
+        return WS_FAIL(error, WS_BAD_INPUT, "the world has an open snapshot; close that before verifying it");
+    ws_inspection inspection = {world, .decodes = true, .visit = visit, .context = context,
+                                .totals.size = given.size};
+    ws_status status = inspect_one_state(&inspection, error);
+    ws__give_struct(totals, &inspection.totals, sizeof inspection.totals);
+    WS_TRY(status);
+    ws_error unnoted;
+    if (inspection.totals.damaged && world->writable &&
+        ws__world_write(world, note_damage, world->store, &unnoted) != WS_OK && unnoted.status != WS_DAMAGED)
+        ws__warn(&world->observer, "the damage could not be noted for the next scan: %s", unnoted.message);
+    return ws__inspection_verdict(&inspection, error);
+}
+
+static ws_status start_afresh(ws_world *world, ws_error *error)
+{
+    ws__warn(&world->observer, "%s: was found damaged, so all its results are worked out again",
+             ws__store_path(world->store));
+    ws__change_begin(world);
+    ws__store_reset_cache(world->store);
+    ws_setup setup = {0};
+    ws_status status = ws__change_commit(world, &setup, error);
+    ws__setup_free(&setup);
+    return status;
+}
+
+static bool is_small(ws_store *store)
+{
+    return ws__store_file_bytes(store) <= SMALL_WORLD_BYTES &&
+           ws__store_claimed_cells(store) <= SMALL_WORLD_CELLS;
+}
+
+ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error *error)
+{
+    ws_store *store = world->store;
+    ws_cache_state state = ws__store_state(store);
+    /* A first scan reads every cell anyway, but would not miss one that is gone. */
+    bool alarmed = suspicion == WS_ALARMED || ws__store_has_noted_damage(store) ||
+                   (!state.stale && !ws__store_totals_are_sealed(store)) ||
+                   (!state.scanned && ws__store_count_cells(store) != ws__store_claimed_cells(store));
+    bool looks = alarmed || (state.scanned && (suspicion == WS_THOROUGH || is_small(store)));
+    WS_TRY(ws__store_check(store, error));
+    if (!looks)
+        return WS_OK;
+    ws_inspection inspection = {world, .decodes = alarmed, .skips_cache = alarmed};
+    WS_TRY(inspect_one_state(&inspection, error));
+    if (!alarmed)
+        return inspection.totals.damaged ? ws__verify_for_scan(world, WS_ALARMED, error) : WS_OK;
+    if (!inspection.lasting)
+        return start_afresh(world, error);
+    note_damage(store, NULL); /* the file may be past writing; the damage is what matters */
+    return ws__inspection_verdict(&inspection, error);
+}

@@ -1,0 +1,19 @@
+/*
+ * What a scan does about damage. Whoever finds some leaves one note in the world. While the note is there, a
+ * scan first checks all that cannot be recomputed: it refuses if that is damaged, and else starts afresh.
+ */
+#ifndef WS_VERIFY_H
+#define WS_VERIFY_H
+
+#include "stream/world.h"
+
+typedef enum ws_suspicion {
+    WS_ROUTINE,  /* a small world is checked whole, a large one only for its totals */
+    WS_THOROUGH, /* any world is checked whole */
+    WS_ALARMED   /* damage has been met */
+} ws_suspicion;
+
+/* Needs the writer's lock. Leaves a cache that can be trusted as far as it was checked, or fails. */
+ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error *error);
+
+#endif
