@@ -19,8 +19,7 @@ ws_status ws__store_copy(ws_store *store, const char *path, const char *name, ui
 {
     ws_store *copy;
     WS_TRY(ws__store_check(store, error));
-    WS_TRY(ws__store_open(path, WS_STORE_CREATE, &copy, error));
-    copy->name = name;
+    WS_TRY(ws__sql_open(path, name, WS_STORE_CREATE, &copy, error));
     copy_pages(store, copy);
     *bytes = ws__store_file_bytes(copy);
     ws_status status = ws__store_check(copy, error);

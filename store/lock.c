@@ -10,8 +10,31 @@
 enum {
     POLL_MILLISECONDS = 20,
     QUIET_POLLS = 25,
-    MOST_POLLS = 1500
+    MOST_POLLS = 1500,
+    MOST_POLLS_FOR_READERS = 500
 };
+
+static int wait_for_others(void *context, int polls)
+{
+    ws_store *store = context;
+    if (polls == QUIET_POLLS)
+        ws__warn(store->observer, "%s: another process is reading it; waiting up to %d seconds", store->name,
+                 MOST_POLLS_FOR_READERS * POLL_MILLISECONDS / 1000);
+    ws_error stop;
+    if (polls >= QUIET_POLLS && ws__progress(store->observer, "waiting", 0, 0, &stop) != WS_OK) {
+        ws__store_fail(store, stop.status, "%s", stop.message);
+        return false;
+    }
+    if (polls >= MOST_POLLS_FOR_READERS)
+        return false;
+    sqlite3_sleep(WS_MIN(polls + 1, POLL_MILLISECONDS)); /* most waits are for a moment */
+    return true;
+}
+
+void ws__sql_wait_for_others(ws_store *store)
+{
+    sqlite3_busy_handler(store->db, wait_for_others, store);
+}
 
 static int lock_file(ws_store *store, const char *path)
 {
@@ -21,6 +44,7 @@ static int lock_file(ws_store *store, const char *path)
     int removed = 0; /* by its last holder, after it was opened here */
     if (store->lock && code != SQLITE_CANTOPEN)
         sqlite3_file_control(store->lock, "main", SQLITE_FCNTL_HAS_MOVED, &removed);
+    code = ws__sql_true_cause(store->lock, code);
     if (removed)
         code = SQLITE_BUSY;
     if (code != SQLITE_OK) {
@@ -59,11 +83,13 @@ ws_status ws__store_lock(ws_store *store, const ws_observer *observer, ws_error 
     }
     if (code != SQLITE_OK)
         ws__sql_fail(store, code == SQLITE_CANTOPEN ? SQLITE_READONLY : code);
+    store->observer = observer;
     return ws__store_check(store, error);
 }
 
 void ws__store_unlock(ws_store *store)
 {
+    store->observer = NULL;
     if (!store->lock)
         return;
     remove(sqlite3_db_filename(store->lock, "main"));

@@ -1,5 +1,6 @@
 #include "store/sql.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,6 +26,15 @@ const char *ws__store_cause(const ws_store *store)
 void ws__store_forget_failure(ws_store *store)
 {
     store->failure.status = WS_OK;
+    store->failed_code = SQLITE_OK;
+}
+
+int ws__sql_true_cause(sqlite3 *db, int code)
+{
+    int cause = db && (code == SQLITE_CANTOPEN || code == SQLITE_IOERR) ? sqlite3_system_errno(db) : 0;
+    if (cause == ENOSPC || cause == EDQUOT)
+        return SQLITE_FULL;
+    return cause == EIO ? SQLITE_IOERR : code;
 }
 
 void ws__store_out_of_memory(ws_store *store)
@@ -54,12 +64,16 @@ void ws__sql_fail(ws_store *store, int code)
          "cannot be opened; check that its folder exists, and its permissions"},
         {SQLITE_BUSY, WS_BUSY, "another process is using it; try again when that has finished"},
         {SQLITE_LOCKED, WS_BUSY, "another process is using it; try again when that has finished"},
+        {SQLITE_PROTOCOL, WS_BUSY, "another process is using it; try again when that has finished"},
         {SQLITE_FULL, WS_IO_FAILED, "the disk is full; free some space and run the command again"},
         {SQLITE_IOERR, WS_IO_FAILED, "a read or write failed; check the disk and its free space"},
         {SQLITE_NOMEM, WS_NO_MEMORY, "out of memory"},
     };
+    if (store->failure.status != WS_OK)
+        return;
+    store->failed_code = ws__sql_true_cause(store->db, code & 0xFF);
     for (size_t i = 0; i < WS_COUNT_OF(causes); i++)
-        if (causes[i].code == (code & 0xFF))
+        if (causes[i].code == store->failed_code)
             ws__store_fail(store, causes[i].status, "%s", causes[i].words);
     ws__store_fail(store, WS_DAMAGED, "damaged or cut short (%s); restore a copy, or import into a new world",
                    sqlite3_errmsg(store->db));
@@ -149,6 +163,14 @@ int64_t ws__sql_number(ws_rows rows)
     int64_t number = ws__next_row(&rows) ? ws__column_int(&rows) : 0;
     ws__end_rows(&rows);
     return number;
+}
+
+bool ws__sql_yields(ws_rows rows, const char *wanted)
+{
+    const char *text = ws__next_row(&rows) ? ws__column_text(&rows) : NULL;
+    bool same = text && strcmp(text, wanted) == 0;
+    ws__end_rows(&rows);
+    return same;
 }
 
 bool ws__column_is_null(const ws_rows *rows)

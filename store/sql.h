@@ -7,6 +7,10 @@
 
 #include <sqlite3.h>
 
+enum {
+    WS_APPLICATION_ID = 0x57534442 /* "WSDB" */
+};
+
 struct ws_store {
     sqlite3 *db;
     sqlite3 *lock; /* the writer's lock, while it is held */
@@ -16,7 +20,13 @@ struct ws_store {
     bool is_world;       /* and not some other file, which must be left as it is */
     ws_table statements; /* the address of an SQL literal to its prepared statement */
     ws_error failure;
+    int failed_code;             /* SQLite's, if the failure was its */
+    const ws_observer *observer; /* hears of waits, while the lock is held */
 };
+
+/* ws__store_open, with another name for messages, which must outlive the store; NULL is the path. */
+ws_status ws__sql_open(const char *path, const char *name, ws_store_mode mode, ws_store **store,
+                       ws_error *error);
 
 typedef struct ws_value {
     int type; /* SQLITE_INTEGER and so on */
@@ -50,6 +60,9 @@ typedef struct ws_rows {
 ws_rows ws__sql_query(ws_store *store, const char *sql, const ws_value *values);
 int64_t ws__sql_number(ws_rows rows);
 
+/* Whether the first column of the first row is this text. */
+bool ws__sql_yields(ws_rows rows, const char *wanted);
+
 /* Runs several statements that take no parameters. */
 void ws__sql_script(ws_store *store, const char *sql);
 
@@ -75,6 +88,12 @@ ws_blob ws__column_blob_copy(ws_rows *rows, ws_arena *arena);
 
 /* Records the failure that an SQLite result code stands for. */
 void ws__sql_fail(ws_store *store, int code);
+
+/* Makes statements wait a while for other connections, as they do at first. */
+void ws__sql_wait_for_others(ws_store *store);
+
+/* A file that cannot be made is usually the user's mistake, but it may be the disk's. */
+int ws__sql_true_cause(sqlite3 *db, int code);
 
 void ws__sql_forget_statements(ws_store *store);
 

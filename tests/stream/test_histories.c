@@ -359,6 +359,8 @@ static void scan_and_compare(history *past, bool full)
     ws_scan_options options = WS_SCAN_OPTIONS_INIT;
     options.full = full;
     scan(past, options, false);
+    ws_error error;
+    EXPECT_OK(past, ws_verify(past->world, NULL, NULL, NULL, &error));
     ref_world *model = edited_model(past);
     ref_audit *audit = ref_audit_new(model);
     ref_assert_agrees(past->world, audit, random_bits(&past->random), label);
@@ -401,6 +403,8 @@ static void take_step(history *past)
     past->event = events[chosen].name;
     events[chosen].happen(past);
     check_between_scans(past);
+    ws_error error;
+    EXPECT_OK(past, ws_verify(past->world, NULL, NULL, NULL, &error));
 }
 
 /* Many short histories find more than a few long ones. */
