@@ -337,11 +337,12 @@ typedef struct ws_query {
     ws_box box;
     int32_t centre[2];
     uint32_t radius;
-    uint32_t kinds;     /* bits 1 << ws_kind; 0 is every kind. Cells and tiles: those with such a problem. */
-    uint64_t limit;     /* 0 lists all, still in bounded memory */
-    bool explain_all;   /* findings: give advice for each, however large the map and long the list */
-    bool brief;         /* findings: give none, which spares reading tiles */
-    uint32_t standings; /* findings: bits 1 << ws_standing; 0 is all but the fixed */
+    uint32_t kinds;      /* bits 1 << ws_kind; 0 is every kind. Cells and tiles: those with such a problem. */
+    uint64_t limit;      /* 0 lists all, still in bounded memory */
+    bool explain_all;    /* findings: give advice for each, however large the map and long the list */
+    bool brief;          /* findings: give none, which spares reading tiles */
+    uint32_t standings;  /* findings: bits 1 << ws_standing; 0 is all but the fixed */
+    uint32_t severities; /* findings: bits 1 << ws_severity; 0 is both */
 } ws_query;
 #define WS_QUERY_INIT ((ws_query){.size = sizeof(ws_query)})
 
@@ -524,14 +525,14 @@ WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
 /* Accepted findings, to compare later ones with. */
 typedef struct ws_baseline ws_baseline;
 
-/* Writes the snapshot's findings as a baseline file. Stale results give WS_NOT_SCANNED. `count` may be NULL.
- */
+/* Writes the snapshot's findings as a baseline file, less those that are waived today. Stale results give
+   WS_NOT_SCANNED. `count` may be NULL. */
 WS_API ws_status ws_snapshot_write_baseline(ws_snapshot *snapshot, ws_output output, void *context,
                                             uint64_t *count, ws_error *error);
 
 WS_API ws_status ws_baseline_open(const char *path, ws_baseline **baseline, ws_error *error);
 
-/* The snapshot's findings, as a baseline that outlives it. Stale results give WS_NOT_SCANNED. */
+/* All the snapshot's findings, as a baseline that outlives it. Stale results give WS_NOT_SCANNED. */
 WS_API ws_status ws_baseline_of(ws_snapshot *snapshot, ws_baseline **baseline, ws_error *error);
 
 /* NULL is ignored. */

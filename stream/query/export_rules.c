@@ -77,6 +77,19 @@ static void put_agent(ws_json_out *out, const ws_agent *agent)
     ws__out_close(out, '}');
 }
 
+static void put_severities(ws_json_out *out, ws_severities severities)
+{
+    if (!severities.warnings && !severities.off)
+        return;
+    ws__out_line(out);
+    ws__out_open(out, "severity", '{');
+    for (ws_kind kind = 0; ws_kind_name(kind); kind++)
+        ws__out_text(out, ws_kind_name(kind),
+                     ws__is_off(severities, kind) ? "off"
+                                                  : ws_severity_name(ws__severity_of(severities, kind)));
+    ws__out_close(out, '}');
+}
+
 /* A grid that the scene does not match would make the file an error. */
 static void put_grid(ws_json_out *out, const ws_rules *rules, ws_box area)
 {
@@ -99,5 +112,6 @@ void ws__export_rules(ws_json_out *out, const ws_export_legend *legend, const ws
     put_thresholds(out, rules);
     put_camera(out, &rules->camera);
     put_agent(out, &rules->agent);
+    put_severities(out, rules->severities);
     put_grid(out, rules, part->area);
 }

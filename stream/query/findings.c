@@ -34,6 +34,18 @@ static bool wants(const ws_listing *listing, ws_standing standing)
     return listing->query.standings >> standing & 1;
 }
 
+static bool wants_severity(const ws_listing *listing, const ws_flaw *flaw)
+{
+    return listing->query.severities >> ws__weight_severity(flaw->weight) & 1;
+}
+
+static uint32_t kinds_wanted(const ws_listing *listing, const ws_snapshot_entry *map)
+{
+    uint32_t severities = listing->query.severities, warnings = map->result.severities.warnings;
+    return listing->query.kinds & ((severities >> WS_SEVERITY_ERROR & 1 ? ~warnings : 0) |
+                                   (severities >> WS_SEVERITY_WARNING & 1 ? warnings : 0));
+}
+
 /* NULL unless the findings have to be sifted by their standing. */
 static const ws_judged_map *sifted_map(const ws_listing *listing, const ws_snapshot_entry *map)
 {
@@ -44,12 +56,11 @@ static const ws_judged_map *sifted_map(const ws_listing *listing, const ws_snaps
 
 static ws_weight weigh(const ws_listing *listing, const ws_listed_node *node)
 {
-    const ws_query *query = &listing->query;
+    uint32_t standings = listing->query.standings, kinds = kinds_wanted(listing, node->map);
     const ws_judged_map *sifted = sifted_map(listing, node->map);
-    if (sifted &&
-        !ws__node_may_have(listing->snapshot->judgement, sifted, node->key, query->standings, query->kinds))
+    if (sifted && !ws__node_may_have(listing->snapshot->judgement, sifted, node->key, standings, kinds))
         return (ws_weight){0};
-    return ws__worst_flaw(listing->snapshot, node, query->kinds);
+    return ws__worst_flaw(listing->snapshot, node, kinds);
 }
 
 typedef struct offering {
@@ -80,7 +91,7 @@ static void open_node(ws_listing *listing, const ws_listed_node *node)
     if (node->arena->failed)
         ws__store_out_of_memory(snapshot->world->store);
     ws_summary summary;
-    ws__visit_own_flaws(snapshot, node, listing->query.kinds, &summary, offer_flaw, &to);
+    ws__visit_own_flaws(snapshot, node, kinds_wanted(listing, node->map), &summary, offer_flaw, &to);
 }
 
 /* How many tiles the advice on this finding may look at. */
@@ -162,7 +173,8 @@ static void read_next_stored(finding_listing *findings)
         findings->has_stored = ws__store_next_finding(
             listing->snapshot->world->store, findings->stored.rank, listing->query.kinds, listing->query.map,
             listing->query.box, &findings->stored_arena, &findings->stored);
-    } while (findings->has_stored && !ws__listing_meets(listing, findings->stored.flaw.bounds));
+    } while (findings->has_stored && !(wants_severity(listing, &findings->stored.flaw) &&
+                                       ws__listing_meets(listing, findings->stored.flaw.bounds)));
 }
 
 /* Hands out the stored findings that come before `item`, or all if that is NULL. */
@@ -206,7 +218,8 @@ static void hand_out_fixed(finding_listing *findings, ws_judgement *judgement)
     for (size_t i = 0; i < judgement->fixed.count; i++) {
         ws_stored_finding brief = ws__fixed_finding(&judgement->fixed.items[i]);
         ws_ruling ruling = {.standing = WS_STANDING_FIXED, .former_tiles = brief.flaw.weight.tiles};
-        if (ws__listing_wants(listing, brief.flaw.kind) && ws__listing_meets(listing, brief.flaw.bounds) &&
+        if (ws__listing_wants(listing, brief.flaw.kind) && wants_severity(listing, &brief.flaw) &&
+            ws__listing_meets(listing, brief.flaw.bounds) &&
             (!listing->query.map || !strcmp(listing->query.map, brief.map)) &&
             !hand_out_as(findings, &brief, ruling))
             return;
@@ -224,6 +237,8 @@ ws_status ws_snapshot_findings(ws_snapshot *snapshot, const ws_query *query, ws_
     WS_TRY(ws__listing_open(&findings.listing, &kind, snapshot, query, error));
     if (!findings.listing.query.standings)
         findings.listing.query.standings = ALL_BUT_FIXED;
+    if (!findings.listing.query.severities)
+        findings.listing.query.severities = UINT32_MAX;
     if (hand_out_present(&findings) && snapshot->judgement && wants(&findings.listing, WS_STANDING_FIXED))
         hand_out_fixed(&findings, snapshot->judgement);
     ws__finding_writer_free(&findings.writer);
