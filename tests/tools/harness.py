@@ -5,10 +5,12 @@ import io
 import json
 import os
 import select
+import sqlite3
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
 PROGRAM = os.path.abspath(os.environ["WORLDSCAN"])
 ROOT = Path(__file__).resolve().parents[2]
@@ -19,6 +21,7 @@ HANG_SECONDS = 120
 CLEAN, FINDINGS, BAD_INPUT, INCOMPLETE = range(4)
 
 FLOOR_AND_WALL = [{"id": "floor", "walkable": True}, {"id": "wall", "walkable": False, "blockHeight": 2}]
+MILD = {"mild": {"severity": {"unreachable": "warning"}}}
 
 
 def read_json(path):
@@ -37,6 +40,28 @@ def kit_of(*scenes, **rules):
 
 def pocket_scene(name, pockets=1):
     return {"id": name, "entrance": [0, 0], "rows": [".." + "#." * pockets]}
+
+
+def room(name, row):
+    """A corridor that is entered at its left end."""
+    return {"id": name, "entrance": [0, 0], "rows": [row]}
+
+
+def render_markdown(text):
+    """The HTML that GitHub's parser makes of it, with raw HTML let through, as a tree."""
+    extensions = ["-e", "table", "-e", "autolink", "-e", "strikethrough"]
+    html = subprocess.run(["cmark-gfm", "--unsafe", *extensions], input=text.encode(), capture_output=True,
+                          check=True).stdout
+    return ElementTree.fromstring(b"<body>" + html + b"</body>")
+
+
+def damage_cells(world):
+    """Flips a bit in the last byte of every cell."""
+    database = sqlite3.connect(world)
+    database.create_function("flipped", 1, lambda blob: blob[:-1] + bytes([blob[-1] ^ 1]))
+    with database:
+        database.execute("UPDATE cell SET data = flipped(data)")
+    database.close()
 
 
 def parse_lines(text):
@@ -121,6 +146,27 @@ class ProgramTest(unittest.TestCase):
 
     def audit_into_world(self, source, *options, status=FINDINGS):
         return self.run_json("audit", source, "--db", "w.wsdb", *options, status=status)
+
+
+class GateTest(ProgramTest):
+    def accept(self, *scenes, **rules):
+        """Audits the scenes into w.wsdb, and writes their findings to the baseline `accepted`."""
+        self.audit_into_world(self.write("k.json", kit_of(*scenes, **rules)))
+        self.run_program("baseline", "w.wsdb", "--out", "accepted")
+
+    def judge(self, *options, status=FINDINGS):
+        return self.run_program("audit", "k.json", "--db", "w.wsdb", "--baseline", "accepted", *options,
+                                status=status).stdout
+
+    def make_one_of_each(self):
+        """Leaves k.json with a map for each standing, one with a warning, and two idle waivers."""
+        self.accept(room("same", "..#....."), room("grown", "..#.."), room("mended", "..#."))
+        waivers = [{"kind": "unreachable", "map": "secret", "reason": "a secret"},
+                   {"kind": "unreachable", "map": "fresh", "reason": "until May", "expires": "2020-05-01"},
+                   {"kind": "trap", "map": "same", "reason": "long gone"}]
+        scenes = [room("same", "..#....."), room("grown", "..#..."), room("mended", "...."),
+                  room("fresh", "..#."), room("secret", "..#......."), room("mild", "..#......")]
+        self.write("k.json", json.dumps(kit_of(*scenes, waivers=waivers, maps=MILD), indent=1))
 
 
 class StreamTest(ProgramTest):

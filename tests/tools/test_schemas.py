@@ -5,8 +5,8 @@ import json
 
 from jsonschema import Draft202012Validator
 
-from harness import (CASES, CLEAN, FINDINGS, KIT, ROOT, ProgramTest, case_files, kit_of, parse_lines,
-                     pocket_scene, read_json)
+from harness import (CASES, CLEAN, FINDINGS, INCOMPLETE, KIT, ROOT, GateTest, case_files, damage_cells,
+                     kit_of, parse_lines, pocket_scene, read_json)
 
 SCHEMAS = ROOT / "schemas"
 REPORT = read_json(SCHEMAS / "report.schema.json")
@@ -28,7 +28,7 @@ def objects_in(value):
             yield from objects_in(child)
 
 
-class Schemas(ProgramTest):
+class Schemas(GateTest):
     def check_output(self, definition, *arguments, status=CLEAN):
         document = self.run_json(*arguments, status=status)
         report_validator(definition).validate(document)
@@ -85,6 +85,23 @@ class Schemas(ProgramTest):
         self.check_output("edit", "redo", "w.wsdb")
         self.check_output("export", "export", "w.wsdb", "--out", "e.json")
         validator_of("rules").validate(json.loads(self.read("e.json")))
+
+    def test_the_gate(self):
+        self.make_one_of_each()
+        self.check_output("copy", "copy", "w.wsdb", "old.wsdb", "--force")
+        self.check_output("audit", "audit", "k.json", "--db", "w.wsdb", "--baseline", "accepted",
+                          status=FINDINGS)
+        self.check_output("query", "query", "w.wsdb", "--baseline", "accepted", "--standing", "fixed,waived")
+        self.check_output("diff", "diff", "old.wsdb", "w.wsdb")
+        self.check_output("diff", "diff", "w.wsdb", "old.wsdb")
+        self.check_output("baseline", "baseline", "w.wsdb", "--out", "accepted")
+        self.check_output("history", "history", "w.wsdb")
+
+    def test_damage(self):
+        self.audit_into_world(KIT)
+        self.check_output("verify", "verify", "w.wsdb")
+        damage_cells(self.folder / "w.wsdb")
+        self.check_output("verify", "verify", "w.wsdb", status=INCOMPLETE)
 
     def test_stream_events(self):
         self.run_program("import", KIT, "--db", "w.wsdb", "--cell", 4)

@@ -19,14 +19,14 @@ const command audit_command = {
         "Imports map files, or all the maps in a folder, then scans them and reports. With --db it "
         "keeps the world, to query later, and a second run redoes only what changed. The text "
         "report keeps to the worst few findings unless --limit is given. Exits 1 if there are "
-        "findings.",
+        "errors, other than those that are waived or no worse than in --baseline.",
     .examples = {"audit town.map", "audit maps/ --rules rules.json --db world.wsdb",
-                 "audit maps/ --report json=report.json --report csv=findings.csv --limit 0",
+                 "audit maps/ --baseline worldscan.baseline --report sarif=maps.sarif",
                  "audit maps/ --rules rules.json --watch", "audit kit.json --format kit --out summary.json"},
     .operand = "a map file or a folder of maps",
     .most_operands = SIZE_MAX,
-    .groups = GROUP_STORING | GROUP_READING | GROUP_SCANNING | GROUP_WATCHING | GROUP_LISTING | GROUP_OUTPUT |
-              GROUP_GENERAL,
+    .groups = GROUP_STORING | GROUP_READING | GROUP_SCANNING | GROUP_JUDGING | GROUP_WATCHING |
+              GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
     .subject = SUBJECT_AUDIT,
     .run = run_audit,
 };

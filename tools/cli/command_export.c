@@ -7,7 +7,7 @@
 
 static ws_status check_options(const arguments *args, ws_error *error)
 {
-    const char *path = args->export_path;
+    const char *path = args->save_path;
     if (!path)
         return fail(error, WS_BAD_INPUT, "export needs --out FILE.json, or --out - for standard output");
     const char *extension = strrchr(path, '.');
@@ -17,26 +17,12 @@ static ws_status check_options(const arguments *args, ws_error *error)
     return check_tiles(&args->box, error);
 }
 
-static bool take_bytes(void *context, const void *bytes, size_t size)
+static ws_status write_kit_file(session *current, ws_output output, void *context)
 {
-    report *run = context;
-    sink_write(run->out, bytes, size);
-    run->exported.bytes += size;
-    return report_goes_on(run);
-}
-
-static ws_status write_kit_file(session *current, const ws_box *box)
-{
-    report *run = &current->report;
-    destination place;
-    ws_status status = destination_open(&place, run->exported.path, COLOUR_NEVER, &current->error);
-    if (status != WS_OK)
-        return status;
-    run->out = &place.out;
-    status = ws_snapshot_export_kit(run->snapshot, run->exported.map, box, take_bytes, run, &current->error);
-    run->out = NULL;
-    /* Closing names the cause of a failed write, and knows that a closed pipe is none. */
-    return destination_close(&place, place.out.failure ? WS_OK : status, &current->error);
+    const coordinates_value *place = &current->args.box;
+    ws_box box = box_between(place->values, place->values + 2);
+    return ws_snapshot_export_kit(current->report.snapshot, current->report.exported.map,
+                                  place->text ? &box : NULL, output, context, &current->error);
 }
 
 static ws_box overlap_of(ws_box a, ws_box b)
@@ -53,15 +39,12 @@ static ws_status run_export(session *current)
     if (status == WS_OK)
         status = session_open_world(current, args->operands[0], WS_OPEN_READ);
     if (status == WS_OK)
-        status = outputs_spare_sources(current);
-    if (status == WS_OK)
         status = session_find_map(current, args->map, &exported->map);
     if (status != WS_OK)
         return status;
     ws_box box = args->box.text ? box_between(args->box.values, args->box.values + 2) : exported->map->bounds;
-    exported->path = args->export_path;
     exported->bounds = overlap_of(box, exported->map->bounds);
-    status = write_kit_file(current, args->box.text ? &box : NULL);
+    status = outputs_save(current, write_kit_file);
     return status == WS_OK ? outputs_write(current) : status;
 }
 

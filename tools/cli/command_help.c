@@ -30,7 +30,7 @@ static void print_commands(sink *out)
     for (size_t i = 0; (each = command_at(i)); i++)
         print_entry(out, COMMAND_COLUMN, each->name, each->summary);
     print_heading(out, "Exit status");
-    text_line(out, STYLE_PLAIN, "  0 clean, 1 findings, 2 bad usage or input, 3 incomplete");
+    text_line(out, STYLE_PLAIN, "  0 clean, 1 findings that fail, 2 bad usage or input, 3 incomplete");
 }
 
 static void print_options(sink *out, const command *topic)

@@ -10,6 +10,11 @@ static const coordinates_value *given_place(const arguments *args)
     return args->at.text ? &args->at : args->box.text ? &args->box : args->near.text ? &args->near : NULL;
 }
 
+static bool asks_for_standings(const arguments *args)
+{
+    return args->baseline || args->standings || args->today;
+}
+
 static const char *find_conflict(const arguments *args)
 {
     const uint32_t kinds_of_tiles = 1U << WS_KIND_OCCLUSION | 1U << WS_KIND_UNREACHABLE | 1U << WS_KIND_TRAP;
@@ -25,6 +30,10 @@ static const char *find_conflict(const arguments *args)
         return "--source-units needs a place; add --at, --box or --near";
     if ((args->cells || args->tiles) && (args->kinds & ~kinds_of_tiles))
         return "--cells and --tiles go with --kind occlusion, unreachable or trap; leave them out for others";
+    if ((args->cells || args->tiles) && asks_for_standings(args))
+        return "--baseline, --standing and --today are about findings; leave out --cells and --tiles";
+    if (!args->baseline && (args->standings & ~(1U << WS_STANDING_NEW | 1U << WS_STANDING_WAIVED)))
+        return "without a baseline a finding is new or waived; add --baseline FILE";
     return NULL;
 }
 
@@ -88,6 +97,7 @@ static ws_status build_query(session *current, const ws_map *map)
     run->items = args->cells ? ITEMS_CELLS : args->tiles ? ITEMS_TILES : ITEMS_FINDINGS;
     run->query.map = map ? map->id : NULL;
     run->query.kinds = args->kinds;
+    run->query.standings = args->standings;
     if (args->at.text) {
         run->point_map = map;
         return choose_box(current, map, args->at.values, args->at.values);
@@ -95,6 +105,12 @@ static ws_status build_query(session *current, const ws_map *map)
     if (args->box.text)
         return choose_box(current, map, args->box.values, args->box.values + 2);
     return args->near.text ? choose_circle(current, map) : WS_OK;
+}
+
+static ws_status judge_findings(session *current)
+{
+    ws_status status = session_require_current(current);
+    return status == WS_OK ? session_judge(current) : status;
 }
 
 static ws_status run_query(session *current)
@@ -109,6 +125,8 @@ static ws_status run_query(session *current)
         status = choose_map(current, &map);
     if (status == WS_OK)
         status = session_require_results(current, map);
+    if (status == WS_OK && asks_for_standings(&current->args))
+        status = judge_findings(current);
     if (status == WS_OK)
         status = build_query(current, map);
     return status == WS_OK ? outputs_write(current) : status;
@@ -123,10 +141,11 @@ const command query_command = {
                    "--map it looks everywhere.",
     .examples = {"query world.wsdb --map cellar --at -3,-7", "query world.wsdb --near 120,40 --radius 50",
                  "query world.wsdb --box 0,0,1023,1023 --cells",
-                 "query world.wsdb --kind unreachable,trap --tiles --limit 0 --out tiles.csv"},
+                 "query world.wsdb --kind unreachable,trap --tiles --limit 0 --out tiles.csv",
+                 "query world.wsdb --baseline worldscan.baseline --standing new,worsened"},
     .operand = "a world file",
     .most_operands = 1,
-    .groups = GROUP_QUERYING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
+    .groups = GROUP_QUERYING | GROUP_JUDGING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
     .subject = SUBJECT_QUERY,
     .run = run_query,
 };

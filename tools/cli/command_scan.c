@@ -8,6 +8,7 @@ static ws_status scan(session *current, const char *new_rules)
     options.full = current->args.full;
     options.threads = (uint32_t)current->args.threads.value;
     options.rules_path = new_rules;
+    options.label = current->args.label;
     double started = seconds_now();
     ws_status status = ws_scan(current->world, &options, &current->report.work, &current->error);
     if (status == WS_OK && current->args.verbose)
@@ -25,15 +26,16 @@ ws_status scan_and_report(session *current, const char *new_rules)
     if (status == WS_OK)
         status = scan(current, new_rules);
     if (status == WS_OK)
-        status = outputs_write(current);
-    if (status != WS_OK)
-        return status;
-    const ws_world_info *info = ws_snapshot_info(current->report.snapshot);
-    if (info->stale)
+        status = session_open_snapshot(current);
+    if (status == WS_OK && ws_snapshot_info(current->report.snapshot)->stale)
         return fail(&current->error, WS_BUSY,
                     "another process changed the world after the scan; scan it again");
-    current->gate_failed = finding_total(info->finding_counts) > 0;
-    return WS_OK;
+    if (status == WS_OK)
+        status = session_judge(current);
+    if (status != WS_OK)
+        return status;
+    current->gate_failed = current->report.gate->failing > 0;
+    return outputs_write(current);
 }
 
 static ws_status run_scan(session *current)
@@ -48,12 +50,14 @@ const command scan_command = {
     .usage = "WORLD",
     .description = "Works out reachability, occlusion and reuse for what has changed since the last scan, "
                    "stores the results and reports. The text report keeps to the worst few findings unless "
-                   "--limit is given. Exits 1 if there are findings.",
+                   "--limit is given. Exits 1 if there are errors, other than those that are "
+                   "waived or no worse than in --baseline.",
     .examples = {"scan world.wsdb", "scan world.wsdb --rules stricter.json",
+                 "scan world.wsdb --baseline worldscan.baseline --report junit=scan.xml",
                  "scan world.wsdb --full --threads 4 --format json --out report.json"},
     .operand = "a world file",
     .most_operands = 1,
-    .groups = GROUP_NEW_RULES | GROUP_SCANNING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
+    .groups = GROUP_NEW_RULES | GROUP_SCANNING | GROUP_JUDGING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
     .subject = SUBJECT_AUDIT,
     .run = run_scan,
 };

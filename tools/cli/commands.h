@@ -13,6 +13,7 @@ typedef struct command {
     const char *description; /* a paragraph */
     const char *examples[5]; /* each without the program's name */
     const char *operand;     /* what it needs after its name, or NULL */
+    size_t least_operands;   /* where it needs more than one */
     size_t most_operands;
     bool needs_db;
     uint64_t groups; /* of options */
@@ -22,7 +23,8 @@ typedef struct command {
 
 extern const command audit_command, init_command, import_command, scan_command, query_command, info_command,
     stream_command, why_command, kit_command, edit_command, undo_command, redo_command, export_command,
-    generate_command, help_command;
+    generate_command, baseline_command, history_command, diff_command, verify_command, copy_command,
+    help_command;
 
 /* NULL past the last. */
 const command *command_at(size_t index);

@@ -97,6 +97,9 @@ ws_status destination_close(destination *place, ws_status status, ws_error *erro
 {
     if (status == WS_OK)
         status = destination_flush(&place->out, place->name, error);
+    /* Else a power cut could leave the name on an empty file. Some file systems cannot sync at all. */
+    if (status == WS_OK && *place->draft.text && fsync(place->out.descriptor) != 0 && errno != EINVAL)
+        status = fail_to_write(place->name, errno, error);
     if (place->owns_descriptor && close(place->out.descriptor) != 0 && status == WS_OK)
         status = fail_to_write(place->name, errno, error);
     if (!*place->draft.text)

@@ -26,7 +26,12 @@ typedef enum option_group {
     GROUP_EXPORTING = 1 << 12,
     GROUP_TRACING = 1 << 13,
     GROUP_COUNTING = 1 << 14,
-    GROUP_GUESSING = 1 << 15
+    GROUP_GUESSING = 1 << 15,
+    GROUP_JUDGING = 1 << 16,
+    GROUP_ACCEPTING = 1 << 17,
+    GROUP_RECALLING = 1 << 18,
+    GROUP_VERIFYING = 1 << 19,
+    GROUP_COPYING = 1 << 20
 } option_group;
 
 typedef struct number_value {
@@ -58,10 +63,11 @@ typedef struct arguments {
 
     bool full, verbose, watch;
     number_value threads;
+    const char *label, *baseline, *today;
 
     const char *map;
     coordinates_value at, box, near, radius;
-    uint32_t kinds;
+    uint32_t kinds, standings;
     bool cells, tiles, source_units;
     number_value limit;
     bool explain;
@@ -74,7 +80,7 @@ typedef struct arguments {
     const char *module;
     coordinates_value sphere, fill;
     number_value max_tiles;
-    const char *export_path;
+    const char *save_path; /* of an exported map or a baseline */
 
     const report_format *format;
     const char *out;

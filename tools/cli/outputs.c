@@ -34,9 +34,9 @@ static output_list list_outputs(const arguments *args)
         list.requests[list.count] = args->reports[list.count];
         standard_taken |= strcmp(args->reports[list.count].path, "-") == 0;
     }
-    if (args->export_path) {
-        list.requests[list.count++] = (report_request){NULL, args->export_path};
-        if (destination_is_standard(args->export_path))
+    if (args->save_path) {
+        list.requests[list.count++] = (report_request){NULL, args->save_path};
+        if (destination_is_standard(args->save_path))
             return list;
     }
     if (!standard_taken || args->format || args->out)
@@ -60,6 +60,8 @@ static ws_status spare_named_files(session *current, const char *path)
     ws_status status = spare(path, "the rules file", args->rules, &current->error);
     if (status == WS_OK)
         status = spare(path, "the route", args->route, &current->error);
+    if (status == WS_OK)
+        status = spare(path, "the baseline", args->baseline, &current->error);
     for (size_t i = 0; status == WS_OK && world && i < COUNT_OF(world_suffixes); i++)
         status = spare(path, "the world", path_with_suffix(path_followed(world).text, world_suffixes[i]).text,
                        &current->error);
@@ -111,7 +113,7 @@ static bool spare_source(void *context, const char *path)
     return check->status == WS_OK;
 }
 
-static ws_status spare_world_sources(session *current, const char *path)
+ws_status outputs_spare_sources_from(session *current, const char *path)
 {
     source_check check = {path, WS_OK, &current->error};
     ws_status status = session_open_snapshot(current);
@@ -126,7 +128,7 @@ ws_status outputs_spare_sources(session *current)
     ws_status status = WS_OK;
     for (size_t i = 0; status == WS_OK && i < list.count; i++)
         if (destination_is_file(list.requests[i].path))
-            status = spare_world_sources(current, list.requests[i].path);
+            status = outputs_spare_sources_from(current, list.requests[i].path);
     return status;
 }
 
@@ -155,6 +157,8 @@ static ws_status write_output(session *current, report_request request)
         return status;
     report run = current->report;
     run.out = &place.out;
+    if (!run.limit_chosen && request.format->usual_limit > 0)
+        run.query.limit = request.format->usual_limit;
     status = request.format->writers[current->args.command->subject](&run);
     if (*run.interrupted)
         status = fail(&current->error, WS_INTERRUPTED, "interrupted");
@@ -169,8 +173,6 @@ static ws_status write_output(session *current, report_request request)
 
 ws_status outputs_write(session *current)
 {
-    current->report.seconds = seconds_now() - current->started;
-    progress_clear(&current->progress);
     ws_status status = session_open_snapshot(current);
     if (status == WS_OK)
         status = outputs_spare_sources(current);
@@ -180,9 +182,43 @@ ws_status outputs_write(session *current)
     if (info->scanned && info->stale && shows_results(current->args.command->subject))
         session_tell(current, STYLE_WARNING, "warning",
                      "these results are stale: the world has changed since its last scan; scan it again");
+    return outputs_write_unchecked(current);
+}
+
+ws_status outputs_write_unchecked(session *current)
+{
+    current->report.seconds = seconds_now() - current->started;
+    progress_clear(&current->progress);
+    ws_status status = WS_OK;
     output_list list = list_outputs(&current->args);
     for (size_t i = 0; status == WS_OK && i < list.count; i++)
         if (list.requests[i].format)
             status = write_output(current, list.requests[i]);
     return status;
+}
+
+static bool take_bytes(void *context, const void *bytes, size_t size)
+{
+    report *run = context;
+    sink_write(run->out, bytes, size);
+    run->saved.bytes += size;
+    return report_goes_on(run);
+}
+
+ws_status outputs_save(session *current,
+                       ws_status (*produce)(session *current, ws_output output, void *context))
+{
+    report *run = &current->report;
+    run->saved.path = current->args.save_path;
+    destination place;
+    ws_status status = outputs_spare_sources(current);
+    if (status == WS_OK)
+        status = destination_open(&place, run->saved.path, COLOUR_NEVER, &current->error);
+    if (status != WS_OK)
+        return status;
+    run->out = &place.out;
+    status = produce(current, take_bytes, run);
+    run->out = NULL;
+    /* Closing names the cause of a failed write, and knows that a closed pipe is none. */
+    return destination_close(&place, place.out.failure ? WS_OK : status, &current->error);
 }

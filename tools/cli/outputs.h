@@ -14,10 +14,20 @@ ws_status outputs_check(session *current);
 /* Refuses a report that would replace a file from which the open world got a map, a marker or a link. */
 ws_status outputs_spare_sources(session *current);
 
+/* The same for a file that is no report. */
+ws_status outputs_spare_sources_from(session *current, const char *path);
+
 /* Whether the run writes to this file: the world, a report, standard output or standard error. */
 bool outputs_include(const session *current, const char *path);
 
-/* Writes them all from one snapshot, which stays open; but not an exported file, nor the log of --watch. */
+/* Writes them all from one snapshot, which stays open; but not a saved file, nor the log of --watch. */
 ws_status outputs_write(session *current);
+
+/* The same without a look at the world, for one that may be too damaged to give a snapshot. */
+ws_status outputs_write_unchecked(session *current);
+
+/* Writes the file of export or baseline, all or nothing, from what `produce` gives to `output`. */
+ws_status outputs_save(session *current,
+                       ws_status (*produce)(session *current, ws_output output, void *context));
 
 #endif

@@ -120,7 +120,7 @@ static ws_status check_completeness(const arguments *args, ws_error *error)
     const command *chosen = args->command;
     if (args->operand_count > chosen->most_operands)
         fail(error, WS_BAD_INPUT, "unexpected argument '%s'", args->operands[chosen->most_operands]);
-    else if (chosen->operand && args->operand_count == 0)
+    else if ((chosen->operand && args->operand_count == 0) || args->operand_count < chosen->least_operands)
         fail(error, WS_BAD_INPUT, "%s needs %s", chosen->name, chosen->operand);
     else if (chosen->needs_db && !args->db)
         fail(error, WS_BAD_INPUT, "%s needs --db, the world file to write", chosen->name);

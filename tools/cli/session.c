@@ -33,7 +33,9 @@ static void take_signals(void)
 void session_begin(session *current, const char *const *command_line)
 {
     const number_value *limit = &current->args.limit;
-    current->report = (report){.work = WS_WORK_INIT,
+    current->report = (report){.subject = current->args.command->subject,
+                               .baseline_path = current->args.baseline,
+                               .work = WS_WORK_INIT,
                                .query = WS_QUERY_INIT,
                                .limit_chosen = limit->given,
                                .command_line = command_line,
@@ -54,6 +56,8 @@ void session_end(session *current)
     session_close_snapshot(current);
     ws_world_close(current->world);
     current->world = NULL;
+    ws_baseline_close(current->baseline);
+    current->baseline = NULL;
     progress_clear(&current->progress);
 }
 
@@ -94,6 +98,8 @@ ws_status session_open_world(session *current, const char *path, ws_open_mode mo
 {
     current->report.world_path = path;
     ws_status status = outputs_check(current);
+    if (status == WS_OK && current->args.baseline)
+        status = ws_baseline_open(current->args.baseline, &current->baseline, &current->error);
     if (status != WS_OK)
         return status;
     ws_observer observer = session_observer(current);
@@ -112,6 +118,7 @@ void session_close_snapshot(session *current)
     if (current->report.snapshot)
         ws_snapshot_close(current->report.snapshot);
     current->report.snapshot = NULL;
+    current->report.gate = NULL;
 }
 
 ws_status session_find_map(session *current, const char *id, const ws_map **map)
@@ -133,6 +140,24 @@ ws_status session_require_results(session *current, const ws_map *map)
         return fail(&current->error, WS_NOT_SCANNED,
                     "the map %s has not been scanned; run: worldscan scan %s", map->id, world);
     return WS_OK;
+}
+
+ws_status session_require_current(session *current)
+{
+    const char *world = current->report.world_path;
+    ws_status status = session_require_results(current, NULL);
+    if (status == WS_OK && ws_snapshot_info(current->report.snapshot)->stale)
+        return fail(&current->error, WS_NOT_SCANNED,
+                    "%s has changed since its last scan; run: worldscan scan %s", world, world);
+    return status;
+}
+
+ws_status session_judge(session *current)
+{
+    ws_gate_options options = WS_GATE_OPTIONS_INIT;
+    options.baseline = current->baseline;
+    options.today = current->args.today;
+    return ws_snapshot_gate(current->report.snapshot, &options, &current->report.gate, &current->error);
 }
 
 ws_status session_find_tile(session *current, const ws_map *map, const double place[2], int32_t tile[2])

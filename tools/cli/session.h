@@ -15,7 +15,8 @@ typedef struct busy_hook {
 struct session {
     arguments args;
     ws_world *world;
-    report report; /* commands fill it as they go; it holds the snapshot */
+    ws_baseline *baseline; /* or NULL */
+    report report;         /* commands fill it as they go; it holds the snapshot */
     bool gate_failed;
     bool stop_expected; /* a signal ended the command, but is not what it failed for */
     double started;     /* seconds */
@@ -32,7 +33,7 @@ void session_end(session *current);
 /* Prints the library's warnings and progress, and stops it after a signal. */
 ws_observer session_observer(session *current);
 
-/* Checks first that the reports can be written. A NULL path is a temporary world. */
+/* Checks first that the reports can be written, and reads --baseline. A NULL path is a temporary world. */
 ws_status session_open_world(session *current, const char *path, ws_open_mode mode);
 
 /* Each does nothing if the snapshot is already as it asks. */
@@ -44,6 +45,12 @@ ws_status session_find_map(session *current, const char *id, const ws_map **map)
 
 /* Refuses a world that has never been scanned, or such a map unless that is NULL. */
 ws_status session_require_results(session *current, const ws_map *map);
+
+/* Refuses a world whose results are missing or stale. */
+ws_status session_require_current(session *current);
+
+/* Judges the open snapshot's findings by the baseline and the waivers. */
+ws_status session_judge(session *current);
 
 /* The tile at a place that was typed, in the source's units if --source-units says so. */
 ws_status session_find_tile(session *current, const ws_map *map, const double place[2], int32_t tile[2]);

@@ -172,14 +172,57 @@ static ws_status add_kind(const option *row, const char *name, arguments *args, 
     return choices_refuse(&known, row->name, name, error);
 }
 
-ws_status read_kinds(const option *row, const char *text, arguments *args, ws_error *error)
+static ws_status add_standing(const option *row, const char *word, arguments *args, ws_error *error)
+{
+    choices known = {0};
+    for (ws_standing standing = 0; ws_standing_name(standing); standing++) {
+        if (strcmp(word, ws_standing_name(standing)) == 0) {
+            args->standings |= 1U << standing;
+            return WS_OK;
+        }
+        choices_add(&known, ws_standing_name(standing));
+    }
+    return choices_refuse(&known, row->name, word, error);
+}
+
+static ws_status read_list(const option *row, const char *text, option_reader *add, arguments *args,
+                           ws_error *error)
 {
     for (;; text++) {
-        ws_status status = add_kind(row, word_before(text, ",").text, args, error);
+        ws_status status = add(row, word_before(text, ",").text, args, error);
         text += strcspn(text, ",");
         if (status != WS_OK || !*text)
             return status;
     }
+}
+
+ws_status read_kinds(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    return read_list(row, text, add_kind, args, error);
+}
+
+ws_status read_standings(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    return read_list(row, text, add_standing, args, error);
+}
+
+static bool is_date(const char *text)
+{
+    static const char pattern[] = "0000-00-00";
+    static const long days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    for (size_t i = 0; i < sizeof pattern; i++)
+        if (pattern[i] == '0' ? text[i] < '0' || text[i] > '9' : text[i] != pattern[i])
+            return false;
+    long year = strtol(text, NULL, 10), month = strtol(text + 5, NULL, 10), day = strtol(text + 8, NULL, 10);
+    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    return month >= 1 && month <= 12 && day >= 1 && day <= days[month - 1] + (month == 2 && leap);
+}
+
+ws_status read_date(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    if (!is_date(text))
+        return fail(error, WS_BAD_INPUT, "%s needs a day as %s, not '%s'", row->name, row->value_name, text);
+    return read_text(row, text, args, error);
 }
 
 choices format_choices(report_subject subject)

@@ -8,6 +8,7 @@
 /* These fill the row's `field`. */
 option_reader read_flag;         /* bool */
 option_reader read_text;         /* const char * */
+option_reader read_date;         /* const char * */
 option_reader read_number;       /* number_value */
 option_reader read_power_of_two; /* number_value */
 option_reader read_size;         /* number_value, in bytes */
@@ -15,6 +16,7 @@ option_reader read_coordinates;  /* coordinates_value */
 option_reader read_cone;         /* coordinates_value */
 
 option_reader read_kinds;
+option_reader read_standings;
 option_reader read_format;
 option_reader read_report;
 option_reader read_colour;

@@ -32,6 +32,8 @@ static int write_fault(group_key *key, const ws_finding *finding)
 static bool make_key(group_key *key, const ws_finding *finding)
 {
     int length = -1;
+    if (finding->standing != WS_STANDING_NEW) /* each has more to say of itself */
+        return false;
     if (finding->kind == WS_KIND_TRAP && finding->advice && finding->advice->whole_message) {
         ws_point whole = finding->advice->whole_at;
         length = snprintf(key->text, sizeof key->text, "%s,%ld %s", prose_tile(whole.x, whole.y).text,

@@ -1,6 +1,7 @@
 /* One table with a header. Its last column says on every row whether the results are stale. */
 #include "tools/report/csv.h"
 #include "tools/report/formats.h"
+#include "tools/report/verdict.h"
 
 #include <stdio.h>
 
@@ -99,7 +100,8 @@ static void add_advice(csv_writer *csv, const ws_advice *given)
 static const char finding_titles[] =
     "id,kind,map,x,y,z,sourceX,sourceY,sourceZ,x0,y0,x1,y1,tiles,message,file,line,name,reason,depth,"
     "reusePermille,inReach,heldCount,held,tilesToOpen,openX,openY,openZ,missingKey,entryX,entryY,entryZ,"
-    "wholeX,wholeY,wholeZ,wholeX0,wholeY0,wholeX1,wholeY1,wholeTiles";
+    "wholeX,wholeY,wholeZ,wholeX0,wholeY0,wholeX1,wholeY1,wholeTiles,severity,standing,baselineTiles,"
+    "waiverReason";
 
 static void add_finding(void *context, const ws_finding *finding)
 {
@@ -122,6 +124,11 @@ static void add_finding(void *context, const ws_finding *finding)
     add_count_if(csv, finding->kind == WS_KIND_REUSE, finding->reuse_permille);
     add_answer(csv, finding->kind != WS_KIND_LINK ? WS_UNKNOWN : finding->in_reach ? WS_YES : WS_NO);
     add_advice(csv, finding->advice);
+    csv_text(csv, ws_severity_name(finding->severity));
+    csv_text(csv, report_has_standings(rows->run) ? ws_standing_name(finding->standing) : NULL);
+    add_count_if(csv, finding->standing == WS_STANDING_WORSENED || finding->standing == WS_STANDING_UNCHANGED,
+                 finding->former_tiles);
+    csv_text(csv, finding->waiver_reason);
     end_row(rows);
 }
 
@@ -167,6 +174,12 @@ ws_status write_csv_items(report *run)
         [ITEMS_FINDINGS] = finding_titles, [ITEMS_CELLS] = cell_titles, [ITEMS_TILES] = tile_titles};
     sheet rows = begin_sheet(run, titles[run->items]);
     return report_list(run, &(report_lister){&rows, add_finding, add_cell, add_tile});
+}
+
+ws_status write_csv_diff(report *run)
+{
+    run->query.standings |= 1U << WS_STANDING_FIXED;
+    return write_csv_items(run);
 }
 
 static const char map_titles[] =
@@ -219,4 +232,35 @@ ws_status write_csv_modules(report *run)
 {
     sheet rows = begin_sheet(run, "id,placements,mapCount,map,x,y,z");
     return ws_snapshot_kit(run->snapshot, run->modules_map, add_module, &rows, run->error);
+}
+
+static void add_scan(void *context, const ws_scan_record *scan)
+{
+    csv_writer *csv = context;
+    csv_count(csv, scan->number);
+    csv_text(csv, scan->time);
+    csv_text(csv, scan->label);
+    uint64_t figures[] = {scan->map_count,
+                          scan->cell_count,
+                          scan->walkable_tiles,
+                          scan->unreachable_tiles,
+                          scan->trapped_tiles,
+                          scan->occluded_tiles,
+                          finding_total(scan->finding_counts)};
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        csv_count(csv, figures[i]);
+    for (ws_kind kind = 0; ws_kind_name(kind); kind++)
+        csv_count(csv, scan->finding_counts[kind]);
+    csv_end_row(csv);
+}
+
+/* Past scans cannot go stale, so this table does without that column. */
+ws_status write_csv_scans(report *run)
+{
+    sink_put(run->out, "number,time,label,mapCount,cellCount,walkableTiles,unreachableTiles,trappedTiles,"
+                       "occludedTiles,findings");
+    for (ws_kind kind = 0; ws_kind_name(kind); kind++)
+        sink_format(run->out, ",%s", ws_kind_name(kind));
+    sink_put(run->out, "\n");
+    return report_list_scans(run, add_scan, &(csv_writer){.out = run->out});
 }

@@ -12,27 +12,17 @@ ws_status write_text_edit(report *run);
 ws_status write_text_export(report *run);
 ws_status write_text_why(report *run);
 ws_status write_text_modules(report *run);
+ws_status write_text_baseline(report *run);
+ws_status write_text_history(report *run);
+ws_status write_text_diff(report *run);
+ws_status write_text_verify(report *run);
+ws_status write_text_copy(report *run);
 ws_status write_text_watch(report *run);
 ws_status write_text_stream(report *run);
 void write_text_event(report *run, const ws_event *event);
 
-ws_status write_json_audit(report *run);
-ws_status write_json_import(report *run);
-ws_status write_json_query(report *run);
-ws_status write_json_info(report *run);
-ws_status write_json_edit(report *run);
-ws_status write_json_export(report *run);
-ws_status write_json_why(report *run);
-ws_status write_json_modules(report *run);
-
-ws_status write_jsonl_audit(report *run);
-ws_status write_jsonl_import(report *run);
-ws_status write_jsonl_query(report *run);
-ws_status write_jsonl_info(report *run);
-ws_status write_jsonl_edit(report *run);
-ws_status write_jsonl_export(report *run);
-ws_status write_jsonl_why(report *run);
-ws_status write_jsonl_modules(report *run);
+ws_status write_json(report *run);
+ws_status write_jsonl(report *run);
 ws_status write_jsonl_watch(report *run);
 ws_status write_jsonl_stream(report *run);
 void write_jsonl_event(report *run, const ws_event *event);
@@ -40,7 +30,12 @@ void write_jsonl_event(report *run, const ws_event *event);
 ws_status write_csv_items(report *run);
 ws_status write_csv_maps(report *run);
 ws_status write_csv_modules(report *run);
+ws_status write_csv_scans(report *run);
+ws_status write_csv_diff(report *run);
 
+ws_status write_junit(report *run);
+ws_status write_sarif(report *run);
+ws_status write_markdown(report *run);
 ws_status write_kit(report *run);
 
 #endif

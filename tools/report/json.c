@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static void put_character(sink *out, const char *bytes, character read)
 {
@@ -13,16 +14,22 @@ static void put_character(sink *out, const char *bytes, character read)
         sink_format(out, "\\u%04" PRIx32, read.valid ? read.code : 0xFFFD);
 }
 
-static void put_string(sink *out, const char *text)
+void json_add_text(json_writer *json, const char *text, size_t size)
 {
-    sink_put(out, "\"");
-    for (character next; *text; text += next.size) {
+    const char *end = text + size;
+    for (character next; text < end; text += next.size) {
         next = character_at(text);
         if (*text == '"' || *text == '\\')
-            sink_put(out, "\\");
-        put_character(out, text, next);
+            sink_put(json->out, "\\");
+        put_character(json->out, text, next);
     }
-    sink_put(out, "\"");
+}
+
+static void put_string(json_writer *json, const char *text)
+{
+    sink_put(json->out, "\"");
+    json_add_text(json, text, strlen(text));
+    sink_put(json->out, "\"");
 }
 
 static void break_line(json_writer *json)
@@ -41,7 +48,7 @@ static void begin_value(json_writer *json, const char *key)
         break_line(json);
     json->has_members = true;
     if (key) {
-        put_string(json->out, key);
+        put_string(json, key);
         sink_put(json->out, ": ");
     }
 }
@@ -93,9 +100,20 @@ void json_string(json_writer *json, const char *key, const char *text)
 {
     begin_value(json, key);
     if (text)
-        put_string(json->out, text);
+        put_string(json, text);
     else
         sink_put(json->out, "null");
+}
+
+void json_begin_string(json_writer *json, const char *key)
+{
+    begin_value(json, key);
+    sink_put(json->out, "\"");
+}
+
+void json_end_string(json_writer *json)
+{
+    sink_put(json->out, "\"");
 }
 
 void json_count(json_writer *json, const char *key, uint64_t value)

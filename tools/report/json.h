@@ -34,6 +34,11 @@ void json_real(json_writer *json, const char *key, double value);
 void json_bool(json_writer *json, const char *key, bool value);
 void json_null(json_writer *json, const char *key);
 
+/* A string in pieces, each of whole characters. */
+void json_begin_string(json_writer *json, const char *key);
+void json_add_text(json_writer *json, const char *text, size_t size);
+void json_end_string(json_writer *json);
+
 /* `text` is JSON already. NULL is null. */
 void json_verbatim(json_writer *json, const char *key, const char *text);
 

@@ -52,6 +52,7 @@ ws_status write_jsonl_watch(report *run)
         member_if_compared(&writer, "resized", round->resized);
         member_if_compared(&writer, "fixed", round->fixed);
         member_finding_counts(&writer);
+        members_of_gate(&writer);
         members_of_list_end(&writer);
         members_of_scan(&writer);
     }

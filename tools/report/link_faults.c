@@ -22,7 +22,7 @@ static size_t fault_of(const ws_finding *finding)
 
 uint32_t link_fault_sort(const ws_finding *finding)
 {
-    if (finding->kind != WS_KIND_LINK)
+    if (!finding->reason)
         return 0;
     const char *format = finding->file ? ws_format_of_name(finding->file) : NULL;
     return 1U << (2 * fault_of(finding) + (format && strcmp(format, "csv") == 0));
@@ -46,7 +46,8 @@ static bool tally_link(void *context, const ws_finding *finding)
 ws_status prose_link_faults(const report *run, uint32_t *sorts)
 {
     link_tally tally = {.in_reach = 0};
-    ws_query links = WS_QUERY_INIT;
+    ws_query links = run->query;
+    links.limit = 0;
     links.kinds = 1U << WS_KIND_LINK;
     ws_status status = ws_snapshot_findings(run->snapshot, &links, tally_link, &tally, run->error);
     const char *separator = " (";

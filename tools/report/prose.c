@@ -70,6 +70,38 @@ phrase prose_box(ws_box box)
     return phrase_of("%s,%s", prose_tile(box.x0, box.y0).text, prose_tile(box.x1, box.y1).text);
 }
 
+phrase prose_difference(uint64_t before, uint64_t after)
+{
+    if (before == after)
+        return (phrase){""};
+    return phrase_of("%s%s", after > before ? "+" : "-",
+                     grouped(after > before ? after - before : before - after).text);
+}
+
+phrase prose_growth(const ws_finding *finding)
+{
+    return phrase_of("%s, was %s", counted(finding->tiles, "tile").text, grouped(finding->former_tiles).text);
+}
+
+static phrase describe_change(uint64_t before, uint64_t after)
+{
+    return before == after ? grouped(after)
+                           : phrase_of("%s (%s)", grouped(after).text, prose_difference(before, after).text);
+}
+
+figure_changes prose_figure_changes(const ws_map *before, const ws_map *after)
+{
+    static const ws_map empty;
+    before = before ? before : &empty;
+    after = after ? after : &empty;
+    return (figure_changes){
+        {describe_change(before->walkable_tiles, after->walkable_tiles),
+         describe_change(before->unreachable_tiles, after->unreachable_tiles),
+         describe_change(before->trapped_tiles, after->trapped_tiles),
+         describe_change(before->occluded_tiles, after->occluded_tiles),
+         describe_change(finding_total(before->finding_counts), finding_total(after->finding_counts))}};
+}
+
 phrase prose_bytes(uint64_t bytes)
 {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};

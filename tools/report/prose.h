@@ -39,6 +39,20 @@ phrase prose_share(uint64_t part, uint64_t whole);
 /* "0,0,15,15", as --box takes it. */
 phrase prose_box(ws_box box);
 
+/* "+3" or "-1,200"; empty for no change. */
+phrase prose_difference(uint64_t before, uint64_t after);
+
+/* "12 tiles, was 9" */
+phrase prose_growth(const ws_finding *finding);
+
+/* A map's walkable, unreachable, trapped and occluded tiles and its findings, each as "12 (+3)". */
+typedef struct figure_changes {
+    phrase of[5];
+} figure_changes;
+
+/* A NULL map counts as empty. */
+figure_changes prose_figure_changes(const ws_map *before, const ws_map *after);
+
 /* "1.5 MiB" */
 phrase prose_bytes(uint64_t bytes);
 

@@ -1,6 +1,8 @@
 /* Records of findings, cells and tiles, and the members that sum up a run. */
 #include "tools/report/records.h"
 
+#include "tools/report/verdict.h"
+
 void record_begin(records *writer, const char *type, json_layout layout)
 {
     json_begin_object(&writer->json, NULL, writer->typed ? JSON_FLAT : layout);
@@ -101,11 +103,23 @@ static void members_of_finding_detail(records *writer, const ws_finding *finding
         member_advice(writer, finding->advice);
 }
 
+static void members_of_standing(json_writer *json, const ws_finding *finding)
+{
+    json_string(json, "standing", ws_standing_name(finding->standing));
+    if (finding->standing == WS_STANDING_WORSENED || finding->standing == WS_STANDING_UNCHANGED)
+        json_count(json, "baselineTiles", finding->former_tiles);
+    if (finding->waiver_reason)
+        json_string(json, "waiverReason", finding->waiver_reason);
+}
+
 void members_of_finding(records *writer, const ws_finding *finding)
 {
     json_writer *json = &writer->json;
     json_string(json, "id", finding->id);
     json_string(json, "kind", ws_kind_name(finding->kind));
+    json_string(json, "severity", ws_severity_name(finding->severity));
+    if (report_has_standings(writer->run))
+        members_of_standing(json, finding);
     json_string(json, "map", finding->map);
     member_point(writer, "at", finding->at);
     json_begin_array(json, "source", JSON_FLAT);
@@ -212,9 +226,14 @@ static void members_of_result_state(records *writer)
     json_bool(&writer->json, "startsFromLargest", info->starts_from_largest);
 }
 
-void members_of_list_end(records *writer)
+void member_truncated(records *writer)
 {
     json_bool(&writer->json, "truncated", writer->run->cut);
+}
+
+void members_of_list_end(records *writer)
+{
+    member_truncated(writer);
     members_of_result_state(writer);
 }
 

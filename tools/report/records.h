@@ -1,4 +1,5 @@
-/* The JSON objects that the json, jsonl and kit formats share. schemas/report.schema.json describes them. */
+/* The JSON objects that the json, jsonl, sarif and kit formats share. schemas/report.schema.json describes
+ * them. */
 #ifndef REPORT_RECORDS_H
 #define REPORT_RECORDS_H
 
@@ -24,6 +25,11 @@ ws_status record_items(records *writer);
 ws_status record_surfaces(records *writer);
 ws_status record_steps(records *writer);
 ws_status record_modules(records *writer);
+ws_status record_fixed(records *writer); /* after record_items */
+ws_status record_waivers(records *writer);
+ws_status record_map_changes(records *writer);
+ws_status record_scans(records *writer);
+ws_status record_damage(records *writer);
 
 /* These write members of the open object. */
 void member_answer(records *writer, const char *key, ws_answer answer);
@@ -37,6 +43,13 @@ void member_finding_counts(records *writer);
 void members_of_origin(records *writer, const char *file, uint64_t line);
 void members_of_finding(records *writer, const ws_finding *finding);
 void member_point_cell(records *writer);
+void member_truncated(records *writer);
+void members_of_measures(records *writer, const ws_map *map);
+void members_of_violations(records *writer);
+void members_of_gate(records *writer);
+void members_of_baseline(records *writer);
+void members_of_saved_file(records *writer);
+void members_of_verification(records *writer);
 void members_of_list_end(records *writer);
 void members_of_scan(records *writer);
 void members_of_import(records *writer);

@@ -58,6 +58,5 @@ void members_of_export(records *writer)
     const export_outcome *exported = &writer->run->exported;
     json_string(&writer->json, "map", exported->map->id);
     member_bounds(writer, exported->bounds);
-    json_string(&writer->json, "file", exported->path);
-    json_count(&writer->json, "fileBytes", exported->bytes);
+    members_of_saved_file(writer);
 }

@@ -35,13 +35,15 @@ void member_violating_maps(records *writer, const char *key, json_layout layout)
     json_end_array(&writer->json);
 }
 
-static ws_status members_of_figures(records *writer, const ws_map *map)
+void members_of_violations(records *writer)
+{
+    member_violating_maps(writer, "violatingMaps", JSON_FLAT);
+    member_finding_counts(writer);
+}
+
+void members_of_measures(records *writer, const ws_map *map)
 {
     json_writer *json = &writer->json;
-    json_string(json, "id", map->id);
-    json_count(json, "placements", map->placements);
-    json_count(json, "distinctModules", map->distinct_modules);
-    ws_status status = member_modules_used(writer, map, JSON_FLAT);
     json_count(json, "reusePermille", map->reuse_permille);
     json_count(json, "maxOcclusion", map->max_occlusion);
     json_count(json, "occludedTiles", map->occluded_tiles);
@@ -52,6 +54,16 @@ static ws_status members_of_figures(records *writer, const ws_map *map)
     json_count(json, "regions", map->regions);
     json_count(json, "pockets", map->pockets);
     member_answer(writer, "exitReached", map->exit_reached);
+}
+
+static ws_status members_of_figures(records *writer, const ws_map *map)
+{
+    json_writer *json = &writer->json;
+    json_string(json, "id", map->id);
+    json_count(json, "placements", map->placements);
+    json_count(json, "distinctModules", map->distinct_modules);
+    ws_status status = member_modules_used(writer, map, JSON_FLAT);
+    members_of_measures(writer, map);
     member_violations(writer, map, JSON_FLAT);
     return status;
 }

@@ -1,6 +1,15 @@
 #include "tools/report/report.h"
 
 #include "tools/report/formats.h"
+#include "tools/report/verdict.h"
+
+/* Every subject that has an end. */
+#define DOCUMENTS(writer)                                                                  \
+    [SUBJECT_AUDIT] = (writer), [SUBJECT_IMPORT] = (writer), [SUBJECT_QUERY] = (writer),   \
+    [SUBJECT_INFO] = (writer), [SUBJECT_EDIT] = (writer), [SUBJECT_EXPORT] = (writer),     \
+    [SUBJECT_WHY] = (writer), [SUBJECT_MODULES] = (writer), [SUBJECT_BASELINE] = (writer), \
+    [SUBJECT_HISTORY] = (writer), [SUBJECT_DIFF] = (writer), [SUBJECT_VERIFY] = (writer),  \
+    [SUBJECT_COPY] = (writer)
 
 static const report_format formats[] = {
     {.name = "text",
@@ -13,38 +22,39 @@ static const report_format formats[] = {
                  [SUBJECT_EDIT] = write_text_edit,
                  [SUBJECT_EXPORT] = write_text_export,
                  [SUBJECT_WHY] = write_text_why,
-                 [SUBJECT_MODULES] = write_text_modules},
+                 [SUBJECT_MODULES] = write_text_modules,
+                 [SUBJECT_BASELINE] = write_text_baseline,
+                 [SUBJECT_HISTORY] = write_text_history,
+                 [SUBJECT_DIFF] = write_text_diff,
+                 [SUBJECT_VERIFY] = write_text_verify,
+                 [SUBJECT_COPY] = write_text_copy},
      .stream_event = write_text_event},
-    {.name = "json",
-     .extension = ".json",
-     .writers = {[SUBJECT_AUDIT] = write_json_audit,
-                 [SUBJECT_IMPORT] = write_json_import,
-                 [SUBJECT_QUERY] = write_json_query,
-                 [SUBJECT_INFO] = write_json_info,
-                 [SUBJECT_EDIT] = write_json_edit,
-                 [SUBJECT_EXPORT] = write_json_export,
-                 [SUBJECT_WHY] = write_json_why,
-                 [SUBJECT_MODULES] = write_json_modules}},
+    {.name = "json", .extension = ".json", .writers = {DOCUMENTS(write_json)}},
     {.name = "jsonl",
      .extension = ".jsonl",
-     .writers = {[SUBJECT_AUDIT] = write_jsonl_audit,
-                 [SUBJECT_IMPORT] = write_jsonl_import,
-                 [SUBJECT_QUERY] = write_jsonl_query,
-                 [SUBJECT_INFO] = write_jsonl_info,
-                 [SUBJECT_STREAM] = write_jsonl_stream,
-                 [SUBJECT_WATCH] = write_jsonl_watch,
-                 [SUBJECT_EDIT] = write_jsonl_edit,
-                 [SUBJECT_EXPORT] = write_jsonl_export,
-                 [SUBJECT_WHY] = write_jsonl_why,
-                 [SUBJECT_MODULES] = write_jsonl_modules},
+     .writers =
+         {DOCUMENTS(write_jsonl), [SUBJECT_STREAM] = write_jsonl_stream, [SUBJECT_WATCH] = write_jsonl_watch},
      .stream_event = write_jsonl_event},
     {.name = "csv",
      .extension = ".csv",
      .writers = {[SUBJECT_AUDIT] = write_csv_items,
                  [SUBJECT_QUERY] = write_csv_items,
                  [SUBJECT_INFO] = write_csv_maps,
-                 [SUBJECT_MODULES] = write_csv_modules},
+                 [SUBJECT_MODULES] = write_csv_modules,
+                 [SUBJECT_HISTORY] = write_csv_scans,
+                 [SUBJECT_DIFF] = write_csv_diff},
      .silent_about_cuts = true},
+    {.name = "junit", .extension = ".xml", .writers = {[SUBJECT_AUDIT] = write_junit}},
+    /* A server takes a finding that is left out for fixed. GitHub shows 5,000 of a run. */
+    {.name = "sarif",
+     .extension = ".sarif",
+     .writers = {[SUBJECT_AUDIT] = write_sarif},
+     .usual_limit = 5000,
+     .silent_about_cuts = true},
+    {.name = "markdown",
+     .extension = ".md",
+     .writers = {[SUBJECT_AUDIT] = write_markdown, [SUBJECT_DIFF] = write_markdown},
+     .usual_limit = 20},
     {.name = "kit", .writers = {[SUBJECT_AUDIT] = write_kit}},
 };
 
@@ -99,6 +109,21 @@ static bool visit_tile(void *context, const ws_surface *tile)
     return true;
 }
 
+static ws_status list_by_tier(listing *list)
+{
+    report *run = list->run;
+    ws_status status = WS_OK;
+    for (finding_tier tier = 0; status == WS_OK && !run->cut && tier < TIER_COUNT; tier++) {
+        if (tier_size(run, tier) == 0 || !tier_is_wanted(run, tier))
+            continue;
+        ws_query query = report_of_tier(run, tier).query;
+        if (query.limit > 0)
+            query.limit = query.limit - run->listed + 1;
+        status = ws_snapshot_findings(run->snapshot, &query, visit_finding, list, run->error);
+    }
+    return status;
+}
+
 ws_status report_list(report *run, const report_lister *lister)
 {
     listing list = {run, lister};
@@ -111,7 +136,36 @@ ws_status report_list(report *run, const report_lister *lister)
         return ws_snapshot_cells(run->snapshot, &query, visit_cell, &list, run->error);
     if (run->items == ITEMS_TILES)
         return ws_snapshot_tiles(run->snapshot, &query, visit_tile, &list, run->error);
+    if (run->gate && run->subject != SUBJECT_QUERY)
+        return list_by_tier(&list);
     return ws_snapshot_findings(run->snapshot, &query, visit_finding, &list, run->error);
+}
+
+typedef struct scan_listing {
+    report *run;
+    void (*take)(void *context, const ws_scan_record *scan);
+    void *context;
+} scan_listing;
+
+static bool visit_scan(void *context, const ws_scan_record *scan)
+{
+    const scan_listing *list = context;
+    report *run = list->run;
+    if (run->listed++ == 0)
+        run->cut = scan->number > 1;
+    list->take(list->context, scan);
+    return report_goes_on(run);
+}
+
+ws_status report_list_scans(report *run, void (*take)(void *context, const ws_scan_record *scan),
+                            void *context)
+{
+    run->listed = 0;
+    run->cut = false;
+    ws_status status = ws_snapshot_history(run->snapshot, run->query.limit, visit_scan,
+                                           &(scan_listing){run, take, context}, run->error);
+    run->cut = run->cut && run->listed == run->query.limit;
+    return status;
 }
 
 const char *report_items_name(report_items items)

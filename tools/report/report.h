@@ -19,6 +19,11 @@ typedef enum report_subject {
     SUBJECT_EXPORT,
     SUBJECT_WHY,
     SUBJECT_MODULES, /* kit */
+    SUBJECT_BASELINE,
+    SUBJECT_HISTORY,
+    SUBJECT_DIFF,
+    SUBJECT_VERIFY,
+    SUBJECT_COPY,
     SUBJECT_COUNT
 } report_subject;
 
@@ -46,9 +51,26 @@ typedef enum edit_action {
 typedef struct export_outcome {
     const ws_map *map;
     ws_box bounds; /* of the part that was asked for */
+} export_outcome;
+
+/* What export, baseline or copy wrote. */
+typedef struct saved_file {
     const char *path;
     uint64_t bytes;
-} export_outcome;
+} saved_file;
+
+typedef struct kept_damage {
+    struct kept_damage *next;
+    ws_damage damage;
+    char texts[]; /* that `damage` points to */
+} kept_damage;
+
+typedef struct verify_outcome {
+    ws_verification totals;
+    uint64_t damaged;
+    uint64_t kept; /* the first of those, up to the limit */
+    kept_damage *first;
+} verify_outcome;
 
 typedef struct module_totals {
     uint64_t placements;
@@ -56,7 +78,9 @@ typedef struct module_totals {
 } module_totals;
 
 typedef struct report {
+    report_subject subject;
     ws_snapshot *snapshot;
+    const ws_gate *gate; /* NULL until the snapshot's findings have been judged */
     ws_work work;
     bool imported; /* `work` has the figures of an import */
     bool rules_given;
@@ -73,12 +97,17 @@ typedef struct report {
     edit_action edit_action;
     ws_edit_record edit;
     export_outcome exported;
+    saved_file saved;
+    uint64_t accepted;   /* findings in the baseline that was written */
+    ws_snapshot *former; /* of the older world of a diff */
+    verify_outcome verified;
     const ws_map *modules_map; /* NULL is every map */
     module_totals modules;     /* of those written so far */
 
     /* For the commands that text suggests. */
     const char *const *command_line; /* as typed, ending in NULL */
     const char *const *operands;     /* the same */
+    const char *baseline_path;       /* or NULL */
     const char *world_path;          /* NULL for a temporary world */
 
     const volatile sig_atomic_t *interrupted; /* ends long lists once it is set */
@@ -96,7 +125,8 @@ typedef struct report_format {
     const char *name;
     const char *extension;                /* of files that get this format unasked, or NULL */
     report_writer writers[SUBJECT_COUNT]; /* NULL where it makes no sense */
-    bool silent_about_cuts;               /* it has no place to say that a list was cut */
+    uint64_t usual_limit;                 /* where none is given; 0 keeps the command's */
+    bool silent_about_cuts;               /* its readers are not told that a list was cut */
     void (*stream_event)(report *run, const ws_event *event); /* if it can write SUBJECT_STREAM */
 } report_format;
 
@@ -110,8 +140,13 @@ typedef struct report_lister {
     void (*tile)(void *context, const ws_surface *tile);
 } report_lister;
 
-/* Hands the items that the report's query selects to the lister's function for them. */
+/* Hands the items that the report's query selects to the lister's function for them. The findings
+   of a scan or a diff come tier by tier. */
 ws_status report_list(report *run, const report_lister *lister);
+
+/* The last scans, up to the report's limit, oldest first. */
+ws_status report_list_scans(report *run, void (*take)(void *context, const ws_scan_record *scan),
+                            void *context);
 
 /* "findings", "cells" or "tiles". */
 const char *report_items_name(report_items items);

@@ -28,6 +28,7 @@ void sink_init(sink *out, int descriptor, colour_mode colour)
     const char *no_color = getenv("NO_COLOR");
     out->descriptor = descriptor;
     out->failure = 0;
+    out->flushed = 0;
     out->used = 0;
     out->terminal = isatty(descriptor);
     out->controls = out->terminal && !(term && strcmp(term, "dumb") == 0);
@@ -60,6 +61,7 @@ int sink_flush(sink *out)
         else if (errno != EAGAIN || !wait_for_room(out->descriptor))
             out->failure = errno;
     }
+    out->flushed += out->used;
     out->used = 0;
     return out->failure;
 }
@@ -101,6 +103,17 @@ void sink_format(sink *out, const char *format, ...)
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
     sink_put(out, text);
+}
+
+void sink_spell_bytes(sink *out, const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        sink_format(out, "\\x%02x", (unsigned char)bytes[i]);
+}
+
+uint64_t sink_position(const sink *out)
+{
+    return out->flushed + out->used;
 }
 
 void sink_count(sink *out, uint64_t value)

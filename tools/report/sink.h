@@ -22,6 +22,7 @@ typedef struct sink {
     bool controls; /* a terminal that understands escape sequences */
     bool colour;
     size_t columns, rows; /* 0 unless it is a terminal */
+    uint64_t flushed;     /* bytes */
     size_t used;
     char buffer[16384];
 } sink;
@@ -34,10 +35,16 @@ void sink_measure(sink *out);
 /* Whether a write would go through without waiting. A pipe whose reader has gone becomes the failure. */
 bool sink_has_room(sink *out);
 
-/* These write bytes as they are. Names from users go through text.h, json.h or csv.h instead. */
+/* These write bytes as they are. Names from users go through their format's writer instead. */
 void sink_write(sink *out, const char *bytes, size_t size);
 void sink_put(sink *out, const char *text);
 void sink_repeat(sink *out, char character, size_t count);
+
+/* As \xNN each: how the formats for people show what is not printable. */
+void sink_spell_bytes(sink *out, const char *bytes, size_t size);
+
+/* The bytes that it has been given so far. */
+uint64_t sink_position(const sink *out);
 
 /* Long lists are mostly integers, for which these are much faster than sink_format. */
 void sink_count(sink *out, uint64_t value);

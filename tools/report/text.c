@@ -35,8 +35,7 @@ static void put_escaped(sink *out, const char *text, size_t size)
         if (character_is_printable(next))
             sink_write(out, text, next.size);
         else
-            for (size_t i = 0; i < next.size; i++)
-                sink_format(out, "\\x%02x", (unsigned char)text[i]);
+            sink_spell_bytes(out, text, next.size);
         text += next.size;
     }
 }

@@ -2,15 +2,15 @@
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
 #include "tools/report/table.h"
-#include "tools/report/text_findings.h"
+#include "tools/report/text_gate.h"
+#include "tools/report/verdict.h"
 
 #include <string.h>
 
 enum {
     SCREEN_MAPS = 10, /* a longer table gives way to the worst maps */
     WORST_MAPS = 5,
-    SCREEN_FINDINGS = 8, /* more give way to the worst of each kind */
-    LITTLE_REACHED = 10  /* percent of the ground: with less, links are probably missing */
+    LITTLE_REACHED = 10 /* percent of the ground: with less, links are probably missing */
 };
 
 typedef struct tile_totals {
@@ -63,6 +63,8 @@ static void print_summary(const report *run, tile_totals totals)
         text_print(out, STYLE_BOLD, "%s: ", counted(info->map_count, "map").text);
     prose_finding_counts(run);
     text_end_line(out);
+    if (verdict_needs_words(run))
+        prose_verdict(run);
     if (totals.walkable == 0)
         text_line(out, STYLE_WARNING, "No tile is walkable.");
     else
@@ -163,6 +165,23 @@ static void suggest_at(const report *run, const char *purpose, const char *comma
                   ws_snapshot_info(run->snapshot)->map_count > 1 ? place.map->id : NULL);
 }
 
+static bool outdates_baseline(const report *run)
+{
+    return run->baseline_path && (run->gate->failing > 0 || tier_size(run, TIER_FIXED) > 0);
+}
+
+static void suggest_listing(const report *run, const char *world)
+{
+    if (run->baseline_path)
+        prose_suggest(run, "list every new, worsened or fixed finding",
+                      (const char *[]){"query", world, "--baseline", run->baseline_path, "--standing",
+                                       "new,worsened,fixed", "--limit", "0", NULL},
+                      NULL);
+    else
+        prose_suggest(run, "list every finding", (const char *[]){"query", world, "--limit", "0", NULL},
+                      NULL);
+}
+
 static void suggest_next_steps(const report *run, const entry_list *shown, tile_totals totals)
 {
     const ws_world_info *info = ws_snapshot_info(run->snapshot);
@@ -177,38 +196,31 @@ static void suggest_next_steps(const report *run, const entry_list *shown, tile_
     suggest_at(run, "look at the worst place", "query", shown->worst);
     suggest_at(run, "see what leads to a tile, or cuts it off", "why", shown->cut_off);
     if (run->cut)
-        prose_suggest(run, "list every finding", (const char *[]){"query", world, "--limit", "0", NULL},
-                      NULL);
+        suggest_listing(run, world);
+    if (outdates_baseline(run))
+        prose_suggest(run,
+                      run->gate->failing > 0
+                          ? "if all this is meant, accept it"
+                          : "drop what is fixed from the baseline, so that it cannot come back",
+                      (const char *[]){"baseline", world, "--out", run->baseline_path, NULL}, NULL);
     if (info->starts_from_largest)
         suggest_entrance(run->out, info->map_count > 1);
-    if (totals.lost_maps > 0)
+    if (totals.lost_maps > 0 && !run->baseline_path)
         suggest_links(run->out);
-}
-
-static ws_status print_findings(report *run, entry_list *shown, uint64_t total)
-{
-    if (!run->limit_chosen && total > SCREEN_FINDINGS)
-        return prose_digest(run, shown);
-    shown->limit = run->query.limit;
-    text_end_line(run->out);
-    text_line(run->out, STYLE_BOLD, "Findings, worst first");
-    ws_status status = prose_entries(run, shown);
-    if (status == WS_OK && run->cut)
-        text_line(run->out, STYLE_DIM, "  ... and %s more", grouped(total - run->listed).text);
-    return status;
 }
 
 ws_status write_text_audit(report *run)
 {
     tile_totals totals = add_up_maps(run);
-    uint64_t total = finding_total(ws_snapshot_info(run->snapshot)->finding_counts);
     entry_list shown = {0};
     print_summary(run, totals);
-    ws_status status = total > 0 ? print_findings(run, &shown, total) : WS_OK;
+    ws_status status = prose_tiers(run, &shown);
     if (status != WS_OK)
         return status;
+    prose_waivers(run);
     print_maps(run, totals);
-    if (total > 0 || lacks_warp_rules(run) || seems_to_lack_links(totals))
+    if (shown.worst.map || run->cut || run->gate->failing > 0 || outdates_baseline(run) ||
+        lacks_warp_rules(run) || seems_to_lack_links(totals))
         suggest_next_steps(run, &shown, totals);
     text_end_line(run->out);
     text_line(run->out, STYLE_DIM, "%s%s.", prose_scan_work(&run->work).text, prose_duration(run).text);

@@ -1,8 +1,9 @@
-/* Many findings on one screen. What follows from a map that nobody can enter, its ground and its markers,
-   is said once, so that it does not bury the faults of the maps that are played. */
+/* Many failing findings on one screen. What follows from a map that nobody can enter, its ground and its
+   markers, is said once, so that it does not bury the faults of the maps that are played. */
 #include "tools/report/link_faults.h"
 #include "tools/report/prose.h"
 #include "tools/report/text_findings.h"
+#include "tools/report/verdict.h"
 
 enum {
     LOST_MAPS_NAMED = 8,
@@ -44,12 +45,13 @@ static lost_maps find_lost_maps(const report *run)
     lost_maps lost = {0};
     const ws_map *map;
     for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++) {
-        if (!map_is_lost(map))
+        const uint64_t *failing = run->gate->failing_by_map[i];
+        if (!map_is_lost(map) || (finding_total(failing) == 0 && finding_total(map->finding_counts) > 0))
             continue;
         lost.count++;
         lost.tiles += map->walkable_tiles;
         for (size_t kind = 0; kind < WS_KIND_LIMIT; kind++)
-            lost.finding_counts[kind] += map->finding_counts[kind];
+            lost.finding_counts[kind] += failing[kind];
         rank_map(lost.largest, LOST_MAPS_NAMED, map, walkable_tiles_of);
     }
     return lost;
@@ -84,7 +86,7 @@ static ws_status find_next_kind(const report *run, uint32_t kinds, ws_kind *wors
     *worst = kinds & 1U << WS_KIND_LINK ? WS_KIND_LINK : (ws_kind)__builtin_ctz(kinds);
     if (*worst == WS_KIND_LINK || kinds == 1U << *worst)
         return WS_OK;
-    ws_query query = WS_QUERY_INIT;
+    ws_query query = run->query;
     query.kinds = kinds;
     query.limit = 1;
     return ws_snapshot_findings(run->snapshot, &query, note_kind, worst, run->error);
@@ -103,11 +105,20 @@ static ws_status print_heading(const report *run, entry_list *list, ws_kind kind
     return status;
 }
 
-static ws_status print_section(const report *whole, entry_list *list, ws_kind kind, const lost_maps *lost)
+static void print_rest(const report *run, ws_kind kind, uint64_t count)
+{
+    text_print(run->out, STYLE_DIM, "  ... and %s more", grouped(count).text);
+    if (!run->gate->has_baseline) /* else a query would list the unchanged ones too */
+        text_print(run->out, STYLE_DIM, "; query --kind %s lists them.", ws_kind_name(kind));
+    text_end_line(run->out);
+}
+
+static ws_status print_section(const report *whole, entry_list *list, ws_kind kind, uint64_t failing,
+                               const lost_maps *lost)
 {
     section part = section_of(kind);
     uint64_t left_out = part.follows_from_lost_maps && !list->keeps_first ? lost->finding_counts[kind] : 0;
-    uint64_t count = ws_snapshot_info(whole->snapshot)->finding_counts[kind] - left_out;
+    uint64_t count = failing - left_out;
     if (count == 0)
         return WS_OK;
     report run = *whole;
@@ -118,17 +129,18 @@ static ws_status print_section(const report *whole, entry_list *list, ws_kind ki
     if (status == WS_OK)
         status = prose_entries(&run, list);
     if (status == WS_OK && run.listed < count)
-        text_line(run.out, STYLE_DIM, "  ... and %s more; query --kind %s lists them.",
-                  grouped(count - run.listed).text, ws_kind_name(kind));
+        print_rest(&run, kind, count - run.listed);
     return status;
 }
 
 ws_status prose_digest(report *run, entry_list *list)
 {
     lost_maps lost = find_lost_maps(run);
+    uint64_t failing[WS_KIND_LIMIT];
+    count_failing(run, failing);
     uint32_t kinds = 0;
     for (ws_kind kind = 0; ws_kind_name(kind); kind++)
-        kinds |= ws_snapshot_info(run->snapshot)->finding_counts[kind] > 0 ? 1U << kind : 0;
+        kinds |= failing[kind] > 0 ? 1U << kind : 0;
     list->joins_alike = true;
     ws_status status = WS_OK;
     for (ws_kind kind; status == WS_OK && kinds; kinds &= ~(1U << kind)) {
@@ -136,7 +148,7 @@ ws_status prose_digest(report *run, entry_list *list)
         /* A marker that ranks above every pocket is an exit or a key, which matters wherever it is. */
         list->keeps_first = kind == WS_KIND_MARKER && (kinds & 1U << WS_KIND_UNREACHABLE);
         if (status == WS_OK)
-            status = print_section(run, list, kind, &lost);
+            status = print_section(run, list, kind, failing[kind], &lost);
         if (status == WS_OK && kind == WS_KIND_UNREACHABLE && lost.count > 0)
             print_lost_maps(run->out, &lost);
     }

@@ -52,11 +52,11 @@ ws_status write_text_edit(report *run)
 ws_status write_text_export(report *run)
 {
     const export_outcome *exported = &run->exported;
-    text_print(run->out, STYLE_BOLD, "Exported %s to %s: ", exported->map->id, exported->path);
+    text_print(run->out, STYLE_BOLD, "Exported %s to %s: ", exported->map->id, run->saved.path);
     text_line(run->out, STYLE_PLAIN, "box %s, %s", prose_box(exported->bounds).text,
-              prose_bytes(exported->bytes).text);
+              prose_bytes(run->saved.bytes).text);
     prose_begin_next_steps(run->out);
-    prose_suggest(run, "audit it on its own", (const char *[]){"audit", exported->path, NULL}, NULL);
+    prose_suggest(run, "audit it on its own", (const char *[]){"audit", run->saved.path, NULL}, NULL);
     return WS_OK;
 }
 

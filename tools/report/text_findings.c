@@ -11,20 +11,48 @@ enum {
     LOOKAHEAD = 1000 /* findings past a list's limit that may still join one of its entries */
 };
 
+static text_style style_of(const ws_finding *finding)
+{
+    if (finding->standing == WS_STANDING_FIXED)
+        return STYLE_GOOD;
+    if (finding->standing != WS_STANDING_NEW && finding->standing != WS_STANDING_WORSENED)
+        return STYLE_PLAIN;
+    return finding->severity == WS_SEVERITY_WARNING ? STYLE_WARNING : STYLE_BAD;
+}
+
+/* A new error, the usual case, goes without. */
+static void print_standing(sink *out, const ws_finding *finding)
+{
+    if (finding->standing == WS_STANDING_WORSENED)
+        text_print(out, style_of(finding), "  worsened: %s", prose_growth(finding).text);
+    else if (finding->standing == WS_STANDING_FIXED)
+        text_print(out, STYLE_GOOD, "  fixed: had %s", counted(finding->tiles, "tile").text);
+    else if (finding->standing != WS_STANDING_NEW)
+        text_print(out, STYLE_PLAIN, "  %s", ws_standing_name(finding->standing));
+    if (finding->waiver_reason)
+        text_print(out, STYLE_PLAIN, ": %s", finding->waiver_reason);
+    if (style_of(finding) == STYLE_WARNING)
+        text_put(out, STYLE_WARNING, "  warning");
+}
+
 /* `parts` says what the entry is made of, or is empty. */
 static void print_entry(sink *out, const ws_finding *finding, bool names_map, const char *parts)
 {
     ws_box box = finding->bounds;
-    text_print(out, STYLE_BAD, "  %s", ws_kind_name(finding->kind));
+    bool fixed = finding->standing == WS_STANDING_FIXED;
+    text_print(out, style_of(finding), "  %s", ws_kind_name(finding->kind));
     text_print(out, STYLE_BOLD, " at %s", prose_point(finding->at).text);
     if (names_map)
         text_print(out, STYLE_PLAIN, " in %s", finding->map);
-    if (finding->source[0] != finding->at.x || finding->source[1] != finding->at.y)
+    if (!fixed && (finding->source[0] != finding->at.x || finding->source[1] != finding->at.y))
         text_print(out, STYLE_DIM, " (x %.10g, y %.10g)", finding->source[0], finding->source[1]);
     if (box.x0 != box.x1 || box.y0 != box.y1)
         text_print(out, STYLE_DIM, "  box %s%s", prose_box(box).text, parts);
     prose_file(out, finding->file, finding->line);
+    print_standing(out, finding);
     text_end_line(out);
+    if (fixed)
+        return;
     sink_repeat(out, ' ', MESSAGE_INDENT);
     text_wrap(out, STYLE_PLAIN, MESSAGE_INDENT, finding->message);
 }
@@ -41,7 +69,11 @@ static bool has_several_maps(const report *run)
 
 void prose_finding(const report *run, const ws_finding *finding)
 {
-    prose_finding_in(run->out, finding, has_several_maps(run));
+    /* A fixed finding may be of a map that is gone. */
+    const ws_map *map;
+    bool elsewhere = finding->standing == WS_STANDING_FIXED &&
+                     ws_snapshot_find_map(run->snapshot, finding->map, &map, NULL) != WS_OK;
+    prose_finding_in(run->out, finding, has_several_maps(run) || elsewhere);
 }
 
 static void print_whole_trap(const report *run, const ws_finding *region, const finding_group *group)

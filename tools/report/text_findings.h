@@ -27,7 +27,7 @@ typedef struct entry_list {
 /* Prints what the report's query selects. Sets the report's `listed`, in findings, and its `cut`. */
 ws_status prose_entries(report *run, entry_list *list);
 
-/* A few entries of each kind. Fills the places of `list`. */
+/* A few failing entries of each kind, of a report that asks for those. Fills the places of `list`. */
 ws_status prose_digest(report *run, entry_list *list);
 
 /* Whether the map has ground, but none that players can reach. */

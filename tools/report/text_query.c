@@ -102,6 +102,8 @@ static void print_count(const report *run)
                    counted(run->listed, nouns[run->items]).text);
     if (run->query.kinds)
         text_put(run->out, STYLE_PLAIN, " of the chosen kinds");
+    if (run->query.standings)
+        text_put(run->out, STYLE_PLAIN, run->query.kinds ? " and standings" : " of the chosen standings");
     if (run->point_map)
         text_put(run->out, STYLE_PLAIN,
                  run->items == ITEMS_FINDINGS ? " whose box holds this tile" : " here");

@@ -2,7 +2,7 @@
 #include "tools/report/changes.h"
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
-#include "tools/report/text_findings.h"
+#include "tools/report/text_gate.h"
 
 enum {
     SCREEN_CHANGES = 5 /* of each sort */
@@ -66,6 +66,8 @@ static ws_status print_changes(report *run)
     text_put(run->out, STYLE_PLAIN, "Now ");
     prose_finding_counts(run);
     text_end_line(run->out);
+    if (verdict_needs_words(run))
+        prose_verdict(run);
     return status;
 }
 

@@ -6,8 +6,10 @@ typedef struct code_range {
     uint32_t first, last;
 } code_range;
 
-/* C0, DEL and C1; line and paragraph separators; bidirectional overrides and isolates. */
-static const code_range controls[] = {{0x00, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}};
+/* C0, DEL and C1; line and paragraph separators; bidirectional overrides and isolates; and the two codes
+   that XML forbids. */
+static const code_range controls[] = {
+    {0x00, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}, {0xFFFE, 0xFFFF}};
 
 /* Combining marks, joiners and variation selectors. */
 static const code_range zero_width[] = {{0x0300, 0x036F}, {0x1160, 0x11FF}, {0x1AB0, 0x1AFF},
