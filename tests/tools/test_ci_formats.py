@@ -28,7 +28,7 @@ class JUnit(GateTest):
         self.assertEqual([outcome for _, outcome in cases[2:4]], ["skipped", "skipped"])
         self.assertEqual(cases[4:], [("same", "system-out"), ("mended", None), ("secret", "system-out"),
                                      ("mild", "system-out")])
-        self.assertRegex(text, r"k\.json:\d+: worsened unreachable at 3,0 \(3 tiles, was 2\)")
+        self.assertRegex(text, r"k\.json: worsened unreachable at 3,0 \(3 tiles, was 2\)")
 
     def test_a_pass_has_no_failure(self):
         self.accept(pocket_scene("a"))
@@ -38,7 +38,8 @@ class JUnit(GateTest):
         self.write("links.csv", "from_map,from_x,from_y,to_map,to_x,to_y\nnowhere,0,0,a,0,0\n")
         self.write("k.json", kit_of(room("a", "...")))
         rules = self.write("r.json", {"links": ["links.csv"]})
-        text = self.run_program("audit", "k.json", "--rules", rules, "--format", "junit", status=FINDINGS).stdout
+        self.run_program("audit", "k.json", "--rules", rules, "--out", "r.xml", status=FINDINGS)
+        text = self.read("r.xml").decode()
         self.assertEqual(self.cases(text), [("links from missing maps", "failure"), ("a", None)])
         self.assertIn("links.csv:2: link at 0,0", text)
 
@@ -69,9 +70,10 @@ class Sarif(GateTest):
             self.assertEqual(place["region"]["startLine"], finding.get("line", 1))
 
     def test_fingerprints_are_distinct_and_outlast_lines_and_cells(self):
+        kit = kit_of(pocket_scene("a", 5), pocket_scene("b", 5))
         prints = []
         for indent, cell in ((None, 4), (2, 64)):
-            self.write("k.json", json.dumps(kit_of(pocket_scene("a", 5), pocket_scene("b", 5)), indent=indent))
+            self.write("k.json", json.dumps(kit, indent=indent))
             text = self.run_program("audit", "k.json", "--cell", cell, "--format", "sarif", status=FINDINGS)
             prints.append([result["partialFingerprints"] for result in results_of(text.stdout)])
         self.assertEqual(prints[0], prints[1])

@@ -41,7 +41,8 @@ class Verdict(GateTest):
         text = self.judge()
         self.assertRegex(text, r"(?s)Failed: 2 new or worsened errors; 1 warning.*"
                                r"in grown[^\n]*worsened: 3 tiles, was 2.*in fresh.*in mild[^\n]*warning.*"
-                               r"in mended[^\n]*fixed.*expired after 2020-05-01.*until May.*unused.*long gone")
+                               r"in mended[^\n]*fixed.*"
+                               r"expired after 2020-05-01.*until May.*unused.*long gone")
         self.assertNotIn("waived: a secret", text)
         self.assertIn("waived: a secret", self.judge("--limit", 0))
 
@@ -102,8 +103,9 @@ class BaselineFile(GateTest):
         self.accept(pocket_scene("a"))
         self.audit_into_world(self.write("k.json", kit_of(pocket_scene("a", 9000))))
         before, files = self.read("accepted"), self.files()
+        most_bytes = (65536, 65536)
         result = self.run_program("baseline", "w.wsdb", "--out", "accepted", status=INCOMPLETE,
-                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (65536, 65536)))
+                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, most_bytes))
         self.assertIn("cannot write accepted", result.stderr)
         self.assertEqual((self.read("accepted"), self.files()), (before, files))
 

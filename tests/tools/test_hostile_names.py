@@ -7,8 +7,8 @@ import os
 import re
 from xml.etree import ElementTree
 
-from harness import (BAD_INPUT, CLEAN, FINDINGS, INCOMPLETE, ProgramTest, damage_cells, parse_csv, parse_lines,
-                     render_markdown)
+from harness import (BAD_INPUT, CLEAN, FINDINGS, INCOMPLETE, ProgramTest, damage_cells, parse_csv,
+                     parse_lines, render_markdown)
 
 MARK = "zq"
 PLAIN = (f"={MARK}<b>&amp;]]>\"',;|\\|`*x*`_y_~~z~~[a](b)![c](d){{0}}$m$ @all #1 :smile: "
@@ -88,7 +88,7 @@ class HostileNames(ProgramTest):
     def test_every_command_and_format(self):
         self.tried = {"help", "init"}
         run = self.run_in_every_format
-        source, world, old, accepted = (f"{FOLDER}/{name}" for name in ("k.json", "w.wsdb", "o.wsdb", "accepted"))
+        source, world, old, accepted = (f"{FOLDER}/{name}" for name in ("k.json", "w.wsdb", "o.wsdb", "b"))
         self.write(source, hostile_kit("..#.", NAME + "old"))
         run("import", source, "--db", world)
         run("scan", world, "--label", NAME + FOLDER, status=FINDINGS)

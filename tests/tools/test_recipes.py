@@ -54,8 +54,8 @@ class Recipes(ProgramTest):
     def test_gitlab(self):
         job = yaml.safe_load(recipe("GitLab"))["worldscan"]
         self.pass_then_fail("".join(job["script"]))
-        self.assertEqual(ElementTree.fromstring(self.read(job["artifacts"]["reports"]["junit"])).get("failures"),
-                         "1")
+        suites = ElementTree.fromstring(self.read(job["artifacts"]["reports"]["junit"]))
+        self.assertEqual(suites.get("failures"), "1")
         self.assertLessEqual({*job["artifacts"]["paths"], *job["cache"]["paths"]}, set(self.files()))
 
     def test_cron(self):

@@ -17,7 +17,8 @@ class Verify(ProgramTest):
     def test_damaged_cells_are_named_and_never_pass(self):
         damage_cells(self.folder / "w.wsdb")
         report = self.run_json("verify", "w.wsdb", "--limit", 2, status=INCOMPLETE)
-        self.assertEqual((report["damaged"], len(report["damage"]), report["truncated"]), (self.cells, 2, True))
+        self.assertEqual((report["damaged"], len(report["damage"]), report["truncated"]),
+                         (self.cells, 2, True))
         self.assertRegex(self.run_program("verify", "w.wsdb", status=INCOMPLETE).stdout,
                          "cell 1,1 in storeroom")
         self.assert_refused(["scan", "w.wsdb", "--report", "junit=r.xml"], "damaged", status=INCOMPLETE)
