@@ -35,4 +35,9 @@ ws_status fuzz_outcome(ws_status status, const ws_error *error);
 
 void fuzz_write_file(const char *path, ws_blob content);
 
+ws_world *fuzz_scanned_world(const char *path, const char *source, uint32_t cell_side);
+
+/* Runs the gate, and lists findings of every standing. `baseline` may be NULL. */
+ws_status fuzz_judge(ws_world *world, const ws_baseline *baseline, ws_error *error);
+
 #endif

@@ -185,18 +185,6 @@ static bool unseal(prefix head, ws_key key, ws_blob blob, ws_writer *seed)
     return !ZSTD_isError(unpacked);
 }
 
-static void scan_into(const char *path, const char *source, uint32_t cell_side)
-{
-    ws_import_options import = WS_IMPORT_OPTIONS_INIT;
-    import.sources = &source;
-    import.source_count = 1;
-    import.cell_side = cell_side;
-    ws_world *world;
-    FUZZ_REQUIRE(ws_world_open(path, WS_OPEN_CREATE, NULL, &world, NULL) == WS_OK);
-    FUZZ_REQUIRE(ws_import(world, &import, NULL, NULL) == WS_OK && ws_scan(world, NULL, NULL, NULL) == WS_OK);
-    ws_world_close(world);
-}
-
 static void take_seeds(sqlite3 *world, prefix head, fuzz_seed_user use, void *context)
 {
     sqlite3_stmt *rows;
@@ -225,7 +213,7 @@ void fuzz_make_blobs(fuzz_seed_user use, void *context)
         TEST_SOURCE_DIR "/tests/cases/flat_tower.json"};
     for (size_t i = 0; i < WS_COUNT_OF(sources); i++) {
         sqlite3 *world;
-        scan_into("seeds.wsdb", sources[i], (uint32_t)WS_MIN_CELL_SIDE << i);
+        ws_world_close(fuzz_scanned_world("seeds.wsdb", sources[i], (uint32_t)WS_MIN_CELL_SIDE << i));
         FUZZ_REQUIRE(sqlite3_open("seeds.wsdb", &world) == SQLITE_OK);
         for (size_t decoder = 0; decoder < WS_COUNT_OF(decoders); decoder++)
             take_seeds(world, (prefix){.decoder = (uint8_t)decoder, .side_shift = (uint8_t)i}, use, context);

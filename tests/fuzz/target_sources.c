@@ -154,6 +154,8 @@ static ws_status audit(const char *path, const char *rules_path, uint32_t cell_s
     ws_status status = ws_import(world, &import, NULL, error);
     if (status == WS_OK)
         status = ws_scan(world, &scan, NULL, error);
+    if (status == WS_OK)
+        status = fuzz_judge(world, NULL, error);
     ws_world_close(world);
     return fuzz_outcome(status, error);
 }
