@@ -1,12 +1,9 @@
 #include "stream/paths.h"
 
+#include "partition/text/words.h"
+
 #include <string.h>
 #include <uv.h>
-
-static const char *or_empty(const char *text)
-{
-    return text ? text : "";
-}
 
 ws_path_kind ws__path_kind(const char *path)
 {
@@ -24,7 +21,7 @@ const char *ws__real_path(const char *path, ws_arena *arena)
     const char *real =
         ws__arena_text(arena, uv_fs_realpath(NULL, &request, path, NULL) == 0 ? request.ptr : path);
     uv_fs_req_cleanup(&request);
-    return or_empty(real);
+    return ws__or_empty(real);
 }
 
 const char *ws__parent_path(const char *path, ws_arena *arena)
@@ -32,12 +29,12 @@ const char *ws__parent_path(const char *path, ws_arena *arena)
     const char *slash = strrchr(path, '/');
     if (!slash)
         return ".";
-    return slash == path ? "/" : or_empty(ws__arena_format(arena, "%.*s", (int)(slash - path), path));
+    return slash == path ? "/" : ws__or_empty(ws__arena_format(arena, "%.*s", (int)(slash - path), path));
 }
 
 static const char *join(const char *folder, const char *name, ws_arena *arena)
 {
-    return or_empty(ws__arena_format(arena, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, name));
+    return ws__or_empty(ws__arena_format(arena, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, name));
 }
 
 /* Both are absolute, with no "." or ".." in them. */
@@ -51,8 +48,8 @@ static const char *relative(const char *folder, const char *target, ws_arena *ar
     const char *path = to + shared;
     for (const char *rest = from + shared; *rest; rest++)
         if (*rest == '/')
-            path = or_empty(ws__arena_format(arena, "../%s", path));
-    return path[0] ? or_empty(ws__arena_format(arena, "%.*s", (int)strlen(path) - 1, path)) : ".";
+            path = ws__or_empty(ws__arena_format(arena, "../%s", path));
+    return path[0] ? ws__or_empty(ws__arena_format(arena, "%.*s", (int)strlen(path) - 1, path)) : ".";
 }
 
 const char *ws__path_from(const char *folder, const char *path, ws_arena *arena)

@@ -230,11 +230,6 @@ bool ws__probes_index(ws_probes *probes, uint32_t cell_side)
     return probes->entries && index_all(probes, cell_side);
 }
 
-static int by_number(const void *a, const void *b)
-{
-    return WS_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 bool ws__probes_in_cell(const ws_probes *probes, ws_key cell, uint32_t cell_side, ws_arena *arena,
                         ws_numbers *found)
 {
@@ -251,7 +246,7 @@ bool ws__probes_in_cell(const ws_probes *probes, ws_key cell, uint32_t cell_side
         }
     }
     if (probes->levels & (probes->levels - 1))
-        WS_SORT(found, by_number);
+        WS_SORT(found, ws__by_number);
     return true;
 }
 

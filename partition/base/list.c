@@ -16,3 +16,8 @@ bool ws__list_grow(ws_arena *arena, void *items, size_t *capacity, size_t count,
     *capacity = larger;
     return true;
 }
+
+int ws__by_number(const void *a, const void *b)
+{
+    return WS_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}

@@ -34,6 +34,9 @@
 /* -1, 0 or 1, for comparison functions. */
 #define WS_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Orders items of type uint32_t. */
+int ws__by_number(const void *a, const void *b);
+
 /* `items` is the address of the list's pointer. */
 bool ws__list_grow(ws_arena *arena, void *items, size_t *capacity, size_t count, size_t item_size);
 

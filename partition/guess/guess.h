@@ -3,7 +3,7 @@
 #ifndef WS_GUESS_H
 #define WS_GUESS_H
 
-#include "partition/base/list.h"
+#include "partition/text/names.h"
 
 #include <cJSON.h>
 
@@ -35,9 +35,6 @@ void ws__explain(ws_guess *guess, const char *format, ...) WS_PRINTF(2);
 
 /* Such as "1 warp" or "12 warps". */
 const char *ws__how_many(ws_guess *guess, uint64_t count, const char *noun);
-
-/* Whether a name matches one of the globs, which end with NULL, in any letter case. */
-bool ws__sounds_like(const char *name, const char *const *globs);
 
 /* Adds `item` to an object, or with a NULL key to a list, and returns it. Either may be NULL after a failure.
  */

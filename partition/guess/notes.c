@@ -1,6 +1,5 @@
 /* The two things that a guess produces: rules, and words about them. */
 #include "partition/guess/guess.h"
-#include "partition/import/tiled/match.h"
 #include "partition/text/json_out.h"
 
 #include <inttypes.h>
@@ -40,13 +39,6 @@ void ws__explain(ws_guess *guess, const char *format, ...)
 const char *ws__how_many(ws_guess *guess, uint64_t count, const char *noun)
 {
     return ws__guess_text(guess, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
-}
-
-bool ws__sounds_like(const char *name, const char *const *globs)
-{
-    while (*globs && !ws__name_matches(*globs, name))
-        globs++;
-    return *globs != NULL;
 }
 
 cJSON *ws__rule_add(ws_guess *guess, cJSON *parent, const char *key, cJSON *item)

@@ -3,13 +3,11 @@
 #define WS_RULES_TILED_SETTINGS_H
 
 #include "partition/base/list.h"
+#include "partition/text/names.h"
 
 enum {
     WS_MAX_HEIGHT_RULES = 255
 };
-
-/* Patterns for names, which match in any letter case. */
-typedef WS_LIST(const char *) ws_globs;
 
 typedef struct ws_collision_rule {
     ws_globs layers;

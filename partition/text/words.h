@@ -30,6 +30,11 @@ static inline char ws__lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+static inline const char *ws__or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
 /* Equal but for ASCII letter case, spaces, hyphens and underscores: "twoWay" and "Two way". */
 bool ws__same_word(const char *a, const char *b);
 

@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-static int by_number(const void *a, const void *b)
-{
-    return WS_COMPARE(*(const ws_name *)a, *(const ws_name *)b);
-}
-
 static void extend(ws_cell_writer *writer, const ws_cell *cell)
 {
     ws_arena arena = {0};
@@ -22,7 +17,7 @@ static void extend(ws_cell_writer *writer, const ws_cell *cell)
         if (!recorded || ((*recorded)++ == 0 && !WS_PUSH(&arena, &fresh, piece->module)))
             ws__store_out_of_memory(writer->store);
     }
-    WS_SORT(&fresh, by_number); /* rows that come in order are appended */
+    WS_SORT(&fresh, ws__by_number); /* rows that come in order are appended */
     for (size_t i = 0; i < fresh.count; i++)
         ws__store_add_map_module(writer->store, writer->map, fresh.items[i]);
     ws__arena_free(&arena);

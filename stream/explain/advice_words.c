@@ -1,13 +1,9 @@
 #include "stream/explain/advice_words.h"
 
+#include "partition/text/words.h"
 #include "stream/words.h"
 
-static const char *or_empty(const char *text)
-{
-    return text ? text : "";
-}
-
-#define SAY(arena, ...) or_empty(ws__arena_format(arena, __VA_ARGS__))
+#define SAY(arena, ...) ws__or_empty(ws__arena_format(arena, __VA_ARGS__))
 
 static const char *spot_words(const ws_spot *spot, ws_point at, ws_arena *arena)
 {

@@ -1,7 +1,7 @@
 #include "partition/import/ldtk/entities.h"
 
 #include "partition/grid.h"
-#include "partition/import/tiled/match.h"
+#include "partition/text/names.h"
 #include "partition/text/words.h"
 
 #include <inttypes.h>

@@ -53,7 +53,7 @@ static ws_status first_in(const ws_json *json, const cJSON *object, const char *
     return ws__json_list(json, list);
 }
 
-static int by_number(const void *a, const void *b)
+static int by_value(const void *a, const void *b)
 {
     return WS_COMPARE(((const ws_ldtk_value *)a)->number, ((const ws_ldtk_value *)b)->number);
 }
@@ -78,7 +78,7 @@ static ws_status add_int_grid(ws_ldtk_project *project, const cJSON *object)
     WS_TRY(pushed(project, WS_PUSH(&project->arena, &grid.values, (ws_ldtk_value){.name = "empty"})));
     for (; value; value = value->next)
         WS_TRY(add_value(project, value, &grid));
-    WS_SORT(&grid.values, by_number);
+    WS_SORT(&grid.values, by_value);
     return pushed(project, WS_PUSH(&project->arena, &project->int_grids, grid));
 }
 

@@ -1,6 +1,6 @@
 #include "partition/import/ldtk/selectors.h"
 
-#include "partition/import/tiled/match.h"
+#include "partition/text/names.h"
 #include "partition/text/words.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Telling LDtk projects from other JSON, and from their own levels and backups. */
 #include "partition/import/source.h"
-#include "partition/import/tiled/match.h"
+#include "partition/text/names.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -4,38 +4,6 @@
 
 #include <string.h>
 
-enum {
-    LONGEST_NAME = 1024 /* bytes that a pattern looks at */
-};
-
-static const char *lowered(const char *text, char copy[LONGEST_NAME])
-{
-    size_t length = 0;
-    for (; text[length] && length + 1 < LONGEST_NAME; length++)
-        copy[length] = ws__lower(text[length]);
-    copy[length] = '\0';
-    return copy;
-}
-
-bool ws__name_matches(const char *glob, const char *name)
-{
-    size_t same = 0;
-    while (name[same] && ws__lower(glob[same]) == ws__lower(name[same]))
-        same++;
-    if (!glob[same] && !name[same]) /* also where the name has brackets */
-        return true;
-    char pattern[LONGEST_NAME], text[LONGEST_NAME];
-    return strpbrk(glob, "*?[") && ws__glob_matches(lowered(glob, pattern), lowered(name, text));
-}
-
-bool ws__any_matches(const ws_globs *globs, const char *name)
-{
-    for (size_t i = 0; i < globs->count; i++)
-        if (ws__name_matches(globs->items[i], name))
-            return true;
-    return false;
-}
-
 bool ws__layer_matches(const char *glob, const ws_tiled_layer *layer)
 {
     while (layer && !ws__name_matches(glob, layer->name))

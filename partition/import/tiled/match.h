@@ -5,9 +5,6 @@
 #include "partition/import/tiled/document.h"
 #include "partition/rules/tiled_settings.h"
 
-bool ws__name_matches(const char *glob, const char *name);
-bool ws__any_matches(const ws_globs *globs, const char *name);
-
 /* A layer goes by its own name and those of its groups. */
 bool ws__layer_matches(const char *glob, const ws_tiled_layer *layer);
 bool ws__layer_among(const ws_globs *globs, const ws_tiled_layer *layer);

@@ -1,0 +1,15 @@
+/* Matching the names of layers, types and properties against patterns, in any letter case. */
+#ifndef WS_TEXT_NAMES_H
+#define WS_TEXT_NAMES_H
+
+#include "partition/base/list.h"
+
+typedef WS_LIST(const char *) ws_globs;
+
+bool ws__name_matches(const char *glob, const char *name);
+bool ws__any_matches(const ws_globs *globs, const char *name);
+
+/* The same for globs that end with NULL. */
+bool ws__sounds_like(const char *name, const char *const *globs);
+
+#endif
