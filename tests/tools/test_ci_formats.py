@@ -28,20 +28,22 @@ class JUnit(GateTest):
         self.assertEqual([outcome for _, outcome in cases[2:4]], ["skipped", "skipped"])
         self.assertEqual(cases[4:], [("same", "system-out"), ("mended", None), ("secret", "system-out"),
                                      ("mild", "system-out")])
-        self.assertRegex(text, r"k\.json: worsened unreachable at 3,0 \(3 tiles, was 2\)")
+        self.assertRegex(text, r"k\.json: worsened unreachable at 3,0 in grown \(3 tiles, was 2\)")
 
     def test_a_pass_has_no_failure(self):
         self.accept(pocket_scene("a"))
         self.assertEqual(self.cases(self.judge("--format", "junit", status=CLEAN)), [("a", "system-out")])
 
-    def test_a_link_from_a_missing_map_is_a_failure(self):
+    def test_links_and_markers_of_a_missing_map_are_a_failure(self):
         self.write("links.csv", "from_map,from_x,from_y,to_map,to_x,to_y\nnowhere,0,0,a,0,0\n")
         self.write("k.json", kit_of(room("a", "...")))
-        rules = self.write("r.json", {"links": ["links.csv"]})
+        marker = {"id": "coin", "kind": "item", "map": "nowhere", "at": [1, 1]}
+        rules = self.write("r.json", {"links": ["links.csv"], "markers": [marker]})
         self.run_program("audit", "k.json", "--rules", rules, "--out", "r.xml", status=FINDINGS)
         text = self.read("r.xml").decode()
-        self.assertEqual(self.cases(text), [("links from missing maps", "failure"), ("a", None)])
-        self.assertIn("links.csv:2: link at 0,0", text)
+        self.assertEqual(self.cases(text), [("missing maps", "failure"), ("a", None)])
+        self.assertIn("links.csv:2: link at 0,0 in nowhere", text)
+        self.assertIn("marker at 1,1 in nowhere", text)
 
 
 class Sarif(GateTest):

@@ -1,6 +1,7 @@
 """Baselines, waivers and severities as the program reports them; history and diff."""
 
 import json
+import re
 import resource
 
 from harness import CLEAN, FINDINGS, INCOMPLETE, MILD, GateTest, kit_of, parse_csv, pocket_scene, room
@@ -58,8 +59,24 @@ class Verdict(GateTest):
 
     def test_the_digest_counts_only_what_fails(self):
         self.accept(pocket_scene("a", 30))
-        self.write("k.json", kit_of(pocket_scene("a", 42)))
-        self.assertIn("Sealed-off places: 12\n", self.judge())
+        marker = {"id": "coin", "kind": "item", "map": "nowhere", "at": [1, 1]}
+        self.write("k.json", kit_of(pocket_scene("a", 42), markers=[marker]))
+        self.assertEqual(re.findall(r"(?m)^([A-Z][a-z -]+): (\d+)$", self.judge()),
+                         [("New or worsened errors", "13"), ("Sealed-off places", "12"), ("Markers", "1")])
+
+    def test_failing_maps_lead_the_table(self):
+        crowded = [pocket_scene(f"m{i}", 5) for i in range(12)]
+        self.accept(*crowded)
+        self.write("k.json", kit_of(*crowded, pocket_scene("fresh")))
+        self.assertRegex(self.judge(), r"Findings +Failing\n +fresh .* 1 +1\n")
+
+    def test_a_map_that_is_gone_is_not_passed_off_as_mended(self):
+        self.accept(room("a", ".."), pocket_scene("gone"))
+        self.write("k.json", kit_of(room("a", "..")))
+        for name in ("text", "markdown"):
+            self.assertRegex(self.judge("--format", name, status=CLEAN), "gone.*world lacks")
+        report = json.loads(self.judge("--format", "json", status=CLEAN))
+        self.assertTrue(report["fixedFindings"][0]["mapMissing"])
 
     def test_warnings_and_waivers_pass_without_a_baseline(self):
         scene = pocket_scene("a")

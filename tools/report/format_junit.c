@@ -7,7 +7,6 @@
 
 typedef struct failure_body {
     const report *run;
-    bool only_without_map;
     uint64_t listed;
 } failure_body;
 
@@ -27,14 +26,13 @@ static bool put_finding(void *context, const ws_finding *finding)
 {
     failure_body *body = context;
     const report *run = body->run;
-    const ws_map *map;
-    if (body->only_without_map && ws_snapshot_find_map(run->snapshot, finding->map, &map, NULL) == WS_OK)
-        return true;
     put_origin(run->out, finding->file, finding->line);
     if (run->gate->has_baseline)
         sink_format(run->out, "%s ", ws_standing_name(finding->standing));
     sink_format(run->out, "%s at ", ws_kind_name(finding->kind));
     xml_text(run->out, prose_point(finding->at).text);
+    sink_put(run->out, " in ");
+    xml_text(run->out, finding->map);
     if (finding->standing == WS_STANDING_WORSENED)
         sink_format(run->out, " (%s)", prose_growth(finding).text);
     sink_put(run->out, ": ");
@@ -50,20 +48,19 @@ static void begin_case(sink *out, const char *suite, const char *name)
     xml_attribute(out, "name", name);
 }
 
-/* A NULL map stands for the missing maps that links start in. */
+/* A NULL map stands for all that the world lacks. */
 static ws_status write_failed_case(const report *run, const ws_map *map, uint64_t failing)
 {
     sink *out = run->out;
-    begin_case(out, map ? "worldscan.maps" : "worldscan.links", map ? map->id : "links from missing maps");
+    begin_case(out, map ? "worldscan.maps" : "worldscan.missing", map ? map->id : "missing maps");
     sink_put(out, ">\n      <failure type=\"findings\"");
     xml_attribute(out, "message", verdict_of(run, failing).text);
     sink_put(out, ">");
     ws_query query = report_of_tier(run, TIER_FAILING).query;
     query.map = map ? map->id : NULL;
-    query.kinds = map ? 0 : 1U << WS_KIND_LINK;
-    query.limit = map ? query.limit : 0;
-    failure_body body = {.run = run, .only_without_map = !map};
-    ws_status status = ws_snapshot_findings(run->snapshot, &query, put_finding, &body, run->error);
+    failure_body body = {.run = run};
+    ws_status status = map ? ws_snapshot_findings(run->snapshot, &query, put_finding, &body, run->error)
+                           : list_failing_without_map(run, put_finding, &body);
     if (body.listed < failing)
         sink_format(out, "... and %s more; --limit 0 lists all.\n", grouped(failing - body.listed).text);
     sink_put(out, "</failure>\n    </testcase>\n");
@@ -94,11 +91,6 @@ static void write_waiver(sink *out, const ws_waiver *waiver)
     put_origin(out, waiver->file, waiver->line);
     xml_text(out, waiver->reason);
     sink_put(out, "</skipped>\n    </testcase>\n");
-}
-
-static uint64_t failing_in(const report *run, uint64_t map_index)
-{
-    return finding_total(run->gate->failing_by_map[map_index]);
 }
 
 static void begin_suite(const report *run, const char *opening)

@@ -53,7 +53,7 @@ static bool put_finding(void *context, const ws_finding *finding)
     sink *out = run->out;
     bool fixed = finding->standing == WS_STANDING_FIXED;
     if (run->listed++ == 0)
-        sink_put(out, fixed ? "| Kind | Map | At | Tiles |\n|---|---|---|--:|\n"
+        sink_put(out, fixed ? "| Kind | Map | At | Tiles | Note |\n|---|---|---|--:|---|\n"
                             : "| Kind | Map | At | Tiles | Finding | Source |\n|---|---|---|--:|---|---|\n");
     put_cell(out, ws_kind_name(finding->kind), NAME_BYTES);
     put_cell(out, finding->map, NAME_BYTES);
@@ -63,6 +63,8 @@ static bool put_finding(void *context, const ws_finding *finding)
     else
         put_cell(out, grouped(finding->tiles).text, NAME_BYTES);
     if (fixed) {
+        const char *name = finding->name ? finding->name : "";
+        put_cell(out, map_of_finding(run, finding) ? name : "The world lacks this map.", NAME_BYTES);
         sink_put(out, "|\n");
     } else {
         put_cell(out, finding->message, MESSAGE_BYTES);

@@ -130,16 +130,16 @@ const char *prose_reach(const ws_surface *surface)
     return surface->trapped == WS_YES ? "trapped" : "reachable";
 }
 
-void rank_map(const ws_map **ranked, size_t count, const ws_map *map, uint64_t (*score)(const ws_map *))
+void rank_map(ranked_map *ranked, size_t count, ranked_map entry)
 {
     size_t place = count;
-    while (place > 0 && (!ranked[place - 1] || score(ranked[place - 1]) < score(map))) {
+    while (place > 0 && (!ranked[place - 1].map || ranked[place - 1].score < entry.score)) {
         if (place < count)
             ranked[place] = ranked[place - 1];
         place--;
     }
     if (place < count)
-        ranked[place] = map;
+        ranked[place] = entry;
 }
 
 phrase prose_scan_work(const ws_work *work)

@@ -21,8 +21,14 @@ void prose_file(sink *out, const char *file, uint64_t line);
 /* "reachable", "blocked" and so on. */
 const char *prose_reach(const ws_surface *surface);
 
+typedef struct ranked_map {
+    const ws_map *map; /* NULL in a place that is still free */
+    uint64_t index;    /* in the snapshot */
+    uint64_t score;
+} ranked_map;
+
 /* Keeps the `count` maps of `ranked` sorted by score, highest first; of equals, the earlier stays ahead. */
-void rank_map(const ws_map **ranked, size_t count, const ws_map *map, uint64_t (*score)(const ws_map *));
+void rank_map(ranked_map *ranked, size_t count, ranked_map entry);
 
 /* Whether any map has a second name to show. */
 bool prose_has_labels(const report *run);

@@ -26,6 +26,9 @@ static void record_one_fixed(void *context, const ws_finding *finding)
     member_point(writer, "at", finding->at);
     member_bounds(writer, finding->bounds);
     json_count(json, "tiles", finding->tiles);
+    if (finding->name)
+        json_string(json, "name", finding->name);
+    json_bool(json, "mapMissing", !map_of_finding(writer->run, finding));
     json_end_object(json);
 }
 

@@ -83,30 +83,35 @@ static void print_summary(const report *run, tile_totals totals)
                   "given as a CSV file: see Next, below.");
 }
 
-static void add_map_row(table *rows, const ws_map *map)
+static void add_map_row(const report *run, table *rows, uint64_t index)
 {
+    const ws_map *map = ws_snapshot_map(run->snapshot, index);
     table_add(rows, (const char *[]){map->id, map->label ? map->label : "", grouped(map->walkable_tiles).text,
                                      grouped(map->unreachable_tiles).text, grouped(map->trapped_tiles).text,
                                      grouped(map->occluded_tiles).text, percent(map->reuse_permille).text,
-                                     grouped(finding_total(map->finding_counts)).text});
+                                     grouped(finding_total(map->finding_counts)).text,
+                                     grouped(failing_in(run, index)).text});
 }
 
-static uint64_t findings_of(const ws_map *map)
+/* A map that fails ranks above all that do not. */
+static uint64_t badness_of(const report *run, uint64_t index)
 {
-    return finding_total(map->finding_counts);
+    uint64_t failing = failing_in(run, index);
+    return failing > 0 ? INT64_MAX + failing
+                       : finding_total(ws_snapshot_map(run->snapshot, index)->finding_counts);
 }
 
 static void print_worst_maps(const report *run, table *rows)
 {
-    const ws_map *worst[WORST_MAPS] = {0};
+    ranked_map worst[WORST_MAPS] = {0};
     const ws_map *map;
     uint64_t count = 0, violating = 0;
     for (; (map = ws_snapshot_map(run->snapshot, count)); count++) {
-        rank_map(worst, WORST_MAPS, map, findings_of);
+        rank_map(worst, WORST_MAPS, (ranked_map){map, count, badness_of(run, count)});
         violating += finding_total(map->finding_counts) > 0;
     }
-    for (size_t i = 0; i < WORST_MAPS && worst[i]; i++)
-        add_map_row(rows, worst[i]);
+    for (size_t i = 0; i < WORST_MAPS && worst[i].map; i++)
+        add_map_row(run, rows, worst[i].index);
     table_end(rows);
     text_line(run->out, STYLE_DIM, "  ... and %s, %s with findings; --limit 0 lists all.",
               counted(count - WORST_MAPS, "more map").text,
@@ -122,7 +127,8 @@ static void print_maps(const report *run, tile_totals totals)
                                     {"Trapped", true, totals.trapped == 0},
                                     {"Occluded", true, false},
                                     {"Reuse", true, false},
-                                    {"Findings", true, false}};
+                                    {"Findings", true, false},
+                                    {"Failing", true, !verdict_needs_words(run) || run->gate->failing == 0}};
     table rows;
     table_begin(&rows, run->out, columns, COUNT_OF(columns));
     text_end_line(run->out);
@@ -130,9 +136,8 @@ static void print_maps(const report *run, tile_totals totals)
         print_worst_maps(run, &rows);
         return;
     }
-    const ws_map *map;
-    for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++)
-        add_map_row(&rows, map);
+    for (uint64_t i = 0; ws_snapshot_map(run->snapshot, i); i++)
+        add_map_row(run, &rows, i);
     table_end(&rows);
 }
 
@@ -203,9 +208,11 @@ static void suggest_next_steps(const report *run, const entry_list *shown, tile_
                           ? "if all this is meant, accept it"
                           : "drop what is fixed from the baseline, so that it cannot come back",
                       (const char *[]){"baseline", world, "--out", run->baseline_path, NULL}, NULL);
+    if (run->baseline_path) /* the world has been set up */
+        return;
     if (info->starts_from_largest)
         suggest_entrance(run->out, info->map_count > 1);
-    if (totals.lost_maps > 0 && !run->baseline_path)
+    if (totals.lost_maps > 0)
         suggest_links(run->out);
 }
 

@@ -32,13 +32,8 @@ static section section_of(ws_kind kind)
 typedef struct lost_maps {
     uint64_t count, tiles;
     uint64_t finding_counts[WS_KIND_LIMIT];
-    const ws_map *largest[LOST_MAPS_NAMED];
+    ranked_map largest[LOST_MAPS_NAMED];
 } lost_maps;
-
-static uint64_t walkable_tiles_of(const ws_map *map)
-{
-    return map->walkable_tiles;
-}
 
 static lost_maps find_lost_maps(const report *run)
 {
@@ -52,7 +47,7 @@ static lost_maps find_lost_maps(const report *run)
         lost.tiles += map->walkable_tiles;
         for (size_t kind = 0; kind < WS_KIND_LIMIT; kind++)
             lost.finding_counts[kind] += failing[kind];
-        rank_map(lost.largest, LOST_MAPS_NAMED, map, walkable_tiles_of);
+        rank_map(lost.largest, LOST_MAPS_NAMED, (ranked_map){map, i, map->walkable_tiles});
     }
     return lost;
 }
@@ -66,8 +61,8 @@ static void print_lost_maps(sink *out, const lost_maps *lost)
     if (markers > 0)
         text_print(out, STYLE_PLAIN, " and %s", counted(markers, "marker").text);
     text_end_line(out);
-    for (size_t i = 0; i < LOST_MAPS_NAMED && lost->largest[i]; i++)
-        text_print(out, STYLE_PLAIN, "%s%s", i == 0 ? "  " : ", ", lost->largest[i]->id);
+    for (size_t i = 0; i < LOST_MAPS_NAMED && lost->largest[i].map; i++)
+        text_print(out, STYLE_PLAIN, "%s%s", i == 0 ? "  " : ", ", lost->largest[i].map->id);
     if (lost->count > LOST_MAPS_NAMED)
         text_print(out, STYLE_DIM, " and %s more", grouped(lost->count - LOST_MAPS_NAMED).text);
     text_end_line(out);
@@ -137,12 +132,11 @@ ws_status prose_digest(report *run, entry_list *list)
 {
     lost_maps lost = find_lost_maps(run);
     uint64_t failing[WS_KIND_LIMIT];
-    count_failing(run, failing);
+    ws_status status = count_failing(run, failing);
     uint32_t kinds = 0;
     for (ws_kind kind = 0; ws_kind_name(kind); kind++)
         kinds |= failing[kind] > 0 ? 1U << kind : 0;
     list->joins_alike = true;
-    ws_status status = WS_OK;
     for (ws_kind kind; status == WS_OK && kinds; kinds &= ~(1U << kind)) {
         status = find_next_kind(run, kinds, &kind);
         /* A marker that ranks above every pocket is an exit or a key, which matters wherever it is. */

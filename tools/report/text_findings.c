@@ -3,6 +3,7 @@
 #include "tools/report/finding_groups.h"
 #include "tools/report/link_faults.h"
 #include "tools/report/prose.h"
+#include "tools/report/verdict.h"
 
 #include <string.h>
 
@@ -13,8 +14,6 @@ enum {
 
 static text_style style_of(const ws_finding *finding)
 {
-    if (finding->standing == WS_STANDING_FIXED)
-        return STYLE_GOOD;
     if (finding->standing != WS_STANDING_NEW && finding->standing != WS_STANDING_WORSENED)
         return STYLE_PLAIN;
     return finding->severity == WS_SEVERITY_WARNING ? STYLE_WARNING : STYLE_BAD;
@@ -25,8 +24,6 @@ static void print_standing(sink *out, const ws_finding *finding)
 {
     if (finding->standing == WS_STANDING_WORSENED)
         text_print(out, style_of(finding), "  worsened: %s", prose_growth(finding).text);
-    else if (finding->standing == WS_STANDING_FIXED)
-        text_print(out, STYLE_GOOD, "  fixed: had %s", counted(finding->tiles, "tile").text);
     else if (finding->standing != WS_STANDING_NEW)
         text_print(out, STYLE_PLAIN, "  %s", ws_standing_name(finding->standing));
     if (finding->waiver_reason)
@@ -39,20 +36,17 @@ static void print_standing(sink *out, const ws_finding *finding)
 static void print_entry(sink *out, const ws_finding *finding, bool names_map, const char *parts)
 {
     ws_box box = finding->bounds;
-    bool fixed = finding->standing == WS_STANDING_FIXED;
     text_print(out, style_of(finding), "  %s", ws_kind_name(finding->kind));
     text_print(out, STYLE_BOLD, " at %s", prose_point(finding->at).text);
     if (names_map)
         text_print(out, STYLE_PLAIN, " in %s", finding->map);
-    if (!fixed && (finding->source[0] != finding->at.x || finding->source[1] != finding->at.y))
+    if (finding->source[0] != finding->at.x || finding->source[1] != finding->at.y)
         text_print(out, STYLE_DIM, " (x %.10g, y %.10g)", finding->source[0], finding->source[1]);
     if (box.x0 != box.x1 || box.y0 != box.y1)
         text_print(out, STYLE_DIM, "  box %s%s", prose_box(box).text, parts);
     prose_file(out, finding->file, finding->line);
     print_standing(out, finding);
     text_end_line(out);
-    if (fixed)
-        return;
     sink_repeat(out, ' ', MESSAGE_INDENT);
     text_wrap(out, STYLE_PLAIN, MESSAGE_INDENT, finding->message);
 }
@@ -67,13 +61,28 @@ static bool has_several_maps(const report *run)
     return ws_snapshot_info(run->snapshot)->map_count > 1;
 }
 
+/* A map that has left the world takes its findings along, but nobody has mended them. */
+static void print_fixed(const report *run, const ws_finding *finding)
+{
+    bool gone = !map_of_finding(run, finding);
+    text_print(run->out, STYLE_GOOD, "  %s", ws_kind_name(finding->kind));
+    if (finding->name)
+        text_print(run->out, STYLE_PLAIN, " \"%s\"", finding->name);
+    text_print(run->out, STYLE_BOLD, " at %s", prose_point(finding->at).text);
+    if (gone || has_several_maps(run))
+        text_print(run->out, STYLE_PLAIN, " in %s", finding->map);
+    if (!finding->name)
+        text_print(run->out, STYLE_DIM, "  %s", counted(finding->tiles, "tile").text);
+    text_line(run->out, gone ? STYLE_WARNING : STYLE_GOOD, "  %s",
+              gone ? "fixed, but the world lacks that map" : "fixed");
+}
+
 void prose_finding(const report *run, const ws_finding *finding)
 {
-    /* A fixed finding may be of a map that is gone. */
-    const ws_map *map;
-    bool elsewhere = finding->standing == WS_STANDING_FIXED &&
-                     ws_snapshot_find_map(run->snapshot, finding->map, &map, NULL) != WS_OK;
-    prose_finding_in(run->out, finding, has_several_maps(run) || elsewhere);
+    if (finding->standing == WS_STANDING_FIXED)
+        print_fixed(run, finding);
+    else
+        prose_finding_in(run->out, finding, has_several_maps(run));
 }
 
 static void print_whole_trap(const report *run, const ws_finding *region, const finding_group *group)
@@ -157,10 +166,7 @@ static bool visit_finding(void *context, const ws_finding *finding)
 {
     entry_printer *printer = context;
     entry_list *list = printer->list;
-    const ws_map *map;
-    /* A broken link may start in a map that is missing. */
-    if (ws_snapshot_find_map(printer->run->snapshot, finding->map, &map, NULL) != WS_OK)
-        map = NULL;
+    const ws_map *map = map_of_finding(printer->run, finding);
     finding_group *group = groups_find(&printer->groups, finding);
     if ((group && group->shown) || is_passed_over(printer, map, finding))
         return true;

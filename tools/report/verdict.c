@@ -54,21 +54,66 @@ bool report_has_standings(const report *run)
     return run->gate && (run->gate->has_baseline || run->gate->waiver_count > 0);
 }
 
+uint64_t failing_in(const report *run, uint64_t map_index)
+{
+    return finding_total(run->gate->failing_by_map[map_index]);
+}
+
 uint64_t failing_without_map(const report *run)
 {
     uint64_t rest = run->gate->failing;
     for (uint64_t i = 0; i < ws_snapshot_info(run->snapshot)->map_count; i++)
-        rest -= finding_total(run->gate->failing_by_map[i]);
+        rest -= failing_in(run, i);
     return rest;
 }
 
-void count_failing(const report *run, uint64_t counts[WS_KIND_LIMIT])
+static const ws_map *find_map(const ws_snapshot *snapshot, const char *id)
+{
+    const ws_map *map;
+    return ws_snapshot_find_map(snapshot, id, &map, NULL) == WS_OK ? map : NULL;
+}
+
+const ws_map *map_of_finding(const report *run, const ws_finding *finding)
+{
+    return find_map(run->snapshot, finding->map);
+}
+
+typedef struct mapless_listing {
+    const report *run;
+    ws_finding_visitor visit;
+    void *context;
+} mapless_listing;
+
+static bool visit_if_without_map(void *context, const ws_finding *finding)
+{
+    const mapless_listing *list = context;
+    return map_of_finding(list->run, finding) || list->visit(list->context, finding);
+}
+
+ws_status list_failing_without_map(const report *run, ws_finding_visitor visit, void *context)
+{
+    if (failing_without_map(run) == 0)
+        return WS_OK;
+    ws_query query = report_of_tier(run, TIER_FAILING).query;
+    query.kinds = 1U << WS_KIND_LINK | 1U << WS_KIND_MARKER;
+    query.limit = 0;
+    return ws_snapshot_findings(run->snapshot, &query, visit_if_without_map,
+                                &(mapless_listing){run, visit, context}, run->error);
+}
+
+static bool count_by_kind(void *context, const ws_finding *finding)
+{
+    ((uint64_t *)context)[finding->kind]++;
+    return true;
+}
+
+ws_status count_failing(const report *run, uint64_t counts[WS_KIND_LIMIT])
 {
     memset(counts, 0, WS_KIND_LIMIT * sizeof *counts);
-    counts[WS_KIND_LINK] = failing_without_map(run);
     for (uint64_t i = 0; i < ws_snapshot_info(run->snapshot)->map_count; i++)
         for (size_t kind = 0; kind < WS_KIND_LIMIT; kind++)
             counts[kind] += run->gate->failing_by_map[i][kind];
+    return list_failing_without_map(run, count_by_kind, counts);
 }
 
 phrase verdict_of(const report *run, uint64_t failing)
@@ -106,12 +151,6 @@ uint64_t faulty_waiver_count(const report *run)
     for (uint64_t i = 0; i < run->gate->waiver_count; i++)
         count += *waiver_fault(run->gate->waivers[i]).text != '\0';
     return count;
-}
-
-static const ws_map *find_map(const ws_snapshot *snapshot, const char *id)
-{
-    const ws_map *map;
-    return ws_snapshot_find_map(snapshot, id, &map, NULL) == WS_OK ? map : NULL;
 }
 
 static bool have_same_figures(const ws_map *a, const ws_map *b)

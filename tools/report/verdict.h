@@ -29,11 +29,19 @@ report report_of_tier(const report *run, finding_tier tier);
 /* Whether there is a baseline or a waiver, so that a finding can be other than new. */
 bool report_has_standings(const report *run);
 
-/* The failing findings of each kind in the whole world. */
-void count_failing(const report *run, uint64_t counts[WS_KIND_LIMIT]);
+uint64_t failing_in(const report *run, uint64_t map_index);
 
-/* The failing findings that belong to no map: links that start in a missing one. */
+/* The failing findings of each kind in the whole world. */
+ws_status count_failing(const report *run, uint64_t counts[WS_KIND_LIMIT]);
+
+/* The failing findings that belong to no map: markers on a missing one, and links from one. */
 uint64_t failing_without_map(const report *run);
+
+/* Visits those, whatever the report's limit. */
+ws_status list_failing_without_map(const report *run, ws_finding_visitor visit, void *context);
+
+/* The finding's map, or NULL if the world lacks it. */
+const ws_map *map_of_finding(const report *run, const ws_finding *finding);
 
 /* "2 new or worsened errors", "no errors" and the like. */
 phrase verdict_of(const report *run, uint64_t failing);
