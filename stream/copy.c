@@ -29,10 +29,10 @@ static ws_status already_there(const char *path, ws_error *error)
 static ws_status check_destination(ws_world *world, const char *path, bool replace, ws_arena *arena,
                                    ws_error *error)
 {
-    const char *own = ws__real_path(ws__store_path(world->store), arena), *real = ws__real_path(path, arena);
-    bool is_own = strcmp(own, real) == 0;
+    const char *own = ws__real_path(ws__store_path(world->store), arena), *name = ws__path_from("/", path, arena);
+    bool is_own = strcmp(own, ws__real_path(path, arena)) == 0;
     for (size_t i = 0; i < WS_COUNT_OF(companions); i++)
-        is_own |= strcmp(beside(own, companions[i], arena), real) == 0;
+        is_own |= strcmp(ws__path_from("/", beside(own, companions[i], arena), arena), name) == 0;
     ws_path_kind kind = ws__path_kind(path);
     if (arena->failed)
         return WS_OUT_OF_MEMORY(error);

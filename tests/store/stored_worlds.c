@@ -61,17 +61,29 @@ static int hash_row(void *context, int count, char **values, char **names)
     return 0;
 }
 
+static uint64_t hash_queries(ws_world *world, const char *sql)
+{
+    uint64_t hash = 0;
+    if (!ws__store_is_blank(world->store))
+        ck_assert_int_eq(sqlite3_exec(world->store->db, sql, hash_row, &hash, NULL), SQLITE_OK);
+    return hash;
+}
+
 uint64_t content_hash(ws_world *world)
 {
-    static const char tables[] =
+    return hash_queries(world,
         "SELECT cell_side, rules FROM world; SELECT * FROM map; SELECT * FROM source; SELECT * FROM name;"
         "SELECT map, key, hash, hex(data) FROM cell ORDER BY 1, 2; SELECT * FROM map_module;"
         "SELECT * FROM marker; SELECT * FROM link; SELECT * FROM edit; SELECT * FROM former_map;"
-        "SELECT edit, key, hex(data) FROM former_cell ORDER BY 1, 2";
-    uint64_t hash = 0;
-    if (!ws__store_is_blank(world->store))
-        ck_assert_int_eq(sqlite3_exec(world->store->db, tables, hash_row, &hash, NULL), SQLITE_OK);
-    return hash;
+        "SELECT edit, key, hex(data) FROM former_cell ORDER BY 1, 2");
+}
+
+uint64_t results_hash(ws_world *world)
+{
+    return hash_queries(world,
+        "SELECT * FROM cache_map_result; SELECT * FROM cache_finding; SELECT * FROM cache_finding_count;"
+        "SELECT map, key, hex(r.data), hex(s.data) FROM cache_result r "
+        "LEFT JOIN cache_summary s ON s.id = r.summary ORDER BY 1, 2");
 }
 
 void copy_file(const char *from, const char *to)

@@ -29,6 +29,9 @@ void run_sql(const char *path, const char *sql);
 /* A hash of what the world holds for good, but for its history. 0 if it has no tables. */
 uint64_t content_hash(ws_world *world);
 
+/* A hash of all that queries read. */
+uint64_t results_hash(ws_world *world);
+
 void copy_file(const char *from, const char *to);
 
 /* How many names in the working directory begin so. */

@@ -29,7 +29,7 @@ enum {
 typedef struct trial {
     command command;
     ref_world *models[2]; /* before and after */
-    ref_audit *audits[2];
+    uint64_t results[2]; /* hashes of results that have been held against the naive audit, or 0 */
     uint64_t contents[2];
     int steps; /* that the command takes on the disk */
 } trial;
@@ -128,21 +128,27 @@ static trial begin_trial(int chosen)
     ws_world *world = open_world(WORLD, WS_OPEN_READ);
     test.contents[1] = content_hash(world);
     ws_world_close(world);
-    for (int i = 0; i < 2; i++)
-        test.audits[i] = ref_audit_new(test.models[i]);
     return test;
 }
 
 static void end_trial(trial *test)
 {
-    for (int i = 0; i < 2; i++) {
-        ref_audit_free(test->audits[i]);
-        ref_world_free(test->models[i]);
+    ref_world_free(test->models[0]);
+    ref_world_free(test->models[1]);
+}
+
+static void assert_right_results(trial *test, ws_world *world, bool is_new, const char *label)
+{
+    uint64_t hash = results_hash(world);
+    if (!test->results[is_new]) {
+        assert_results(world, test->models[is_new]);
+        test->results[is_new] = hash;
     }
+    ck_assert_msg(hash == test->results[is_new], "%s: the results are not those of a fresh scan", label);
 }
 
 /* Returns whether the world has the new content. */
-static bool assert_whole(const trial *test, int step)
+static bool assert_whole(trial *test, int step)
 {
     char label[32];
     snprintf(label, sizeof label, "step %d of %d", step, test->steps);
@@ -158,10 +164,10 @@ static bool assert_whole(const trial *test, int step)
         ck_assert_msg(ws_verify(world, NULL, NULL, NULL, &error) == WS_OK, "%s: %s", label, error.message);
         ws_world_info info = world_info(world);
         if (info.scanned && !info.stale)
-            ref_assert_agrees(world, test->audits[is_new], (uint64_t)step, label);
+            assert_right_results(test, world, is_new, label);
     }
     assert_ok(run_on(world, SCAN_AFTER_EDIT, 1, &error));
-    ref_assert_agrees(world, test->audits[is_new], (uint64_t)step, label);
+    assert_right_results(test, world, is_new, label);
     ws_world_close(world);
     ck_assert_msg(count_files(WORLD) == 1, "%s: more than one file is left", label);
     return is_new;
