@@ -7,10 +7,15 @@ CREATE TABLE cache_state (
     scanned INTEGER NOT NULL,
     stale INTEGER NOT NULL,
     starts_from_largest INTEGER NOT NULL,
-    seal INTEGER NOT NULL,           -- a hash of the published totals and findings, which have no checksums
     damaged INTEGER NOT NULL         -- damage has been found: the next scan checks the content and starts afresh
 ) STRICT;
-INSERT INTO cache_state VALUES (1, 0, 0, 1, 0, 0, 0);
+INSERT INTO cache_state VALUES (1, 0, 0, 1, 0, 0);
+
+-- Checksums over the plain rows, which have none of their own; store/seals.h lists the parts.
+CREATE TABLE cache_seal (
+    part INTEGER PRIMARY KEY,
+    hash INTEGER NOT NULL
+) STRICT;
 
 -- The settings, modules and probes that a map's current summaries were made with.
 CREATE TABLE cache_basis (

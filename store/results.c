@@ -68,6 +68,11 @@ void ws__store_sweep_results(ws_store *store)
 {
     WS_RUN(store, "DELETE FROM cache_result WHERE (map, key) IN (SELECT map, key FROM cache_retired r WHERE "
                   "NOT EXISTS (SELECT 1 FROM cache_node n WHERE n.map = r.map AND n.key = r.key))");
+    /* A summary that changed and changed back has a new number, below nodes that the way down found as they
+       were. */
+    WS_RUN(store, "UPDATE cache_result AS r SET summary = "
+                  "(SELECT summary FROM cache_node n WHERE n.map = r.map AND n.key = r.key) "
+                  "WHERE (map, key, summary) IN (SELECT map, key, summary FROM cache_retired)");
     WS_RUN(store, "DELETE FROM cache_summary WHERE id IN (SELECT summary FROM cache_retired)");
     WS_RUN(store, "DELETE FROM cache_retired");
 }

@@ -69,40 +69,6 @@ void ws__store_use_results(ws_store *store, ws_map_id map,
     }
 }
 
-static uint64_t hash_rows(uint64_t hash, ws_rows rows)
-{
-    while (ws__next_row(&rows)) {
-        while (rows.column < sqlite3_column_count(rows.statement)) {
-            int type = sqlite3_column_type(rows.statement, rows.column);
-            if (type == SQLITE_INTEGER) {
-                hash = ws__hash_number(hash, ws__column_count(&rows));
-                continue;
-            }
-            ws_blob bytes = ws__column_blob(&rows);
-            hash = ws__hash(hash + (uint64_t)type, bytes.bytes, bytes.size);
-        }
-    }
-    return hash;
-}
-
-static uint64_t hash_totals(ws_store *store)
-{
-    uint64_t hash = hash_rows(0, WS_QUERY(store, "SELECT scanned, starts_from_largest FROM cache_state"));
-    hash = hash_rows(hash, WS_QUERY(store, "SELECT * FROM cache_map_result ORDER BY map"));
-    hash = hash_rows(hash, WS_QUERY(store, "SELECT * FROM cache_finding_count ORDER BY map, kind"));
-    return hash_rows(hash, WS_QUERY(store, "SELECT * FROM cache_finding ORDER BY rank"));
-}
-
-void ws__store_seal_totals(ws_store *store)
-{
-    WS_RUN(store, "UPDATE cache_state SET seal = ?", WS_INT(hash_totals(store)));
-}
-
-bool ws__store_totals_are_sealed(ws_store *store)
-{
-    return (uint64_t)WS_RUN(store, "SELECT seal FROM cache_state") == hash_totals(store);
-}
-
 void ws__store_note_damage(ws_store *store)
 {
     WS_RUN(store, "UPDATE cache_state SET damaged = 1, stale = 1");

@@ -3,6 +3,7 @@
 #define WS_STORE_SOUNDNESS_H
 
 #include "store/results.h"
+#include "store/seals.h"
 
 /* SQLite's own check of pages and indexes. Calls `report` for its first few complaints. */
 void ws__store_check_pages(ws_store *store, void (*report)(void *context, const char *complaint),
@@ -22,11 +23,6 @@ void ws__store_use_originals(ws_store *store, ws_map_id map,
 /* The published results of a map. Of a row's figures, the map and the bounds are left out. */
 void ws__store_use_results(ws_store *store, ws_map_id map,
                            void (*use)(void *context, const ws_result_row *row), void *context);
-
-/* Published totals and findings are plain rows, so one checksum covers them all. It holds until they are
-   stale. */
-void ws__store_seal_totals(ws_store *store);
-bool ws__store_totals_are_sealed(ws_store *store);
 
 /* A note also makes the results stale. It stays until the cache is reset. */
 void ws__store_note_damage(ws_store *store);

@@ -7,6 +7,8 @@
 
 #include <sqlite3.h>
 
+extern const char ws__world_sql[], ws__cache_sql[];
+
 enum {
     WS_APPLICATION_ID = 0x57534442 /* "WSDB" */
 };

@@ -1,10 +1,9 @@
 /* A world file's log and transactions, its tables, and closing it. */
+#include "store/seals.h"
 #include "store/sql.h"
 
 #include <stdio.h>
 #include <string.h>
-
-extern const char ws__world_sql[], ws__cache_sql[];
 
 bool ws__store_is_blank(ws_store *store)
 {
@@ -120,6 +119,7 @@ void ws__store_reset_cache(ws_store *store)
     }
     ws__sql_script(store, ws__cache_sql);
     WS_RUN(store, "UPDATE world SET cache_version = ?", WS_INT(WS_CACHE_VERSION));
+    ws__store_seal(store, WS_SEAL_TABLES);
 }
 
 static void create_tables(ws_store *store)

@@ -29,7 +29,8 @@ static ws_status already_there(const char *path, ws_error *error)
 static ws_status check_destination(ws_world *world, const char *path, bool replace, ws_arena *arena,
                                    ws_error *error)
 {
-    const char *own = ws__real_path(ws__store_path(world->store), arena), *name = ws__path_from("/", path, arena);
+    const char *own = ws__real_path(ws__store_path(world->store), arena),
+               *name = ws__path_from("/", path, arena);
     bool is_own = strcmp(own, ws__real_path(path, arena)) == 0;
     for (size_t i = 0; i < WS_COUNT_OF(companions); i++)
         is_own |= strcmp(ws__path_from("/", beside(own, companions[i], arena), arena), name) == 0;
@@ -49,7 +50,8 @@ static ws_status check_destination(ws_world *world, const char *path, bool repla
 static ws_status copy_if_sound(ws_world *world, const char *draft, const char *path, uint64_t *bytes,
                                ws_error *error)
 {
-    ws_inspection inspection = {world, .skips_cache = true};
+    ws_inspection inspection = {world, .decodes = ws__store_has_noted_damage(world->store),
+                                .skips_cache = true};
     WS_TRY(ws__inspect(&inspection, error));
     WS_TRY(ws__inspection_verdict(&inspection, error));
     return ws__store_copy(world->store, draft, path, bytes, error);

@@ -1,6 +1,7 @@
 #include "stream/change/change.h"
 
 #include "store/results.h"
+#include "store/seals.h"
 #include "stream/paths.h"
 #include "stream/place_pack.h"
 
@@ -133,5 +134,6 @@ ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error)
         ws__store_advance_revision(store);
         ws__store_put_state(store, &state);
     }
+    ws__store_seal(store, WS_SEAL_MAPS);
     return ws__store_commit(store, error);
 }

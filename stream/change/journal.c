@@ -4,6 +4,7 @@
  */
 #include "stream/change/brush.h"
 #include "stream/change/change.h"
+#include "stream/verify/verify.h"
 
 #include <inttypes.h>
 
@@ -137,6 +138,7 @@ static ws_status take_step(void *context, ws_error *error)
     step->edit = WS_NEW(&step->arena, ws_stored_edit, 1);
     if (!step->edit)
         return WS_OUT_OF_MEMORY(error);
+    WS_TRY(ws__verify_for_edit(step->world, error));
     ws__change_begin(step->world);
     step->last = ws__store_last_edit(store);
     WS_TRY(ws__setup_load_maps(store, &step->before, error));

@@ -7,7 +7,7 @@
 #include "metrics/sight/sight.h"
 #include "partition/cell_set.h"
 #include "store/history.h"
-#include "store/soundness.h"
+#include "store/seals.h"
 #include "stream/change/change.h"
 #include "stream/pool.h"
 #include "stream/scan/ascent.h"
@@ -279,7 +279,7 @@ static ws_status publish(scan *run, ws_error *error)
     state.stale = false;
     state.starts_from_largest = run->top.solution.starts_from_largest;
     ws__store_put_state(run->store, &state);
-    ws__store_seal_totals(run->store);
+    ws__store_seal(run->store, WS_SEAL_TOTALS);
     return record_and_commit(run, error);
 }
 

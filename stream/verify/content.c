@@ -103,10 +103,12 @@ void ws__inspect_inputs(ws_inspection *inspection)
         ws__store_out_of_memory(store);
     if (ws__store_check(store, NULL) == WS_BAD_INPUT) /* a reader cannot add the name of a garbled key */
         ws__store_forget_failure(store);
-    if (status != WS_OK || !has_same_inputs(inspection, &setup, pack))
-        ws__found_lasting(inspection, "rules", 0,
-                          "the stored rules, markers or links are damaged; import all the world's sources "
-                          "again, with --rules if it has any");
+    if (status != WS_OK || !has_same_inputs(inspection, &setup, pack) ||
+        !ws__store_is_sealed(store, WS_SEAL_MAPS))
+        ws__found_lasting(
+            inspection, "rules", 0,
+            "the stored rules, markers, links or list of maps are damaged; import all the world's "
+            "sources again, with --rules if it has any");
     if (!inspection->skips_cache && !ws__is_intact(pack))
         ws__found_recomputable(inspection, "summary", 0, "the index of markers and links");
     ws__setup_free(&setup);

@@ -54,7 +54,7 @@ void ws__found_recomputable(ws_inspection *inspection, const char *part, ws_key 
     record(inspection, &(ws_damage){.part = part, .recomputable = true, .message = message}, key);
 }
 
-static void found_bad_page(void *context, const char *complaint)
+static void found_in_file(void *context, const char *complaint)
 {
     ws__found_lasting(context, "file", 0,
                       "the file is damaged (%s); restore a copy, or import into a new world", complaint);
@@ -68,6 +68,8 @@ static void inspect_maps(ws_inspection *inspection)
     inspection->state = ws__store_state(store);
     inspection->cells_total = ws__setup_cell_count(&inspection->setup);
     inspection->skips_cache |= !ws__store_has_cache(store);
+    if (ws__store_has_cache(store) && !ws__store_is_sealed(store, WS_SEAL_TABLES))
+        found_in_file(inspection, "a table's definition has changed");
     ws__inspect_inputs(inspection);
     for (uint32_t i = 0; ws__inspection_goes_on(inspection) && i < inspection->setup.map_count; i++) {
         inspection->setup.maps[i].model.side = inspection->setup.settings.cell_side;
@@ -77,14 +79,14 @@ static void inspect_maps(ws_inspection *inspection)
             ws__inspect_tree(inspection);
     }
     inspection->map = NULL;
-    if (!inspection->skips_cache && !inspection->state.stale && !ws__store_totals_are_sealed(store))
+    if (!inspection->skips_cache && !inspection->state.stale && !ws__store_is_sealed(store, WS_SEAL_TOTALS))
         ws__found_recomputable(inspection, "result", 0, "the list of totals and of marker and link findings");
 }
 
 ws_status ws__inspect(ws_inspection *inspection, ws_error *error)
 {
     ws_store *store = inspection->worker.store = inspection->world->store;
-    ws__store_check_pages(store, found_bad_page, inspection);
+    ws__store_check_pages(store, found_in_file, inspection);
     if (!ws__store_is_blank(store))
         inspect_maps(inspection);
     ws_error *failure = &inspection->failure;

@@ -71,7 +71,7 @@ ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error 
     ws_cache_state state = ws__store_state(store);
     /* A first scan reads every cell anyway, but would not miss one that is gone. */
     bool alarmed = suspicion == WS_ALARMED || ws__store_has_noted_damage(store) ||
-                   (!state.stale && !ws__store_totals_are_sealed(store)) ||
+                   (!state.stale && !ws__store_is_sealed(store, WS_SEAL_TOTALS)) ||
                    (!state.scanned && ws__store_count_cells(store) != ws__store_claimed_cells(store));
     bool looks = alarmed || (state.scanned && (suspicion == WS_THOROUGH || is_small(store)));
     WS_TRY(ws__store_check(store, error));
@@ -84,5 +84,14 @@ ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error 
     if (!inspection.lasting)
         return start_afresh(world, error);
     note_damage(store, NULL); /* the file may be past writing; the damage is what matters */
+    return ws__inspection_verdict(&inspection, error);
+}
+
+ws_status ws__verify_for_edit(ws_world *world, ws_error *error)
+{
+    if (!ws__store_has_noted_damage(world->store))
+        return ws__store_check(world->store, error);
+    ws_inspection inspection = {world, .decodes = true, .skips_cache = true};
+    WS_TRY(inspect_one_state(&inspection, error));
     return ws__inspection_verdict(&inspection, error);
 }

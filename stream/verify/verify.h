@@ -16,4 +16,7 @@ typedef enum ws_suspicion {
 /* Needs the writer's lock. Leaves a cache that can be trusted as far as it was checked, or fails. */
 ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error *error);
 
+/* Fails while noted damage awaits an import: an edit would seal damaged rows as sound. */
+ws_status ws__verify_for_edit(ws_world *world, ws_error *error);
+
 #endif

@@ -71,7 +71,8 @@ static uint64_t hash_queries(ws_world *world, const char *sql)
 
 uint64_t content_hash(ws_world *world)
 {
-    return hash_queries(world,
+    return hash_queries(
+        world,
         "SELECT cell_side, rules FROM world; SELECT * FROM map; SELECT * FROM source; SELECT * FROM name;"
         "SELECT map, key, hash, hex(data) FROM cell ORDER BY 1, 2; SELECT * FROM map_module;"
         "SELECT * FROM marker; SELECT * FROM link; SELECT * FROM edit; SELECT * FROM former_map;"
@@ -80,7 +81,8 @@ uint64_t content_hash(ws_world *world)
 
 uint64_t results_hash(ws_world *world)
 {
-    return hash_queries(world,
+    return hash_queries(
+        world,
         "SELECT * FROM cache_map_result; SELECT * FROM cache_finding; SELECT * FROM cache_finding_count;"
         "SELECT map, key, hex(r.data), hex(s.data) FROM cache_result r "
         "LEFT JOIN cache_summary s ON s.id = r.summary ORDER BY 1, 2");

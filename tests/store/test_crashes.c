@@ -29,7 +29,7 @@ enum {
 typedef struct trial {
     command command;
     ref_world *models[2]; /* before and after */
-    uint64_t results[2]; /* hashes of results that have been held against the naive audit, or 0 */
+    uint64_t results[2];  /* hashes of results that have been held against the naive audit, or 0 */
     uint64_t contents[2];
     int steps; /* that the command takes on the disk */
 } trial;

@@ -128,6 +128,8 @@ static const char *const lasting[][2] = {
     {"DELETE FROM cell WHERE " LAST, "map|room||map \"room\" has 15 cells instead of 16"},
     {"DELETE FROM cell WHERE " SECOND, "map|room||"},
     {"UPDATE former_cell SET data = substr(data, 2)", "original|room|1,0|"},
+    {"UPDATE map SET transform = zeroblob(96)", "rules|||"},
+    {"DELETE FROM map_module", "rules|||"},
     {"DELETE FROM marker WHERE kind = 'exit'", "rules|||"},
     {"UPDATE source SET defaults = replace(defaults, 'false', 'true')", "rules|||"},
     {"UPDATE source SET defaults = substr(defaults, 2)", "rules|||"},
@@ -148,8 +150,7 @@ START_TEST(a_scan_is_refused_until_an_import_mends_the_content)
     ck_assert_int_eq(count_files("copy"), 0);
 
     ws_edit_options elsewhere = tile_edit("wall", 1, 20);
-    if (ws_edit(world, &elsewhere, NULL, &error) == WS_OK) /* no other change may hide the damage */
-        undo_world(world);
+    ck_assert_int_eq(ws_edit(world, &elsewhere, NULL, &error), WS_DAMAGED);
     assert_scan_refused(world, "import");
 
     import_file(world, "kit.json", NULL, 0);
@@ -165,8 +166,8 @@ static void flip_bit_of_blob(const char *table, const char *column, test_random 
     sqlite3 *db;
     sqlite3_stmt *read, *write;
     char sql[2][160];
-    snprintf(sql[0], sizeof sql[0], "SELECT %s FROM %s LIMIT 1 OFFSET %d %% (SELECT count(*) FROM %s)", column,
-             table, random_between(random, 0, 999), table);
+    snprintf(sql[0], sizeof sql[0], "SELECT %s FROM %s LIMIT 1 OFFSET %d %% (SELECT count(*) FROM %s)",
+             column, table, random_between(random, 0, 999), table);
     snprintf(sql[1], sizeof sql[1], "UPDATE %s SET %s = ? WHERE %s = ?", table, column, column);
     sqlite3_open(WORLD, &db);
     ck_assert_int_eq(sqlite3_prepare_v2(db, sql[0], -1, &read, NULL), SQLITE_OK);
@@ -184,10 +185,14 @@ static void flip_bit_of_blob(const char *table, const char *column, test_random 
     sqlite3_close(db);
 }
 
-static const char *const blobs[][2] = {{"cell", "data"},          {"former_cell", "data"},
-                                       {"cache_summary", "data"}, {"cache_result", "data"},
-                                       {"cache_places", "data"},  {"cache_basis", "probes"},
-                                       {"cache_basis", "settings"}};
+static const char *const blobs[][2] = {{"cell", "data"},
+                                       {"former_cell", "data"},
+                                       {"cache_summary", "data"},
+                                       {"cache_result", "data"},
+                                       {"cache_places", "data"},
+                                       {"cache_basis", "probes"},
+                                       {"cache_basis", "settings"},
+                                       {"map", "transform"}};
 
 START_TEST(a_plain_scan_notices_one_flipped_bit_in_any_blob)
 {
@@ -199,7 +204,9 @@ START_TEST(a_plain_scan_notices_one_flipped_bit_in_any_blob)
         listener heard = {0};
         ws_world *world = open_heard(WORLD, &heard);
         if (strncmp(blobs[_i][0], "cache_", 6) != 0) {
-            assert_scan_refused(world, "of map \"room\" is damaged; import kit.json again");
+            assert_scan_refused(world, strcmp(blobs[_i][0], "map")
+                                           ? "of map \"room\" is damaged; import kit.json again"
+                                           : "list of maps are damaged");
             import_file(world, "kit.json", NULL, 0);
         }
         scan_as(world, model);
@@ -251,8 +258,9 @@ START_TEST(a_damaged_cell_of_a_large_world_stops_every_scan_once_it_is_known)
                      : _i == 1 ? ws_scan(world, &full, NULL, &error)
                                : ws_scan(world, NULL, NULL, &error),
                      WS_DAMAGED);
-    assert_scan_refused(world, _i == 3 ? "has 4224 cells instead of 4225; generate the map again"
-                                       : "cell (64, 64) of map \"terrain\" is damaged; generate the map again");
+    assert_scan_refused(world, _i == 3
+                                   ? "has 4224 cells instead of 4225; generate the map again"
+                                   : "cell (64, 64) of map \"terrain\" is damaged; generate the map again");
     ws_world_close(world);
     world = large_world();
     scan_world(world, NULL);

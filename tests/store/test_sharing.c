@@ -336,7 +336,8 @@ START_TEST(a_world_can_be_read_in_a_folder_that_cannot_be_written)
 {
     static const char *const files[] = {WORLD, WORLD "-wal", WORLD "-shm"};
     ref_world *model = rubble_room(1);
-    ck_assert(chmod("..", 0755) == 0 && chmod(".", 0755) == 0 && mkdir("out", 0) == 0 && chmod("out", 0777) == 0);
+    ck_assert(chmod("..", 0755) == 0 && chmod(".", 0755) == 0 && mkdir("out", 0) == 0 &&
+              chmod("out", 0777) == 0);
     ck_assert(mkdir("100% read?only#", 0755) == 0 && chdir("100% read?only#") == 0);
     leave_world((leftover)(_i / 2), model);
     for (size_t i = 0; i < WS_COUNT_OF(files); i++)
@@ -363,8 +364,10 @@ START_TEST(a_copy_replaces_a_file_only_when_asked_and_never_the_world)
     ws_world *world = open_world(WORLD, WS_OPEN_READ);
     write_text("taken", "precious");
     ck_assert_int_eq(symlink(WORLD, "alias"), 0);
-    static const char *const refused[][2] = {{"taken", "exists already"},      {".", "is a folder"},
-                                             {"alias", "is the world itself"}, {WORLD "-wal", "is the world itself"},
+    static const char *const refused[][2] = {{"taken", "exists already"},
+                                             {".", "is a folder"},
+                                             {"alias", "is the world itself"},
+                                             {WORLD "-wal", "is the world itself"},
                                              {"no/copy", "its folder does not exist"}};
     for (size_t i = 0; i < WS_COUNT_OF(refused); i++) {
         ck_assert_int_eq(ws_world_copy(world, refused[i][0], i > 0, NULL, &error), WS_BAD_INPUT);
