@@ -95,6 +95,8 @@ static void write_member(ws_blob member, bundle *files)
         return;
     char *path = files->paths[files->count++];
     snprintf(path, sizeof files->paths[0], BUNDLE_FOLDER "/%.*s", (int)name.size, (const char *)name.bytes);
+    if (files->count == 1 || find(name, "also") == 0)
+        files->sources[files->source_count++] = path;
     if (strcmp(path, BUNDLE_FOLDER "/rules.json") == 0)
         files->rules_path = path;
     ws_blob content = {member.bytes + name.size + 1, member.size - name.size - 1};

@@ -124,8 +124,9 @@ static ws_status read_rules(const char *path, ws_arena *arena, const char **json
     return WS_OK;
 }
 
-static ws_status read_source(const char *path, const char *rules_path, uint32_t cell_side, ws_error *error)
+static ws_status read_sources(const bundle *files, uint32_t cell_side, ws_error *error)
 {
+    const char *rules_path = files->rules_path;
     checker check = {0};
     ws_sink sink = {&check, begin_source, begin_map, number_name, put_cell, end_map, put_marker, put_link};
     ws_reading reading = {
@@ -133,19 +134,19 @@ static ws_status read_source(const char *path, const char *rules_path, uint32_t 
     check.reading = &reading;
     ws_status status = rules_path ? read_rules(rules_path, &check.arena, &reading.rules_json, error) : WS_OK;
     if (status == WS_OK)
-        status = ws__read_source(&reading, path, error);
+        status = ws__read_sources(&reading, files->sources, files->source_count, error);
     FUZZ_REQUIRE(status != WS_OK || !check.in_map);
     ws__arena_free(&check.arena);
     return fuzz_outcome(status, error);
 }
 
 /* What a reader has let through must be safe for the store and the metrics. */
-static ws_status audit(const char *path, const char *rules_path, uint32_t cell_side, ws_error *error)
+static ws_status audit(const bundle *files, uint32_t cell_side, ws_error *error)
 {
     ws_import_options import = WS_IMPORT_OPTIONS_INIT;
-    import.sources = &path;
-    import.source_count = 1;
-    import.rules_path = rules_path;
+    import.sources = files->sources;
+    import.source_count = files->source_count;
+    import.rules_path = files->rules_path;
     import.cell_side = cell_side;
     ws_scan_options scan = WS_SCAN_OPTIONS_INIT;
     scan.threads = 1;
@@ -162,11 +163,11 @@ static ws_status audit(const char *path, const char *rules_path, uint32_t cell_s
 
 static void look_through_folder(const bundle *files, uint32_t cell_side, bool guesses)
 {
-    const char *folder = BUNDLE_FOLDER;
+    const bundle folder = {.sources = {BUNDLE_FOLDER}, .source_count = 1, .rules_path = files->rules_path};
     ws_error error = {0};
-    read_source(folder, files->rules_path, cell_side, &error);
+    read_sources(&folder, cell_side, &error);
     if (guesses)
-        fuzz_outcome(ws_guess_rules(&folder, 1, "guessed.json", hear, discard, NULL, &error), &error);
+        fuzz_outcome(ws_guess_rules(folder.sources, 1, "guessed.json", hear, discard, NULL, &error), &error);
 }
 
 ws_status fuzz_sources(ws_blob input, ws_error *error)
@@ -177,11 +178,11 @@ ws_status fuzz_sources(ws_blob input, ws_error *error)
         return WS_FAIL(error, WS_BAD_INPUT, "no bundle");
     uint64_t dice = ws__hash(0, input.bytes, input.size);
     uint32_t cell_side = (uint32_t)WS_MIN_CELL_SIDE << (dice >> 32) % 3;
-    ws_status status = read_source(files.paths[0], files.rules_path, cell_side, error);
+    ws_status status = read_sources(&files, cell_side, error);
     if (fuzz_is_thorough || dice % FOLDER_SHARE == 1)
         look_through_folder(&files, cell_side, status != WS_INTERRUPTED);
     if (status == WS_OK && (fuzz_is_thorough || dice % AUDIT_SHARE == 0))
-        status = audit(files.paths[0], files.rules_path, cell_side, error);
+        status = audit(&files, cell_side, error);
     bundle_remove(&files);
     return status;
 }
