@@ -12,7 +12,7 @@ from harness import BAD_INPUT, FLOOR_AND_WALL, PROGRAM, ProgramTest, kit_of, poc
 MEMORY_CAP = 512 << 20
 # Sanitizers reserve terabytes of addresses.
 SANITIZED = any(sign in Path(PROGRAM).read_bytes() for sign in [b"__asan_init", b"__tsan_init"])
-CPU_SECONDS = 5  # no timing: it only stops a reader that believes the claim
+CPU_SECONDS = 10  # no timing: it only stops a reader that believes the claim
 # Just inside each reader's limits, where only the file's own size can give the claim away, and far past them.
 SIDES = [16384, 65536, 1 << 20, 1 << 24, (1 << 31) - 1, 1 << 32, (1 << 63) - 1]
 TILESET = '<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="4"/>'
@@ -43,9 +43,17 @@ def packed(compression, data):
     return f'<data encoding="base64" compression="{compression}">{base64.b64encode(data).decode()}</data>'
 
 
-def zstd_of_zeros(blocks):
+def zstd_run(blocks, byte=b"\0"):
     """A frame of run-length blocks, each 4 bytes for 128 KiB."""
-    return b"\x28\xb5\x2f\xfd\x00\x38" + b"\x02\x00\x10\x00" * (blocks - 1) + b"\x03\x00\x10\x00"
+    return b"\x28\xb5\x2f\xfd\x00\x38" + (b"\x02\x00\x10" + byte) * (blocks - 1) + b"\x03\x00\x10" + byte
+
+
+def in_chunks(data, width, height, count=1):
+    """An infinite map whose chunks lie side by side, and each hold what `data` does."""
+    head, content = data.removesuffix("</data>").split(">", 1)
+    chunks = (f'<chunk x="{n * (width + 64)}" y="0" width="{width}" height="{height}">{content}</chunk>'
+              for n in range(count))
+    return tmx(2, f'{head}>{"".join(chunks)}</data>', infinite=1)
 
 
 def ldtk(side, layout="Free"):
@@ -62,9 +70,10 @@ class HugeClaims(ProgramTest):
     def assert_capped_refusal(self, name, content, *command):
         self.write(name, content)
         self.assertLess(len(self.read(name)), 1 << 17)
-        with self.subTest(start=self.read(name)[:330]):
-            command = command or ("audit", name, "--threads", 1)
-            self.assertIn(name, self.run_program(*command, status=BAD_INPUT, preexec_fn=cap).stderr)
+        command = command or ("audit", name, "--threads", 1)
+        message = self.run_program(*command, status=BAD_INPUT, preexec_fn=cap).stderr
+        self.assertIn(name, message)
+        return message
 
     def test_moving_ai(self):
         for side in SIDES:
@@ -84,13 +93,31 @@ class HugeClaims(ProgramTest):
         for side in SIDES:
             for data in ['<data encoding="csv">1,0</data>', '<data><tile gid="1"/></data>',
                          '<data encoding="base64">AQAAAA==</data>', packed("zlib", zlib.compress(bytes(8))),
-                         packed("zstd", zstd_of_zeros(1))]:
+                         packed("zstd", zstd_run(1))]:
                 self.assert_capped_refusal("a.tmx", tmx(side, data))
 
     def test_tiled_chunks(self):
         for side in SIDES:
-            chunk = f'<chunk x="0" y="0" width="{side}" height="{side}">1,0</chunk>'
-            self.assert_capped_refusal("a.tmx", tmx(2, f'<data encoding="csv">{chunk}</data>', infinite=1))
+            self.assert_capped_refusal("a.tmx", in_chunks('<data encoding="csv">1,0</data>', side, side))
+
+    def test_tiled_data_that_ends_late(self):
+        three_quarters, padding = packed("zstd", zstd_run(6144, b"\1")), " " * 9000
+        self.assert_capped_refusal("a.tmx", tmx(16384, three_quarters) + padding)
+        self.assert_capped_refusal("a.tmx", in_chunks(three_quarters, 16384, 16384) + padding)
+
+    def test_tiled_data_that_is_whole_may_be_small(self):
+        data = packed("zstd", zstd_run(4096 * 4104 // 32768, b"\1"))
+        source = self.write("a.tmx", in_chunks(data, 4096, 4104))
+        self.run_program("import", source, "--db", "w.wsdb", preexec_fn=cap)
+        self.assertEqual(self.run_json("info", "w.wsdb")["maps"][0]["bounds"], [0, 0, 4095, 4103])
+
+    def test_tiled_strips(self):
+        blank = tmx(7, "").split("<layer")[0] + "</map>"
+        for size in ['width="1" height="16000000"', 'width="16000000" height="1"']:
+            self.assertIn("too narrow", self.assert_capped_refusal(
+                "a.tmx", blank.replace('width="7" height="7"', size)))
+        self.assertIn("too narrow", self.assert_capped_refusal(
+            "a.tmx", in_chunks(packed("zstd", zstd_run(1, b"\1")), 1, 32768, count=100)))
 
     def test_tiled_json(self):
         for side in SIDES:
@@ -100,7 +127,7 @@ class HugeClaims(ProgramTest):
                                                  "tileheight": 16, "layers": [layer], "tilesets": [], **size})
 
     def test_tiled_data_that_unpacks_to_gigabytes(self):
-        self.assert_capped_refusal("a.tmx", tmx(2, packed("zstd", zstd_of_zeros(20000))))
+        self.assert_capped_refusal("a.tmx", tmx(2, packed("zstd", zstd_run(20000))))
         self.assert_capped_refusal("a.tmx", tmx(2, packed("zlib", zlib.compress(bytes(1 << 26)))))
 
     def test_xml_entities_that_multiply(self):
@@ -135,6 +162,11 @@ class HugeClaims(ProgramTest):
         self.run_program("import", self.write("k.json", kit_of(pocket_scene("a"))), "--db", "w.wsdb")
         for row in ["0,1e300,0", "0,0,0,a,0,a,99999999999"]:
             self.assert_capped_refusal("r.csv", row, "stream", "w.wsdb", "--route", "r.csv", "--range", 8)
+
+    def test_baseline(self):
+        command = ["audit", self.write("k.json", kit_of(pocket_scene("a"))), "--baseline", "b.txt"]
+        for finding in [f"0,0,0 {1 << 70} 0,0,1,1", f"0,0,0 1 0,0,{1 << 40},{1 << 40}"]:
+            self.assert_capped_refusal("b.txt", f'worldscan baseline 1\n"a" trap {finding}\n', *command)
 
     def test_places_may_rightly_be_huge(self):
         far = (1 << 31) - 2

@@ -122,6 +122,7 @@ typedef struct ws_tiled_map {
     ws_tileset_uses tilesets;
     WS_LIST(const ws_tiled_layer *) layers; /* bottom first, groups before their content; no image layers */
 
+    uint64_t file_size; /* bytes */
     bool is_xml;
     ws_bulk_file json;
     ws_arena arena;

@@ -16,7 +16,8 @@ typedef struct ws_tiled_file {
     ws_tiled_paths other_files; /* that it names, each once */
 
     const cJSON *root;
-    uint64_t size; /* bytes */
+    uint64_t size;          /* bytes */
+    uint64_t narrow_length; /* tiles, of its narrow chunks together */
     bool is_xml;
     ws_arena xml_tree;
     ws_bulk_file json;

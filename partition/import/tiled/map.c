@@ -2,6 +2,7 @@
 #include "partition/import/tiled/file.h"
 
 #include "partition/import/source.h"
+#include "partition/import/tiled/canvas.h"
 #include "partition/text/words.h"
 
 #include <string.h>
@@ -10,7 +11,9 @@ enum {
     MAX_TILE_PIXELS = 1 << 20,
     MAX_TILES = 1 << 28,        /* of a finite map or a chunk */
     ALWAYS_PLAUSIBLE = 1 << 24, /* tiles */
-    MOST_TILES_PER_BYTE = 8192  /* zstd packs no tighter */
+    MOST_TILES_PER_BYTE = 8192, /* zstd packs no tighter */
+    NARROW_SIDE = 16,
+    MOST_NARROW_LENGTH = 1 << 18
 };
 
 static void check_area(ws_tiled_file *file, const cJSON *node, uint32_t width, uint32_t height)
@@ -22,6 +25,19 @@ static void check_area(ws_tiled_file *file, const cJSON *node, uint32_t width, u
     else if (area > ALWAYS_PLAUSIBLE && area / MOST_TILES_PER_BYTE > file->size)
         ws__tiled_fail(file, node, "a size of %u x %u tiles is more than a file of %llu bytes can hold",
                        width, height, (unsigned long long)file->size);
+}
+
+/* A canvas takes memory in square blocks, so a strip costs as much as if it were a block wide. */
+static void check_shape(ws_tiled_file *file, const cJSON *node, uint32_t width, uint32_t height)
+{
+    if (WS_MIN(width, height) >= NARROW_SIDE || WS_MAX(width, height) <= WS_BLOCK_SIDE)
+        return;
+    file->narrow_length += WS_MAX(width, height);
+    if (file->narrow_length > MOST_NARROW_LENGTH)
+        ws__tiled_fail(file, node,
+                       "a size of %u x %u tiles is too narrow: a map, or its chunks together, may be 262,144 "
+                       "tiles long if under 16 across; widen or split it",
+                       width, height);
 }
 
 static uint32_t side_of(ws_tiled_file *file, const cJSON *node, const char *key, uint32_t otherwise)
@@ -41,6 +57,8 @@ static void load_chunk(ws_tiled_file *file, const ws_tiled_map *map, const cJSON
     chunk.x = (int32_t)ws__tiled_whole(file, node, "x", INT32_MIN, INT32_MAX - (int64_t)chunk.width + 1);
     chunk.y = (int32_t)ws__tiled_whole(file, node, "y", INT32_MIN, INT32_MAX - (int64_t)chunk.height + 1);
     check_area(file, node, chunk.width, chunk.height);
+    if (map->infinite)
+        check_shape(file, node, chunk.width, chunk.height);
     if (!cJSON_IsArray(data) && !cJSON_IsString(data))
         ws__tiled_fail(file, node, "the layer %s has no tile data; save the map again from Tiled",
                        WS_QUOTE(layer->name));
@@ -128,8 +146,10 @@ static void load_map(ws_tiled_file *file, ws_tiled_map *map)
     map->tile_size.y = (double)ws__tiled_whole(file, root, "tileheight", 1, MAX_TILE_PIXELS);
     map->width = (uint32_t)ws__tiled_whole(file, root, "width", !map->infinite, WS_MAX_MAP_SIDE);
     map->height = (uint32_t)ws__tiled_whole(file, root, "height", !map->infinite, WS_MAX_MAP_SIDE);
-    if (!map->infinite)
+    if (!map->infinite) {
         check_area(file, root, map->width, map->height);
+        check_shape(file, root, map->width, map->height);
+    }
     WS_TILED_EACH (node, file, root, "tilesets")
         ws__tiled_load_tileset_use(file, node, &map->tilesets);
     load_layers(file, map, root, NULL);
@@ -144,6 +164,7 @@ ws_status ws__tiled_map_load(ws_tiled_library *library, const char *path, ws_til
     if (ws__tiled_ok(&file))
         load_map(&file, map);
     map->other_files = file.other_files;
+    map->file_size = file.size;
     map->is_xml = file.is_xml;
     map->json = file.json; /* chunks point into its tree */
     file.json = (ws_bulk_file){0};

@@ -25,7 +25,9 @@ typedef struct painter {
 } painter;
 
 enum {
-    GIDS_PER_REPORT = 1 << 22
+    GIDS_PER_REPORT = 1 << 22,
+    TRUSTED_TILES = 1 << 24,
+    TRUSTED_TILES_PER_BYTE = 256
 };
 
 static bool is_listed(const ws_collision_rule *rule, uint32_t id)
@@ -133,20 +135,27 @@ static ws_status paint_row(painter *paint, const uint32_t *gids, size_t count)
     return WS_OK;
 }
 
-static ws_status take_gids(void *context, const uint32_t *gids, size_t count)
+static ws_status count_gids(void *context, const uint32_t *gids, size_t count)
 {
+    (void)gids;
     painter *paint = context;
     paint->unreported += count;
-    for (size_t part; count; gids += part, count -= part) {
-        part = WS_MIN(count, paint->width - paint->column);
-        WS_TRY(paint_row(paint, gids, part));
-        paint->column = paint->column + part < paint->width ? paint->column + (uint32_t)part : 0;
-        paint->y += paint->column == 0;
-    }
     if (paint->unreported < GIDS_PER_REPORT)
         return WS_OK;
     paint->unreported = 0;
     return ws__source_report(paint->source); /* so that a large map can be interrupted */
+}
+
+static ws_status take_gids(void *context, const uint32_t *gids, size_t count)
+{
+    painter *paint = context;
+    for (size_t done = 0, part; done < count; done += part) {
+        part = WS_MIN(count - done, paint->width - paint->column);
+        WS_TRY(paint_row(paint, gids + done, part));
+        paint->column = paint->column + part < paint->width ? paint->column + (uint32_t)part : 0;
+        paint->y += paint->column == 0;
+    }
+    return count_gids(paint, gids, count);
 }
 
 static bool empty_blocks_in(const ws_tiled_settings *settings, const ws_tiled_layer *layer)
@@ -213,6 +222,18 @@ static void finish_block(void *context, ws_block *block, ws_box part)
     }
 }
 
+/* Such a file's data is decoded once without painting, to see that it is whole before it costs memory. */
+static bool claims_much_for_its_size(const ws_tiled_map *map)
+{
+    uint64_t tiles = map->infinite ? 0 : (uint64_t)map->width * map->height;
+    for (size_t i = 0; map->infinite && i < map->layers.count; i++) {
+        const ws_tiled_layer *layer = map->layers.items[i];
+        for (size_t k = 0; k < layer->chunks.count; k++)
+            tiles += (uint64_t)layer->chunks.items[k].width * layer->chunks.items[k].height;
+    }
+    return tiles > TRUSTED_TILES && tiles / TRUSTED_TILES_PER_BYTE > map->file_size;
+}
+
 ws_status ws__paint_layers(ws_member *member)
 {
     const ws_tiled_map *map = member->map;
@@ -222,6 +243,8 @@ ws_status ws__paint_layers(ws_member *member)
         return WS_OUT_OF_MEMORY(source->error);
     for (size_t i = 0; i < map->tilesets.count; i++)
         WS_TRY(ws__tiled_plane_series(member->plane, map->tilesets.items[i].tileset, &paint.series[i]));
+    if (claims_much_for_its_size(map))
+        WS_TRY(ws__tiled_read_data(map, &(ws_gid_receiver){&paint, begin_chunk, count_gids}, source->error));
     WS_TRY(ws__tiled_read_data(map, &(ws_gid_receiver){&paint, begin_chunk, take_gids}, source->error));
     if (!map->infinite && !ws__canvas_cover(&member->canvas, member->bounds))
         return WS_OUT_OF_MEMORY(source->error);
