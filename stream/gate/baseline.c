@@ -1,7 +1,5 @@
 #include "stream/gate/baseline.h"
 
-#include "metrics/model.h"
-
 #include <string.h>
 
 static uint64_t slot_of(const ws_baseline *baseline, const char *id)
@@ -36,36 +34,24 @@ ws_baseline_map *ws__baseline_add_map(ws_baseline *baseline, const char *id)
     return map;
 }
 
-static bool grow(ws_entries *entries)
+bool ws__entries_grow(ws_baseline *baseline, ws_entries *entries)
 {
     size_t capacity = entries->capacity ? 2 * entries->capacity : 4;
     ws_entry *items = realloc(entries->items, capacity * sizeof *items);
-    if (items) {
-        entries->items = items;
-        entries->capacity = capacity;
+    if (!items) {
+        baseline->arena.failed = true;
+        return false;
     }
-    return items != NULL;
+    entries->items = items;
+    entries->capacity = capacity;
+    return true;
 }
 
-static const ws_entry_label *copy_label(const ws_entry_label *label, ws_arena *arena)
+const ws_entry_label *ws__baseline_keep_label(ws_baseline *baseline, const ws_entry_label *label)
 {
     ws_entry_label own = *label;
-    own.name = ws__arena_text(arena, label->name);
-    return ws__arena_copy(arena, &own, sizeof own);
-}
-
-void ws__baseline_add(ws_baseline *baseline, ws_entries *entries, const ws_entry *entry)
-{
-    if (entries->count == entries->capacity && !grow(entries)) {
-        baseline->arena.failed = true;
-        return;
-    }
-    ws_entry *added = &entries->items[entries->count++];
-    *added = *entry;
-    if (entry->label)
-        added->label = copy_label(entry->label, &baseline->arena);
-    if (entries->count > 1 && ws__point_compare(added[-1].place, entry->place) >= 0 && !entries->unsorted)
-        entries->unsorted = ws__entry_compare(added - 1, added) > 0;
+    own.name = ws__arena_text(&baseline->arena, label->name);
+    return ws__arena_copy(&baseline->arena, &own, sizeof own);
 }
 
 void ws__baseline_finish(ws_baseline *baseline)
@@ -100,37 +86,16 @@ void ws_baseline_close(ws_baseline *baseline)
     free(baseline);
 }
 
-/* This follows ws__finding_id. A marker or link also keeps its height, to tell storeys apart. */
-ws_entry ws__entry_for(const ws_flaw *flaw, const ws_stored_finding *stored, ws_entry_label *label)
-{
-    ws_entry entry = {.place = flaw->at, .bounds = flaw->bounds, .tiles = flaw->weight.tiles};
-    if (stored && stored->message) {
-        *label = (ws_entry_label){.name = stored->name, .has_landing = flaw->kind == WS_KIND_LINK};
-        if (label->has_landing) {
-            label->landing[0] = (int32_t)(flaw->measure >> 32);
-            label->landing[1] = (int32_t)flaw->measure;
-        }
-        entry.label = label;
-        entry.place = stored->name ? flaw->at : (ws_point){0};
-    } else if (flaw->kind == WS_KIND_OCCLUSION) {
-        entry.place = (ws_point){ws_cell_of(flaw->at.x, WS_OCCLUSION_SQUARE) * WS_OCCLUSION_SQUARE,
-                                 ws_cell_of(flaw->at.y, WS_OCCLUSION_SQUARE) * WS_OCCLUSION_SQUARE, 0};
-    }
-    return entry;
-}
-
 ws_stored_finding ws__finding_for(const ws_entry *entry, const char *map, ws_kind kind)
 {
     const ws_entry_label *label = entry->label;
     ws_stored_finding finding = {.flaw = {.kind = kind,
                                           .weight = {WS_OTHER_FINDING, entry->tiles},
-                                          .at = entry->place,
+                                          .at = ws__entry_at(entry, kind),
                                           .bounds = entry->bounds},
                                  .map = map,
                                  .name = label ? label->name : NULL,
                                  .message = label ? "" : NULL};
-    if (kind == WS_KIND_OCCLUSION || (label && !label->name))
-        finding.flaw.at = (ws_point){entry->bounds.x0, entry->bounds.y0, 0};
     if (label && label->has_landing)
         finding.flaw.measure = (uint64_t)(uint32_t)label->landing[0] << 32 | (uint32_t)label->landing[1];
     return finding;

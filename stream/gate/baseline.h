@@ -2,6 +2,7 @@
 #ifndef WS_BASELINE_H
 #define WS_BASELINE_H
 
+#include "metrics/model.h"
 #include "partition/base/table.h"
 #include "store/results.h"
 
@@ -47,17 +48,40 @@ ws_baseline_map *ws__baseline_map(const ws_baseline *baseline, const char *id);
 /* Adds the map if need be. NULL if memory runs out. */
 ws_baseline_map *ws__baseline_add_map(ws_baseline *baseline, const char *id);
 
-/* Copies the entry's label. */
-void ws__baseline_add(ws_baseline *baseline, ws_entries *entries, const ws_entry *entry);
-
 /* Sorts and numbers the entries. */
 void ws__baseline_finish(ws_baseline *baseline);
 void ws__baseline_free(ws_baseline *baseline);
 
-/* The entry for a finding. It may point to `label`, which it then fills. */
-ws_entry ws__entry_for(const ws_flaw *flaw, const ws_stored_finding *stored, ws_entry_label *label);
+/* The entry for a finding. It may point to `label`, which it then fills. It follows ws__finding_id, but that
+   a marker or link keeps its height, to tell storeys apart. */
+static inline ws_entry ws__entry_for(const ws_flaw *flaw, const ws_stored_finding *stored,
+                                     ws_entry_label *label)
+{
+    ws_entry entry = {.place = flaw->at, .bounds = flaw->bounds, .tiles = flaw->weight.tiles};
+    if (stored && stored->message) {
+        *label = (ws_entry_label){.name = stored->name, .has_landing = flaw->kind == WS_KIND_LINK};
+        if (label->has_landing) {
+            label->landing[0] = (int32_t)(flaw->measure >> 32);
+            label->landing[1] = (int32_t)flaw->measure;
+        }
+        entry.label = label;
+        entry.place = stored->name ? flaw->at : (ws_point){0};
+    } else if (flaw->kind == WS_KIND_OCCLUSION) {
+        entry.place = (ws_point){ws_cell_of(flaw->at.x, WS_OCCLUSION_SQUARE) * WS_OCCLUSION_SQUARE,
+                                 ws_cell_of(flaw->at.y, WS_OCCLUSION_SQUARE) * WS_OCCLUSION_SQUARE, 0};
+    }
+    return entry;
+}
 
-/* The reverse, as far as an entry knows it. Like any stored finding, it has a message if it has a label. */
+/* Where to show it. The place of an occluded square or a whole map need not lie in its bounds. */
+static inline ws_point ws__entry_at(const ws_entry *entry, ws_kind kind)
+{
+    bool is_area = kind == WS_KIND_OCCLUSION || (entry->label && !entry->label->name);
+    return is_area ? (ws_point){entry->bounds.x0, entry->bounds.y0, 0} : entry->place;
+}
+
+/* The finding for an entry, as far as that knows it. Like any stored finding, it has a message if it has a
+ * label. */
 ws_stored_finding ws__finding_for(const ws_entry *entry, const char *map, ws_kind kind);
 
 int ws__label_compare(const ws_entry_label *a, const ws_entry_label *b);
@@ -71,6 +95,36 @@ static inline int ws__identity_compare(const ws_entry *a, const ws_entry *b)
 
 /* For qsort: by identity, then the most tiles first, then by bounds. */
 int ws__entry_compare(const void *left, const void *right);
+
+bool ws__entries_grow(ws_baseline *baseline, ws_entries *entries);
+const ws_entry_label *ws__baseline_keep_label(ws_baseline *baseline, const ws_entry_label *label);
+
+/* The room for one more entry, to be filled where it is; NULL if memory runs out. */
+static inline ws_entry *ws__baseline_next(ws_baseline *baseline, ws_entries *entries)
+{
+    return entries->count < entries->capacity || ws__entries_grow(baseline, entries)
+               ? &entries->items[entries->count]
+               : NULL;
+}
+
+/* Adds that entry, and copies its label. */
+static inline void ws__baseline_accept(ws_baseline *baseline, ws_entries *entries)
+{
+    ws_entry *added = &entries->items[entries->count++];
+    if (added->label)
+        added->label = ws__baseline_keep_label(baseline, added->label);
+    if (entries->count > 1 && !entries->unsorted && ws__point_compare(added[-1].place, added->place) >= 0)
+        entries->unsorted = ws__entry_compare(added - 1, added) > 0;
+}
+
+static inline void ws__baseline_add(ws_baseline *baseline, ws_entries *entries, const ws_entry *entry)
+{
+    ws_entry *next = ws__baseline_next(baseline, entries);
+    if (next) {
+        *next = *entry;
+        ws__baseline_accept(baseline, entries);
+    }
+}
 
 /* The index of the first entry whose identity is not before that of `wanted`. The nearer `hint` is to it,
    the faster. */

@@ -23,6 +23,7 @@ typedef struct file_reader {
     ws_writer start; /* of the last finding's line, up to its place */
     ws_kind kind;
     ws_entries *entries; /* of that map and kind */
+    ws_entry_label label;
     ws_writer name, split_line;
 } file_reader;
 
@@ -128,6 +129,7 @@ static const char *read_map_and_kind(file_reader *file, const char *line)
 
 static const char *read_label(file_reader *file, const char *at, ws_entry_label *label)
 {
+    *label = (ws_entry_label){0};
     at = read_name(file, skip(at, ' '), &label->name);
     if (!at)
         return expected(file, "the end of the line, or a marker's or link's id in quotes");
@@ -137,43 +139,59 @@ static const char *read_label(file_reader *file, const char *at, ws_entry_label 
     return at ? at : expected(file, "the link's landing as x,y");
 }
 
-static const char *read_place(const char *at, ws_entry *entry, const ws_entry_label *whole_map)
+static const char *read_place(const char *at, ws_entry *entry)
 {
-    static const char whole[] = " " WS_WHOLE_MAP;
+    static const ws_entry_label whole_map = {0};
+    static const char word[] = " " WS_WHOLE_MAP;
     ws_point *place = &entry->place;
     const char *end =
         read_coordinate(read_coordinate(read_coordinate(at, ' ', &place->x), ',', &place->y), ',', &place->z);
-    if (end || strncmp(at, whole, sizeof whole - 1) != 0)
+    entry->label = NULL;
+    if (end || strncmp(at, word, sizeof word - 1) != 0)
         return end;
-    entry->label = whole_map;
-    return at + sizeof whole - 1;
+    *entry = (ws_entry){.label = &whole_map};
+    return at + sizeof word - 1;
+}
+
+/* Without any, they are the one tile at the place. */
+static const char *read_bounds(const char *at, ws_entry *entry)
+{
+    ws_box *box = &entry->bounds;
+    if (!entry->label && (*at != ' ' || (!ws__is_digit(at[1]) && at[1] != '-'))) {
+        box->x0 = box->x1 = entry->place.x;
+        box->y0 = box->y1 = entry->place.y;
+        return at;
+    }
+    at = read_coordinate(read_coordinate(at, ' ', &box->x0), ',', &box->y0);
+    at = read_coordinate(read_coordinate(at, ',', &box->x1), ',', &box->y1);
+    return at && box->x0 <= box->x1 && box->y0 <= box->y1 ? at : NULL;
 }
 
 static const char *read_finding(file_reader *file, const char *at)
 {
-    ws_entry entry = {0};
-    ws_entry_label label = {0};
-    ws_box *box = &entry.bounds;
-    at = read_place(at, &entry, &label);
+    ws_entry *entry = ws__baseline_next(file->baseline, file->entries);
+    if (!entry)
+        return NULL;
+    entry->waived = false;
+    at = read_place(at, entry);
     if (!at)
         return expected(file, "the place as x,y,z");
-    at = read_count(skip(at, ' '), &entry.tiles);
-    if (!at || !entry.tiles)
+    at = read_count(skip(at, ' '), &entry->tiles);
+    if (!at || !entry->tiles)
         return expected(file, "the number of tiles, 1 or more");
-    at = read_coordinate(read_coordinate(at, ' ', &box->x0), ',', &box->y0);
-    at = read_coordinate(read_coordinate(at, ',', &box->x1), ',', &box->y1);
-    if (!at || box->x0 > box->x1 || box->y0 > box->y1)
+    at = read_bounds(at, entry);
+    if (!at)
         return expected(file, "the bounds as x0,y0,x1,y1, with the top left corner first");
     if (*at != '\n') {
-        if (!entry.label && *skip_blanks(at) != '\n') {
-            entry.label = &label;
-            at = read_label(file, at, &label);
+        if (!entry->label && *skip_blanks(at) != '\n') {
+            entry->label = &file->label;
+            at = read_label(file, at, &file->label);
         }
         at = skip_blanks(at);
         if (!at || *at != '\n')
             return at ? expected(file, "the end of the line") : NULL;
     }
-    ws__baseline_add(file->baseline, file->entries, &entry);
+    ws__baseline_accept(file->baseline, file->entries);
     return at + 1;
 }
 

@@ -49,12 +49,15 @@ static void count_all_as_new(trial *t)
 
 /* ---- By id ---- */
 
-static void keep_stranger(trial *t, ws_kind kind, const ws_entry *entry)
+static void keep_stranger(trial *t, const ws_flaw *flaw, const ws_stored_finding *stored, bool waived)
 {
+    ws_entry_label label;
+    ws_entry entry = ws__entry_for(flaw, stored, &label);
+    entry.waived = waived;
     if (!t->strangers && t->map->id)
         t->strangers = ws__baseline_add_map(&t->judgement->strangers, t->map->id);
     if (t->strangers)
-        ws__baseline_add(&t->judgement->strangers, &t->strangers->kinds[kind], entry);
+        ws__baseline_add(&t->judgement->strangers, &t->strangers->kinds[flaw->kind], &entry);
 }
 
 /* Markers and links may share an id, so the baseline may have it several times. */
@@ -82,8 +85,7 @@ static uint64_t try_finding(trial *t, const ws_waiver_set *waivers, const ws_fla
         ws_entry entry = ws__entry_for(flaw, stored, &label);
         const ws_entry *same = ws__accepted_entry(t->judgement, accepted, &entry);
         if (!same) {
-            entry.waived = waived;
-            keep_stranger(t, kind, &entry);
+            keep_stranger(t, flaw, stored, waived);
             return waived ? ws__standing_bit(WS_STANDING_WAIVED, kind)
                           : ws__standing_bit(WS_STANDING_NEW, kind) |
                                 ws__standing_bit(WS_STANDING_WORSENED, kind) |

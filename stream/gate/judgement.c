@@ -22,22 +22,6 @@ ws_judged_map *ws__judged_map(ws_judgement *judgement, const char *id)
     return &judgement->stray;
 }
 
-/* A walk of the tree meets each row of tiles from left to right, as the baseline is sorted. So the entry
-   after the last one found on that row is nearly always the next one wanted. */
-const ws_entry *ws__accepted_entry(ws_judgement *judgement, const ws_entries *accepted, const ws_entry *entry)
-{
-    uint32_t *hint =
-        &judgement->row_hints[((uint32_t)entry->place.y + accepted->first_number) % WS_ROW_HINTS];
-    size_t index = ws__entries_seek(accepted, entry, *hint);
-    bool found = index < accepted->count && ws__identity_compare(&accepted->items[index], entry) == 0;
-    *hint = (uint32_t)(index + found);
-    if (index + 3 < accepted->count) {
-        __builtin_prefetch(&accepted->items[index + 2]);
-        __builtin_prefetch(&accepted->items[index + 3]);
-    }
-    return found ? &accepted->items[index] : NULL;
-}
-
 static uint64_t former_tiles(ws_judgement *judgement, const ws_judged_map *map, ws_kind kind,
                              const ws_entry *entry)
 {
@@ -76,28 +60,6 @@ bool ws__node_may_have(const ws_judgement *judgement, const ws_judged_map *map, 
         if (standings & 1 && present & shared_kinds)
             return true;
     return false;
-}
-
-ws_stored_finding ws__fixed_finding(const ws_fixed_entry *fixed)
-{
-    ws_stored_finding finding = ws__finding_for(fixed->entry, fixed->map, fixed->kind);
-    finding.flaw.weight = ws__with_severity(finding.flaw.weight, fixed->severity);
-    return finding;
-}
-
-static int worst_first(const void *left, const void *right)
-{
-    const ws_fixed_entry *a = left, *b = right;
-    ws_stored_finding first = ws__fixed_finding(a), second = ws__fixed_finding(b);
-    int order = ws__flaw_compare(&first.flaw, a->map, &second.flaw, b->map);
-    return order ? order : ws__entry_compare(a->entry, b->entry);
-}
-
-void ws__sort_fixed(ws_judgement *judgement)
-{
-    if (!judgement->fixed_sorted)
-        WS_SORT(&judgement->fixed, worst_first);
-    judgement->fixed_sorted = true;
 }
 
 void ws__judgement_free(ws_judgement *judgement)

@@ -5,8 +5,8 @@
 #ifndef WS_JUDGEMENT_H
 #define WS_JUDGEMENT_H
 
-#include "stream/gate/baseline.h"
 #include "stream/gate/cover.h"
+#include "stream/gate/fixed.h"
 
 typedef struct ws_judged_map {
     const char *id;
@@ -16,13 +16,6 @@ typedef struct ws_judged_map {
     const ws_baseline_map *accepted; /* or NULL */
     ws_table node_standings; /* a node's key to the ws__standing_bit of all that may be in or under it */
 } ws_judged_map;
-
-typedef struct ws_fixed_entry {
-    const ws_entry *entry;
-    const char *map;
-    ws_kind kind;
-    ws_severity severity;
-} ws_fixed_entry;
 
 enum {
     WS_ROW_HINTS = 1 << 14
@@ -46,7 +39,6 @@ typedef struct ws_judgement {
     uint64_t *former_tiles; /* by their numbers */
 
     WS_LIST(ws_fixed_entry) fixed;
-    bool fixed_sorted;
 } ws_judgement;
 
 typedef struct ws_ruling {
@@ -76,9 +68,31 @@ void ws__judged_map_init(ws_judgement *judgement, ws_judged_map *map, const char
 /* For any id. One that the world lacks is valid until the next call. */
 ws_judged_map *ws__judged_map(ws_judgement *judgement, const char *id);
 
-/* The first of the baseline's entries that have this identity, or NULL. */
-const ws_entry *ws__accepted_entry(ws_judgement *judgement, const ws_entries *accepted,
-                                   const ws_entry *entry);
+/* The first of the baseline's entries that have this identity, or NULL. A walk of the tree meets each row of
+   tiles from left to right, as the baseline is sorted, so the entry after the last one found on that row is
+   nearly always the one wanted. */
+static inline const ws_entry *ws__accepted_entry(ws_judgement *judgement, const ws_entries *accepted,
+                                                 const ws_entry *entry)
+{
+    const ws_entry *items = accepted->items;
+    uint32_t *hint =
+        &judgement->row_hints[((uint32_t)entry->place.y + accepted->first_number) % WS_ROW_HINTS];
+    size_t index = *hint;
+    if (!index || index >= accepted->count || ws__identity_compare(&items[index], entry) != 0 ||
+        ws__identity_compare(&items[index - 1], entry) == 0) {
+        ws_entry wanted = *entry; /* a copy, so that the caller's can stay in registers */
+        index = ws__entries_seek(accepted, &wanted, index);
+        *hint = (uint32_t)index;
+        if (index == accepted->count || ws__identity_compare(&items[index], entry) != 0)
+            return NULL;
+    }
+    *hint = (uint32_t)index + 1;
+    if (index + 3 < accepted->count) {
+        __builtin_prefetch(&items[index + 2]);
+        __builtin_prefetch(&items[index + 3]);
+    }
+    return &items[index];
+}
 
 /* `stored` is NULL for a finding from the tree. `waivers` are the map's, or those of the finding's node. */
 ws_ruling ws__ruling(ws_judgement *judgement, const ws_judged_map *map, const ws_waiver_set *waivers,
@@ -87,10 +101,6 @@ ws_ruling ws__ruling(ws_judgement *judgement, const ws_judged_map *map, const ws
 /* False if no finding in or under the node has one of the `standings` and one of the `kinds`. */
 bool ws__node_may_have(const ws_judgement *judgement, const ws_judged_map *map, ws_key node,
                        uint32_t standings, uint32_t kinds);
-
-/* Puts `fixed` in the order of a listing. */
-void ws__sort_fixed(ws_judgement *judgement);
-ws_stored_finding ws__fixed_finding(const ws_fixed_entry *fixed);
 
 /* With the earlier ones. NULL is ignored. */
 void ws__judgement_free(ws_judgement *judgement);

@@ -74,11 +74,12 @@ static void offer_flaw(void *context, const ws_flaw *flaw)
 {
     const offering *to = context;
     ws_listing *listing = to->listing;
-    if (ws__listing_meets(listing, flaw->bounds) &&
-        (!to->sifted ||
-         wants(listing,
-               ws__ruling(listing->snapshot->judgement, to->sifted, &to->waivers, flaw, NULL).standing)))
-        ws__listing_offer(listing, &(ws_item){.flaw = *flaw, .map = to->map});
+    ws_item item = {.flaw = *flaw, .map = to->map};
+    if (!ws__listing_meets(listing, flaw->bounds) || !ws__listing_has_room_for(listing, &item))
+        return;
+    ws_judgement *judgement = listing->snapshot->judgement;
+    if (!to->sifted || wants(listing, ws__ruling(judgement, to->sifted, &to->waivers, flaw, NULL).standing))
+        ws__listing_offer(listing, &item);
 }
 
 static void open_node(ws_listing *listing, const ws_listed_node *node)
@@ -211,18 +212,30 @@ static bool hand_out_present(finding_listing *findings)
     return ws__listing_run(&findings->listing) && hand_out_stored(findings, NULL);
 }
 
-static void hand_out_fixed(finding_listing *findings, ws_judgement *judgement)
+static bool wants_fixed(const ws_listing *listing, const ws_fixed_entry *fixed)
 {
-    const ws_listing *listing = &findings->listing;
-    ws__sort_fixed(judgement);
-    for (size_t i = 0; i < judgement->fixed.count; i++) {
-        ws_stored_finding brief = ws__fixed_finding(&judgement->fixed.items[i]);
-        ws_ruling ruling = {.standing = WS_STANDING_FIXED, .former_tiles = brief.flaw.weight.tiles};
-        if (ws__listing_wants(listing, brief.flaw.kind) && wants_severity(listing, &brief.flaw) &&
-            ws__listing_meets(listing, brief.flaw.bounds) &&
-            (!listing->query.map || !strcmp(listing->query.map, brief.map)) &&
-            !hand_out_as(findings, &brief, ruling))
-            return;
+    return ws__listing_wants(listing, fixed->kind) && listing->query.severities >> fixed->severity & 1 &&
+           ws__listing_meets(listing, fixed->entry->bounds) &&
+           (!listing->query.map || !strcmp(listing->query.map, fixed->map));
+}
+
+static void hand_out_fixed(finding_listing *findings, const ws_judgement *judgement)
+{
+    ws_listing *listing = &findings->listing;
+    ws_fixed_queue queue;
+    WS_PREPARE(&listing->arena, &queue, judgement->fixed.count);
+    if (!queue.items) {
+        ws__store_out_of_memory(listing->snapshot->world->store);
+        return;
+    }
+    for (size_t i = 0; i < judgement->fixed.count; i++)
+        if (wants_fixed(listing, &judgement->fixed.items[i]))
+            queue.items[queue.count++] = &judgement->fixed.items[i];
+    ws__fixed_queue_order(&queue);
+    for (bool goes_on = true; goes_on && queue.count;) {
+        ws_stored_finding brief = ws__fixed_queue_take(&queue);
+        goes_on =
+            hand_out_as(findings, &brief, (ws_ruling){WS_STANDING_FIXED, brief.flaw.weight.tiles, NULL});
     }
 }
 

@@ -45,9 +45,14 @@ static bool misses_page(const ws_listing *listing, const ws_item *item)
     return listing->page.count == listing->page_size && compare(item, &listing->page.items[0]) > 0;
 }
 
+bool ws__listing_has_room_for(const ws_listing *listing, const ws_item *item)
+{
+    return !misses_page(listing, item) && (!listing->has_cursor || compare(item, &listing->cursor) > 0);
+}
+
 void ws__listing_offer(ws_listing *listing, const ws_item *item)
 {
-    if (misses_page(listing, item) || (listing->has_cursor && compare(item, &listing->cursor) <= 0))
+    if (!ws__listing_has_room_for(listing, item))
         return;
     if (listing->page.count == listing->page_size)
         heap_replace_top(&listing->page, LAST_ON_TOP, *item);

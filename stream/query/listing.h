@@ -63,6 +63,8 @@ ws_status ws__listing_open(ws_listing *listing, const ws_listing_kind *kind, ws_
 bool ws__listing_run(ws_listing *listing);
 ws_status ws__listing_close(ws_listing *listing, ws_error *error);
 
+/* Whether the item would get onto the page, for a caller whose own test of it costs more. */
+bool ws__listing_has_room_for(const ws_listing *listing, const ws_item *item);
 void ws__listing_offer(ws_listing *listing, const ws_item *item);
 
 /* For a listing by place: whether an item at this point or after it could still get onto the page. */
