@@ -79,6 +79,7 @@ CREATE TABLE cache_map_result (
 ) STRICT;
 
 -- The findings that belong to no node: markers, links, and those about a whole map.
+-- The kind -1 is a marker's finding that the rules turn off.
 CREATE TABLE cache_finding (
     rank INTEGER PRIMARY KEY,        -- worst first
     kind INTEGER NOT NULL, urgency INTEGER NOT NULL, tiles INTEGER NOT NULL, measure INTEGER NOT NULL,
@@ -118,7 +119,7 @@ CREATE VIEW marker_and_link_findings AS
 SELECT CASE WHEN f.reason IS NULL THEN 'marker' ELSE 'link' END AS kind, f.map, f.x, f.y, f.z, f.name,
        f.reason, f.file, f.line, f.message, s.stale
 FROM cache_state s, cache_finding f
-WHERE f.name IS NOT NULL;
+WHERE f.name IS NOT NULL AND f.kind >= 0;
 
 CREATE VIEW scan_history AS
 SELECT s.number, s.time, s.label, s.maps, s.cells, s.walkable AS walkable_tiles,

@@ -2,6 +2,10 @@
 
 #include "store/sql.h"
 
+enum {
+    SILENCED_KIND = -1
+};
+
 ws_cache_state ws__store_state(ws_store *store)
 {
     ws_cache_state state = {.stale = true};
@@ -142,11 +146,22 @@ void ws__store_put_finding(ws_store *store, const ws_stored_finding *finding)
     WS_RUN(
         store,
         "INSERT OR IGNORE INTO cache_finding VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        WS_INT_IF(finding->rank, finding->rank), WS_INT(flaw->kind), WS_INT(flaw->weight.urgency),
-        WS_INT(flaw->weight.tiles), WS_INT(flaw->measure), WS_TEXT(finding->map), WS_INT(flaw->at.x),
-        WS_INT(flaw->at.y), WS_INT(flaw->at.z), WS_INT(flaw->bounds.x0), WS_INT(flaw->bounds.y0),
-        WS_INT(flaw->bounds.x1), WS_INT(flaw->bounds.y1), WS_TEXT(finding->name), WS_TEXT(finding->reason),
-        WS_TEXT(finding->file), WS_INT(finding->line), WS_TEXT(finding->message));
+        WS_INT_IF(finding->rank, finding->rank), WS_INT(finding->silenced ? SILENCED_KIND : (int)flaw->kind),
+        WS_INT(flaw->weight.urgency), WS_INT(flaw->weight.tiles), WS_INT(flaw->measure),
+        WS_TEXT(finding->map), WS_INT(flaw->at.x), WS_INT(flaw->at.y), WS_INT(flaw->at.z),
+        WS_INT(flaw->bounds.x0), WS_INT(flaw->bounds.y0), WS_INT(flaw->bounds.x1), WS_INT(flaw->bounds.y1),
+        WS_TEXT(finding->name), WS_TEXT(finding->reason), WS_TEXT(finding->file), WS_INT(finding->line),
+        WS_TEXT(finding->message));
+}
+
+bool ws__store_marker_has_finding(ws_store *store, const ws_marker *marker)
+{
+    return WS_RUN(store,
+                  "SELECT 1 FROM cache_finding WHERE kind IN (?, ?) AND map = ? AND x = ? AND y = ? "
+                  "AND name = ? AND line = ?",
+                  WS_INT(WS_KIND_MARKER), WS_INT(SILENCED_KIND), WS_TEXT(marker->spot.map),
+                  WS_INT(marker->spot.at.x), WS_INT(marker->spot.at.y), WS_TEXT(marker->id),
+                  WS_INT(marker->origin.line)) != 0;
 }
 
 bool ws__store_next_finding(ws_store *store, int64_t rank, uint32_t kinds, const char *map, ws_box box,

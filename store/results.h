@@ -4,6 +4,7 @@
 
 #include "metrics/rank.h"
 #include "partition/kinds.h"
+#include "partition/places.h"
 #include "store/tree.h"
 
 typedef struct ws_cache_state {
@@ -59,6 +60,7 @@ typedef struct ws_stored_finding {
     const char *name, *reason, *file; /* or NULL */
     uint64_t line;
     const char *message;
+    bool silenced; /* a marker's that the rules turn off: it is never listed, but advice still needs it */
 } ws_stored_finding;
 
 /* A `rank` of 0 puts it last. */
@@ -67,5 +69,8 @@ void ws__store_put_finding(ws_store *store, const ws_stored_finding *finding);
 /* The first after `rank` that is of one of the `kinds`, on `map` unless that is NULL, and meets the box. */
 bool ws__store_next_finding(ws_store *store, int64_t rank, uint32_t kinds, const char *map, ws_box box,
                             ws_arena *arena, ws_stored_finding *finding);
+
+/* Silenced or not. */
+bool ws__store_marker_has_finding(ws_store *store, const ws_marker *marker);
 
 #endif

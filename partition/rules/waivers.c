@@ -71,7 +71,8 @@ static ws_status read_waiver(ws_json *json, const cJSON *item, ws_arena *arena, 
     if (!waiver->has_kind && !waiver->has_box && !waiver->map && !waiver->marker)
         return WS_JSON_FAIL(
             json, item, "this would waive every finding; give a \"kind\", \"map\", \"box\" or \"marker\"");
-    waiver->line = cJSON_IsNumber(line) && line->valueint > 0 ? (uint64_t)line->valueint : 0;
+    if (cJSON_IsNumber(line) && line->valuedouble > 0 && line->valuedouble <= INT32_MAX)
+        waiver->line = (uint64_t)line->valuedouble;
     return WS_OK;
 }
 

@@ -144,13 +144,8 @@ static void look_at_places(subject *s)
 /* A marker that is not reached is a stored finding. */
 static bool is_reached(const subject *s, const ws_marker *marker)
 {
-    ws_stored_finding finding = {0};
-    while (ws__store_next_finding(snapshot_of(s)->world->store, finding.rank, 1U << WS_KIND_MARKER,
-                                  marker->spot.map, ws__spot_box(&marker->spot, 1, 1), &s->adviser->arena,
-                                  &finding))
-        if (finding.name && strcmp(finding.name, marker->id) == 0 && finding.line == marker->origin.line)
-            return ws__marker_is(marker, "keepOut");
-    return !ws__marker_is(marker, "keepOut");
+    return ws__store_marker_has_finding(snapshot_of(s)->world->store, marker) ==
+           ws__marker_is(marker, "keepOut");
 }
 
 /* Notes the key as the one that is missing, unless it can be had. */

@@ -32,11 +32,13 @@ bool ws__top_solve(ws_top *top, const ws_setup *setup, const ws_key *root_keys, 
 static void add_finding(ws_top *top, uint32_t map, ws_stored_finding finding)
 {
     ws_severities severities = ws__setup_severities(top->setup, map);
-    if (ws__is_off(severities, finding.flaw.kind))
+    finding.silenced = ws__is_off(severities, finding.flaw.kind);
+    if (finding.silenced && finding.flaw.kind != WS_KIND_MARKER)
         return;
     finding.flaw.weight =
         ws__with_severity(finding.flaw.weight, ws__severity_of(severities, finding.flaw.kind));
-    (map == WS_NO_MAP ? top->stray_counts : top->results[map].figures.finding_counts)[finding.flaw.kind]++;
+    (map == WS_NO_MAP ? top->stray_counts : top->results[map].figures.finding_counts)[finding.flaw.kind] +=
+        !finding.silenced;
     (void)WS_PUSH(&top->arena, &top->findings, finding);
 }
 

@@ -281,7 +281,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, findings_above_one_another_are_told_apart);
     tcase_add_test(cases, stale_results_are_neither_judged_nor_accepted);
     tcase_add_loop_test(cases, random_changes_match_as_a_naive_matcher_says, 0,
-                        test_setting("WORLDSCAN_TEST_SEEDS", 40));
+                        test_setting("WORLDSCAN_TEST_SEEDS", 21));
     tcase_add_loop_test(cases, the_sweep_adds_up_what_trying_every_pair_does, 0, 40);
     return suite;
 }

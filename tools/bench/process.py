@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     seconds: float
     peak_bytes: int
     output: bytes
+    processor_seconds: float
 
 
 @contextmanager
@@ -50,7 +51,7 @@ def run(command: Sequence[object], processors: Optional[int] = None, accept: Seq
             child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in accept:
         raise Failure(f"exit status {child.returncode} from: {' '.join(words)}")
-    return Outcome(seconds, usage.ru_maxrss * 1024, output)
+    return Outcome(seconds, usage.ru_maxrss * 1024, output, usage.ru_utime + usage.ru_stime)
 
 
 def alternate(runs: int, first: Callable[[], float], second: Callable[[], float]) -> tuple[float, float]:

@@ -3,6 +3,7 @@ from collections.abc import Callable, Iterator
 from typing import Optional
 
 import edit_rows
+import gate_rows
 import link_rows
 import stream_rows
 import tiled_rows
@@ -110,6 +111,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "realtime": stream_rows.realtime,
     "roaming": stream_rows.roaming,
     "links": link_rows.links,
+    "gate": gate_rows.million_findings,
     "mana-world": tiled_rows.mana_world,
     "tiled-memory": tiled_rows.memory,
 }
