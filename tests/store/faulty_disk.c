@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -20,8 +21,7 @@ typedef struct file_kind {
 static sqlite3_vfs faulty_vfs, *real_vfs;
 static file_kind kinds[MOST_KINDS];
 static uv_mutex_t kinds_mutex;
-static atomic_int planned_fault, planned_step, steps;
-static atomic_bool struck;
+static atomic_int planned_fault, planned_step, steps, struck;
 
 static const sqlite3_io_methods *real_methods(const sqlite3_file *file)
 {
@@ -33,8 +33,8 @@ static disk_fault next_step(bool needs_space)
     int step = steps++;
     disk_fault fault = (disk_fault)planned_fault;
     bool strikes = fault == FILL_UP ? needs_space && step >= planned_step : fault && step == planned_step;
-    if (strikes)
-        struck = true;
+    if (strikes && struck < 0)
+        struck = step;
     return strikes ? fault : NO_FAULT;
 }
 
@@ -133,7 +133,7 @@ void plan_fault(disk_fault fault, int step)
     planned_fault = (int)fault;
     planned_step = step;
     steps = 0;
-    struck = false;
+    struck = -1;
 }
 
 int disk_steps(void)
@@ -141,7 +141,7 @@ int disk_steps(void)
     return steps;
 }
 
-bool fault_has_struck(void)
+int struck_step(void)
 {
     return struck;
 }

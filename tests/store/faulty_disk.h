@@ -3,8 +3,6 @@
 #ifndef TEST_FAULTY_DISK_H
 #define TEST_FAULTY_DISK_H
 
-#include <stdbool.h>
-
 typedef enum disk_fault {
     NO_FAULT,
     KILL,     /* SIGKILL, in the middle of the step if that is a write */
@@ -17,6 +15,8 @@ void install_faulty_disk(void);
 /* Counts steps afresh, from 0. */
 void plan_fault(disk_fault fault, int step);
 int disk_steps(void);
-bool fault_has_struck(void);
+
+/* The step at which the fault first struck, or -1. */
+int struck_step(void);
 
 #endif

@@ -215,8 +215,9 @@ static void fail_each_step(int chosen, disk_fault fault, const char *words)
         rewind_world(&test);
         plan_fault(fault, step);
         ws_status status = run(test.command, 1 + (uint32_t)step % 2, &error);
-        if (!fault_has_struck() && status == WS_OK)
+        if (struck_step() < 0 && status == WS_OK)
             continue;
+        step = WS_MAX(step, struck_step()); /* a full disk waits for a step that needs space */
         ck_assert_msg(status == WS_OK || (status == WS_IO_FAILED && strstr(error.message, words) &&
                                           strstr(error.message, WORLD)),
                       "step %d: status %d: %s", step, status, error.message);
@@ -247,7 +248,7 @@ START_TEST(a_copy_that_fails_leaves_the_file_that_was_there)
     store_room(model);
     ws_world *world = open_world(WORLD, WS_OPEN_READ);
     int failures = 0;
-    for (int step = 0; step == 0 || fault_has_struck(); step++) {
+    for (int step = 0; step == 0 || struck_step() >= 0; step++) {
         write_text("copy.wsdb", "precious");
         plan_fault(_i ? FILL_UP : FAIL_ONE, step);
         ws_status status = ws_world_copy(world, "copy.wsdb", true, NULL, &error);
