@@ -121,3 +121,7 @@ class Together(GateTest):
             self.run_program("audit", "k.json", "--baseline", "accepted", "--threads", 5, "--cell", 4,
                              "--out", "again-" + file, status=FINDINGS)
             self.assertEqual(self.read("again-" + file), self.read(file))
+
+    def test_text_is_the_same_on_any_threads(self):
+        self.make_one_of_each()
+        self.assertEqual(self.judge("--full", "--threads", 1), self.judge("--full", "--threads", 5))

@@ -49,6 +49,14 @@ class Watching(ProgramTest):
         self.assertEqual(self.save("k.json", lane("...."))[1]["findingCounts"], {})
         self.assertEqual(self.stop(CLEAN), "")
 
+    def test_each_round_is_judged_by_the_baseline(self):
+        self.audit_into_world(self.write("k.json", lane("..#.#.")))
+        self.run_program("baseline", "w.wsdb", "--out", "accepted")
+        self.assertEqual(self.watch("k.json", "--baseline", "accepted")[1]["failing"], 0)
+        self.assertEqual(self.save("k.json", lane("..#.#.."))[1]["gate"]["worsened"], 1)
+        self.assertEqual(self.save("k.json", lane("....#."))[1]["gate"]["fixed"], 1)
+        self.stop(CLEAN)
+
     def test_a_save_in_place_that_keeps_size_and_time(self):
         self.watch(self.write("k.json", lane("....")))
         facts = os.stat(self.folder / "k.json")

@@ -14,8 +14,7 @@ static ws_status scan(session *current, const char *new_rules)
     if (status == WS_OK && current->args.verbose)
         session_tell(
             current, STYLE_PLAIN, "scan",
-            phrase_of("%s in %.3f s", prose_scan_work(&current->report.work).text, seconds_now() - started)
-                .text);
+            phrase_of("%s in %.3f s", prose_scan_work(&current->report).text, seconds_now() - started).text);
     return status;
 }
 
@@ -53,7 +52,7 @@ const command scan_command = {
                    "--limit is given. Exits 1 if there are errors, other than those that are "
                    "waived or no worse than in --baseline.",
     .examples = {"scan world.wsdb", "scan world.wsdb --rules stricter.json",
-                 "scan world.wsdb --baseline worldscan.baseline --report junit=scan.xml",
+                 "scan world.wsdb --baseline worldscan.baseline --report junit=r.xml",
                  "scan world.wsdb --full --threads 4 --format json --out report.json"},
     .operand = "a world file",
     .most_operands = 1,

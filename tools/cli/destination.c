@@ -133,7 +133,7 @@ ws_status destination_check(const char *path, ws_error *error)
     if (!destination_is_file(path)) /* opening a pipe to try it would end its reader's input */
         return access(path, W_OK) == 0 ? WS_OK : refuse(path, errno, error);
     if (holds_database(path))
-        return fail(error, WS_BAD_INPUT, "the report would overwrite the database %s; choose another file",
+        return fail(error, WS_BAD_INPUT, "the output would overwrite the database %s; choose another file",
                     path);
     destination trial;
     int descriptor = open_draft(&trial, path);

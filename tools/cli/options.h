@@ -69,8 +69,8 @@ typedef struct arguments {
     coordinates_value at, box, near, radius;
     uint32_t kinds, standings;
     bool cells, tiles, source_units;
-    number_value limit;
     bool explain;
+    number_value limit;
 
     const char *route;
     number_value range, margin, cache, block;

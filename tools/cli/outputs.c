@@ -49,7 +49,7 @@ static ws_status spare(const char *report_path, const char *role, const char *pa
 {
     if (!path || !paths_meet(report_path, path))
         return WS_OK;
-    return fail(error, WS_BAD_INPUT, "the report would overwrite %s %s; choose another file", role, path);
+    return fail(error, WS_BAD_INPUT, "the output would overwrite %s %s; choose another file", role, path);
 }
 
 static ws_status spare_named_files(session *current, const char *path)

@@ -40,6 +40,7 @@ void session_begin(session *current, const char *const *command_line)
                                .limit_chosen = limit->given,
                                .command_line = command_line,
                                .operands = current->args.operands,
+                               .verbose = current->args.verbose,
                                .rules_given = current->args.rules,
                                .interrupted = &interrupted,
                                .error = &current->error};

@@ -142,10 +142,14 @@ void rank_map(ranked_map *ranked, size_t count, ranked_map entry)
         ranked[place] = entry;
 }
 
-phrase prose_scan_work(const ws_work *work)
+phrase prose_scan_work(const report *run)
 {
-    return phrase_of("Decoded %s of %s (%s, vector code %s)", grouped(work->cells_decoded).text,
-                     counted(work->cells_total, "cell").text, counted(work->threads, "thread").text,
+    const ws_work *work = &run->work;
+    phrase cells = phrase_of("Decoded %s of %s", grouped(work->cells_decoded).text,
+                             counted(work->cells_total, "cell").text);
+    if (!run->verbose && !run->out->terminal)
+        return cells;
+    return phrase_of("%s (%s, vector code %s)", cells.text, counted(work->threads, "thread").text,
                      work->simd);
 }
 

@@ -62,8 +62,9 @@ figure_changes prose_figure_changes(const ws_map *before, const ws_map *after);
 /* "1.5 MiB" */
 phrase prose_bytes(uint64_t bytes);
 
-/* "Decoded 16 of 16 cells (2 threads, vector code avx2)" */
-phrase prose_scan_work(const ws_work *work);
+/* "Decoded 16 of 16 cells (2 threads, vector code avx2)". Like a duration, the part that depends on the
+ * machine is for a terminal; or for --verbose. */
+phrase prose_scan_work(const report *run);
 
 /* " in 0.25 s" on a terminal. Elsewhere it is empty, so that saved reports can be compared. */
 phrase prose_duration(const report *run);

@@ -78,14 +78,15 @@ typedef struct module_totals {
 } module_totals;
 
 typedef struct report {
-    report_subject subject;
     ws_snapshot *snapshot;
     const ws_gate *gate; /* NULL until the snapshot's findings have been judged */
     ws_work work;
     bool imported; /* `work` has the figures of an import */
     bool rules_given;
+    bool verbose;
     double seconds;
 
+    report_subject subject;
     report_items items;
     ws_query query;
     bool limit_chosen;       /* query.limit is the user's, not the default */

@@ -230,6 +230,6 @@ ws_status write_text_audit(report *run)
         lacks_warp_rules(run) || seems_to_lack_links(totals))
         suggest_next_steps(run, &shown, totals);
     text_end_line(run->out);
-    text_line(run->out, STYLE_DIM, "%s%s.", prose_scan_work(&run->work).text, prose_duration(run).text);
+    text_line(run->out, STYLE_DIM, "%s%s.", prose_scan_work(run).text, prose_duration(run).text);
     return WS_OK;
 }
