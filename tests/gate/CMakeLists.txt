@@ -1,4 +1,4 @@
 add_library(test_gating STATIC gating.c)
-target_link_libraries(test_gating PUBLIC test_worlds)
+target_link_libraries(test_gating PUBLIC test_watcher)
 
 worldscan_check_suites(test_gating)

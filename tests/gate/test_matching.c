@@ -192,10 +192,24 @@ static void disturb(test_random *random, ref_world *model)
     }
 }
 
+/* The naive matcher tries every pair. */
+static ref_world *world_of_few_findings(test_random *random)
+{
+    for (;;) {
+        ref_world *model = ref_random_world(random);
+        ref_audit *audit = ref_audit_new(model);
+        bool few = audit->finding_count <= 1000;
+        ref_audit_free(audit);
+        if (few)
+            return model;
+        ref_world_free(model);
+    }
+}
+
 START_TEST(random_changes_match_as_a_naive_matcher_says)
 {
     test_random random = {(uint64_t)_i + 1};
-    ref_world *model = ref_random_world(&random);
+    ref_world *model = world_of_few_findings(&random);
     ws_world *world = scanned_world(model, NULL, cell_side_at(_i % CELL_SIDE_COUNT));
     gate_run before = run_gate(world, NULL, NULL);
     ws_snapshot_close(before.snapshot);
@@ -281,7 +295,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, findings_above_one_another_are_told_apart);
     tcase_add_test(cases, stale_results_are_neither_judged_nor_accepted);
     tcase_add_loop_test(cases, random_changes_match_as_a_naive_matcher_says, 0,
-                        test_setting("WORLDSCAN_TEST_SEEDS", 21));
+                        test_setting("WORLDSCAN_TEST_SEEDS", 28));
     tcase_add_loop_test(cases, the_sweep_adds_up_what_trying_every_pair_does, 0, 40);
     return suite;
 }

@@ -1,6 +1,6 @@
 /* Severities and waivers: what the rules make of findings. */
-#include "partition/base/list.h"
 #include "tests/gate/gating.h"
+#include "tests/live/watcher.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -67,6 +67,19 @@ START_TEST(a_kind_that_is_off_has_no_findings_and_is_not_fixed)
     ck_assert_uint_eq(first_map(world).unreachable_tiles, 10);
     rescan(world, "{}");
     assert_outcome(world, "baseline", NULL, "unchanged=5");
+    ws_world_close(world);
+}
+END_TEST
+
+START_TEST(a_stream_announces_no_kind_that_is_off)
+{
+    ws_world *world = flawed_world("{\"severity\": {\"trap\": \"off\", \"marker\": \"off\"}}");
+    watcher seen = {0};
+    watch(&seen, world, WS_STREAM_OPTIONS_INIT);
+    go_to(&seen, source_at("room", 0, 0, 100, 0));
+    ck_assert_uint_eq(count_findings(&seen, "unreachable"), 2);
+    ck_assert_uint_eq(seen.findings.count, 2);
+    stop_watching(&seen);
     ws_world_close(world);
 }
 END_TEST
@@ -237,6 +250,7 @@ Suite *test_suite(void)
     TCase *cases = test_case(suite, "policy");
     tcase_add_test(cases, warnings_come_last_and_do_not_fail);
     tcase_add_test(cases, a_kind_that_is_off_has_no_findings_and_is_not_fixed);
+    tcase_add_test(cases, a_stream_announces_no_kind_that_is_off);
     tcase_add_test(cases, advice_names_a_lost_key_although_markers_are_off);
     tcase_add_test(cases, a_source_brings_severities_and_waivers_for_its_own_maps);
     tcase_add_loop_test(cases, a_waiver_covers_what_fits_all_that_it_gives, 0, (int)WS_COUNT_OF(waivers));
