@@ -34,6 +34,12 @@ typedef struct trial {
     int steps; /* that the command takes on the disk */
 } trial;
 
+/* Slow builds try only some of the steps. */
+static int stride(void)
+{
+    return test_setting("WORLDSCAN_TEST_STRIDE", 1);
+}
+
 static ws_edit_options wall_across(void)
 {
     return box_edit("wall", (ws_box){0, 3, ROOM_SIDE - 1, 9});
@@ -193,7 +199,7 @@ START_TEST(a_killed_command_leaves_the_old_world_or_the_new)
 {
     trial test = begin_trial(_i);
     test_random random = {(uint64_t)(test_setting("WORLDSCAN_TEST_FIRST_SEED", 1) * COMMAND_COUNT + _i)};
-    int kills = test_setting("WORLDSCAN_TEST_SEEDS", KILLS_PER_COMMAND);
+    int kills = KILLS_PER_COMMAND / stride();
     bool was_new = false;
     for (int i = 0; i < kills; i++) {
         int step = (i * test.steps + random_between(&random, 0, test.steps - 1)) / kills;
@@ -210,7 +216,7 @@ static void fail_each_step(int chosen, disk_fault fault, const char *words)
 {
     trial test = begin_trial(chosen);
     int failures = 0;
-    for (int step = 0; step < test.steps; step++) {
+    for (int step = chosen % stride(); step < test.steps; step += stride()) {
         ws_error error;
         rewind_world(&test);
         plan_fault(fault, step);

@@ -243,7 +243,7 @@ START_TEST(processes_that_write_at_once_take_turns)
 {
     ws_error error;
     pid_t children[3];
-    int rounds = test_setting("WORLDSCAN_TEST_SEEDS", 8);
+    int rounds = test_setting("WORLDSCAN_TEST_ROUNDS", 8);
     ref_world *model = rubble_room(1);
     store_room(model);
     for (int i = 0; i < (int)WS_COUNT_OF(children); i++) {
