@@ -205,7 +205,8 @@ typedef enum ws_kind {
     WS_KIND_REUSE = 2,
     WS_KIND_TRAP = 3,
     WS_KIND_MARKER = 4,
-    WS_KIND_LINK = 5
+    WS_KIND_LINK = 5,
+    WS_KIND_CAVITY = 6
 } ws_kind;
 
 /* Room for the kinds of later versions: the length of arrays that a ws_kind indexes. */
@@ -288,7 +289,10 @@ typedef struct ws_map {
     uint64_t trapped_tiles;
     uint64_t regions;
     uint64_t pockets;
-    ws_answer exit_reached; /* WS_UNKNOWN if it has no exit marker */
+    ws_answer exit_reached;  /* WS_UNKNOWN if it has no exit marker */
+    bool has_cavity_figures; /* the rules look for cavities */
+    uint64_t cavities;       /* of minCavityVolume or more */
+    uint64_t cavity_volume;  /* of those, in tiles times height units */
     uint64_t finding_counts[WS_KIND_LIMIT];
     uint32_t warning_kinds; /* bits 1 << ws_kind: those whose findings here are warnings */
 } ws_map;
@@ -312,9 +316,11 @@ typedef struct ws_map_rules {
     int32_t camera_rise;
     uint32_t camera_range; /* tiles; 0 is to the end of the map */
     uint32_t neighbours;
-    int32_t grid_w, grid_h;        /* 0 if the rules give no grid */
-    const char *project_json;      /* the rules' "project" as JSON text, or NULL */
-    const char *spec_version_json; /* the rules' "specVersion" as JSON text, or NULL */
+    int32_t step_up, max_drop, agent_height; /* height units */
+    uint64_t min_cavity_volume;              /* 0 is off */
+    int32_t grid_w, grid_h;                  /* 0 if the rules give no grid */
+    const char *project_json;                /* the rules' "project" as JSON text, or NULL */
+    const char *spec_version_json;           /* the rules' "specVersion" as JSON text, or NULL */
 } ws_map_rules;
 
 WS_API ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_map_rules **rules,
@@ -351,6 +357,14 @@ typedef struct ws_held {
     const char *name;
 } ws_held;
 
+/* Where heights forbid a move. */
+typedef struct ws_barrier {
+    const char *kind; /* "step", "drop" or "clearance"; NULL if there is none */
+    ws_point at;      /* the surface that the move would lead onto */
+    int64_t size;     /* height units */
+    int32_t limit;    /* the agent's stepUp, maxDrop or height */
+} ws_barrier;
+
 /* What a look at the tiles round a pocket or a trap has shown. */
 typedef struct ws_advice {
     uint64_t held_count;        /* markers and ends of links that lie in it */
@@ -360,6 +374,7 @@ typedef struct ws_advice {
     uint32_t tiles_to_open;  /* the fewest, or 0 */
     ws_point open_at;        /* the first of them, from the side that players are on */
     const char *missing_key; /* or NULL */
+    ws_barrier barrier;      /* the worst on that way */
 
     /* Traps: where players fall in, and the whole of the trapped ground that this region is a part of. */
     bool has_entry;
@@ -385,6 +400,7 @@ typedef struct ws_finding {
     const char *reason;      /* links: "missingMap", "outOfBounds", "blockedLanding" or "blockedTrigger" */
     uint64_t depth;          /* occlusion: the depth at `at` */
     uint32_t reuse_permille; /* reuse */
+    uint64_t volume;         /* cavities: tiles times height units */
     bool in_reach;           /* links: a player can get to it */
     /* Pockets and traps, whose message then says the same. It takes reading tiles, so it is NULL in a stream,
        in stale results, and on a map of over 2,048² tiles for all but a listing's first few small ones. */
@@ -484,10 +500,10 @@ typedef struct ws_step {
 
 typedef bool (*ws_step_visitor)(void *context, const ws_step *step);
 
-/* Why the highest surface of a tile has its verdicts: the way that leads there, or what cuts it off; then
-   what hides it. Stale results give WS_NOT_SCANNED. */
-WS_API ws_status ws_snapshot_why(ws_snapshot *snapshot, const ws_map *map, int32_t x, int32_t y,
-                                 ws_step_visitor visit, void *context, ws_error *error);
+/* Why the highest surface of a tile whose floor is at.z or lower has its verdicts: the way that leads there,
+   or what cuts it off; then what hides it. Stale results give WS_NOT_SCANNED. */
+WS_API ws_status ws_snapshot_why(ws_snapshot *snapshot, const ws_map *map, ws_point at, ws_step_visitor visit,
+                                 void *context, ws_error *error);
 
 typedef bool (*ws_edit_visitor)(void *context, const ws_edit_record *record);
 

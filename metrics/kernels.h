@@ -1,5 +1,4 @@
-/* The loops where a scan spends its time. Each works on rows of bits, and is built for each instruction set.
- */
+/* The loops where a scan spends its time. Each is built for each instruction set. */
 #ifndef WS_KERNELS_H
 #define WS_KERNELS_H
 
@@ -35,6 +34,37 @@ typedef struct ws_labels {
 } ws_labels;
 
 enum {
+    WS_LOOKS_BACK = 4 /* directions WS_TO_WEST to north-east: the neighbours that come before a tile */
+};
+
+/* The moves between each tile and those neighbours: `side` rows for each direction in turn. */
+typedef struct ws_moves {
+    uint32_t side;
+    uint32_t direction_step; /* 1 with diagonal moves, else 2 */
+    ws_row *forth, *back;
+    ws_row *joined; /* the two are one region */
+} ws_moves;
+
+typedef struct ws_edge {
+    uint32_t from, to;
+} ws_edge;
+
+enum {
+    WS_SKYLINE_CHUNK = 32 /* tiles of a row that are looked from at once */
+};
+
+/* For each tile of a cell and its halo, one stretch [low, high) in which its column blocks. */
+typedef struct ws_skyline {
+    int32_t *lows; /* NULL if all are WS_BOTTOMLESS */
+    int32_t *highs;
+    size_t size, stride; /* tiles in all, and in a row. A chunk may be read from any. */
+    size_t corner;       /* where the cell's first tile lies */
+    ptrdiff_t step;      /* from a tile to the next toward the camera */
+    uint32_t range;
+    int32_t rise;
+} ws_skyline;
+
+enum {
     WS_MAX_DEPTH_PLANES = 33,
     WS_SHADOW_STEP = 4 * WS_ROW_WORDS /* a plane of shadows has a multiple of this many words */
 };
@@ -44,6 +74,7 @@ typedef struct ws_depths {
     uint32_t side;
     uint32_t plane_count;
     ws_row *planes;
+    const uint16_t *under; /* the depth of each span under the highest; NULL if it is that of its tile */
 } ws_depths;
 
 /* Shadow lengths of a cell and its halo, as bit planes: tile p hides p - k * step for k in 1..length. */
@@ -76,7 +107,19 @@ typedef struct ws_kernels {
     /* Fills the join masks of level ground, where any two walkable neighbours are joined. `masks` has room
        for 4 * side rows. */
     void (*join_level)(ws_joins *joins, bool diagonal, ws_row *masks);
+    /* Fills `forth` and `back` by the floors alone. The bits of tiles with no such neighbour mean nothing. */
+    void (*compare_floors)(const int32_t *floors, int32_t step_up, int32_t max_drop, const ws_moves *moves);
     void (*label)(const ws_joins *joins, ws_labels *labels);
+
+    /* Lists the moves from one patch to another, most of them once, and returns how many. `edges` has room
+       for one more than all the moves that there could be. */
+    size_t (*list_edges)(const ws_moves *moves, const ws_labels *labels, ws_edge *edges);
+
+    /* How many columns block the line from each tile's floor. `floors` may be NULL. */
+    void (*count_blockers)(const ws_skyline *skyline, const int32_t *floors, uint32_t side, uint16_t *counts);
+
+    /* From a count for each tile to `depths`, which comes with its planes zeroed. */
+    void (*slice_counts)(const uint16_t *counts, ws_depths *depths);
 
     /* `depths` comes with room for the planes that `longest` needs. */
     void (*cast_shadows)(const ws_shadows *shadows, ws_depths *depths);

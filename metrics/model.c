@@ -18,7 +18,7 @@ const ws_traits *ws__kit_traits(const ws_kit *kit, ws_name module)
 ws_traits ws__piece_traits(const ws_model *model, const ws_piece *piece)
 {
     const ws_traits *own = ws__kit_traits(&model->kit, piece->module);
-    if (!own)
+    if (!own || (piece->overrides & WS_OVERRIDE_ENDLESS))
         return (ws_traits){0};
     ws_traits traits = *own;
     if (piece->overrides & WS_OVERRIDE_WALKABLE)
@@ -59,8 +59,12 @@ void ws__hash_facets(ws_model *model)
     const ws_rules *rules = &model->rules;
     const ws_agent *agent = &rules->agent;
     const ws_camera *camera = &rules->camera;
-    int64_t reach[] = {agent->neighbours, agent->step_up, agent->max_drop, agent->height,
-                       (int64_t)rules->min_pocket_tiles};
+    int64_t reach[] = {agent->neighbours,
+                       agent->step_up,
+                       agent->max_drop,
+                       agent->height,
+                       (int64_t)rules->min_pocket_tiles,
+                       (int64_t)rules->min_cavity_volume};
     int64_t sight[] = {camera->rule, camera->dx,    camera->dy,
                        camera->rise, camera->range, rules->max_occlusion_cap};
     int64_t reuse[] = {rules->reuse_window, rules->min_reuse_permille};
@@ -84,4 +88,14 @@ bool ws__ground(const ws_model *model, const ws_cell *cell, ws_arena *arena, ws_
     int32_t side = (int32_t)cell->side;
     *ground = (ws_ground){model, cell, traits, walkable, cell->x * side, cell->y * side};
     return true;
+}
+
+void ws__select_surfaces(const ws_model *model, const ws_cell *cell, const bool *chosen, uint32_t first_row,
+                         uint32_t end_row, ws_row *rows)
+{
+    model->kernels->select(cell, chosen, first_row, end_row, rows);
+    for (uint32_t tile = first_row * cell->side; cell->under_count && tile < end_row * cell->side; tile++)
+        for (uint32_t i = cell->under_firsts[tile]; i < cell->under_firsts[tile + 1]; i++)
+            if (chosen[cell->under[i].piece] && ws__headroom_under(cell, tile, i))
+                ws__row_set(&rows[tile / cell->side], tile % cell->side);
 }

@@ -4,6 +4,7 @@
 
 #include "metrics/kernels.h"
 #include "metrics/reach/probes.h"
+#include "partition/columns.h"
 #include "partition/rules/rules.h"
 
 /* The parts of a cell's summary that can be redone one without the other. */
@@ -31,7 +32,7 @@ typedef struct ws_model {
     uint32_t side;
     ws_rules rules;
     ws_kit kit;        /* the modules that the map's cells name */
-    bool has_floors;   /* some tile of the map is not at height 0 */
+    bool has_floors;   /* some span of the map is other than a flat tile */
     int32_t tallest;   /* the greatest blockHeight that a span of the map can have */
     bool partly_known; /* the tree holds only the cells that a stream has come by */
     ws_probes probes;
@@ -72,10 +73,31 @@ typedef struct ws_ground {
     const ws_model *model;
     const ws_cell *cell;
     const ws_traits *traits; /* by palette index */
-    const ws_row *walkable;
-    int32_t left, top; /* the cell's corner, in tiles */
+    const ws_row *walkable;  /* the tiles whose highest span is */
+    int32_t left, top;       /* the cell's corner, in tiles */
 } ws_ground;
 
 bool ws__ground(const ws_model *model, const ws_cell *cell, ws_arena *arena, ws_ground *ground);
+
+static inline bool ws__fits(const ws_agent *agent, uint32_t headroom)
+{
+    return headroom >= (uint32_t)agent->height;
+}
+
+static inline bool ws__is_walkable(const ws_ground *ground, const ws_storey *storey)
+{
+    return ground->traits[storey->piece].walkable && ws__fits(&ground->model->rules.agent, storey->headroom);
+}
+
+/* Where a surface of the cell's tile (x, y) lies on the map. */
+static inline ws_point ws__point_of(const ws_ground *ground, uint32_t x, uint32_t y, const ws_storey *storey)
+{
+    return (ws_point){ground->left + (int32_t)x, ground->top + (int32_t)y, storey->floor};
+}
+
+/* Rows first_row..end_row - 1 of `rows` get the tiles that have a surface of a chosen piece, on any storey.
+ */
+void ws__select_surfaces(const ws_model *model, const ws_cell *cell, const bool *chosen, uint32_t first_row,
+                         uint32_t end_row, ws_row *rows);
 
 #endif

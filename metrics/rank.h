@@ -57,7 +57,8 @@ typedef struct ws_flaw {
     ws_weight weight;
     ws_point at;
     ws_box bounds;
-    uint64_t measure; /* occlusion: the greatest depth; reuse: the permille; link: its landing's x, then y */
+    uint64_t measure; /* occlusion: the greatest depth; reuse: the permille; cavity: its volume; link: its
+                         landing's x, then y */
 } ws_flaw;
 
 /* By weight, then map id, place and kind. */

@@ -1,5 +1,6 @@
 #include "metrics/result.h"
 
+#include "metrics/cavities.h"
 #include "metrics/sight/sight.h"
 
 const uint8_t *ws__component_verdicts(const ws_summary *summary, ws_blob verdicts, ws_arena *arena)
@@ -30,10 +31,19 @@ static ws_flaw window_flaw(const ws_window *window, uint32_t window_side)
 {
     int64_t last = (int64_t)window_side - 1;
     return (ws_flaw){WS_KIND_REUSE,
-                     {WS_OTHER_FINDING, (uint64_t)window_side * window_side},
+                     {WS_OTHER_FINDING, window->placements},
                      {window->x, window->y, 0},
                      ws__box_clamped(window->x, window->y, window->x + last, window->y + last),
                      window->permille};
+}
+
+static ws_flaw cavity_flaw(const ws_hollow *cavity)
+{
+    return (ws_flaw){WS_KIND_CAVITY,
+                     {WS_OTHER_FINDING, cavity->floor.tiles},
+                     cavity->floor.anchor,
+                     cavity->floor.bounds,
+                     cavity->volume};
 }
 
 static void count_findings(ws_totals *totals, ws_kind kind, uint64_t count, ws_weight worst)
@@ -65,9 +75,13 @@ void ws__totals_of_node(const ws_model *model, const ws_summary *summary, const 
     *totals = (ws_totals){0};
     for (uint32_t i = 0; i < summary->plan.flow.component_count; i++)
         add_tally(totals, &summary->plan.tallies[i], component_verdicts[i]);
-    if (summary->windows.count)
-        count_findings(totals, WS_KIND_REUSE, summary->windows.count,
-                       window_flaw(summary->windows.items, model->rules.reuse_window).weight);
+    for (size_t i = 0; i < summary->windows.count; i++)
+        count_findings(totals, WS_KIND_REUSE, 1,
+                       window_flaw(&summary->windows.items[i], model->rules.reuse_window).weight);
+    for (size_t i = 0; i < summary->cavities.count; i++) {
+        count_findings(totals, WS_KIND_CAVITY, 1, cavity_flaw(&summary->cavities.items[i]).weight);
+        totals->cavity_volume = ws__add_volumes(totals->cavity_volume, summary->cavities.items[i].volume);
+    }
     if (sight)
         totals->sight = *sight;
     totals->worst_cell = totals->unreachable + totals->trapped + totals->sight.occluded;
@@ -81,6 +95,7 @@ void ws__totals_add(const ws_model *model, ws_key parent, ws_key child, const ws
     totals->trapped += part->trapped;
     totals->regions += part->regions;
     totals->pockets += part->pockets;
+    totals->cavity_volume = ws__add_volumes(totals->cavity_volume, part->cavity_volume);
     totals->worst_cell = WS_MAX(totals->worst_cell, part->worst_cell);
     ws__sight_add(&totals->sight, &part->sight);
     for (uint32_t kind = 0; kind < WS_TREE_KINDS; kind++)
@@ -129,14 +144,19 @@ void ws__visit_flaws(const ws_summary *summary, const uint8_t *component_verdict
         flaw = window_flaw(&summary->windows.items[i], reuse_window);
         visit(context, &flaw);
     }
+    for (size_t i = 0; i < summary->cavities.count; i++) {
+        flaw = cavity_flaw(&summary->cavities.items[i]);
+        visit(context, &flaw);
+    }
 }
 
 void ws__result_encode(const ws_result *result, ws_key key, uint32_t cell_side, ws_writer *writer)
 {
     const ws_totals *totals = &result->totals;
-    const uint64_t numbers[] = {totals->walkable,       totals->unreachable, totals->trapped,
-                                totals->regions,        totals->pockets,     totals->worst_cell,
-                                result->reuse_permille, result->beyond_hash, result->sight_inputs};
+    const uint64_t numbers[] = {totals->walkable,      totals->unreachable,    totals->trapped,
+                                totals->regions,       totals->pockets,        totals->worst_cell,
+                                totals->cavity_volume, result->reuse_permille, result->beyond_hash,
+                                result->sight_inputs};
     ws__writer_clear(writer);
     for (size_t i = 0; i < WS_COUNT_OF(numbers); i++)
         ws__put(writer, numbers[i]);
@@ -158,8 +178,9 @@ bool ws__result_decode(ws_blob blob, ws_key key, uint32_t cell_side, ws_result *
     ws_reader reader = ws__checked_reader(blob, &checksum);
     *result = (ws_result){0};
     ws_totals *totals = &result->totals;
-    uint64_t *const counts[] = {&totals->walkable, &totals->unreachable, &totals->trapped,
-                                &totals->regions,  &totals->pockets,     &totals->worst_cell};
+    uint64_t *const counts[] = {&totals->walkable,     &totals->unreachable, &totals->trapped,
+                                &totals->regions,      &totals->pockets,     &totals->worst_cell,
+                                &totals->cavity_volume};
     for (size_t i = 0; i < WS_COUNT_OF(counts); i++)
         *counts[i] = ws__get(&reader);
     result->reuse_permille = ws__get_below(&reader, 1001);

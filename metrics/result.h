@@ -6,13 +6,14 @@
 #include "metrics/summary.h"
 
 enum {
-    WS_TREE_KINDS = WS_KIND_TRAP + 1 /* the kinds of finding that live in the tree */
+    WS_TREE_KINDS = WS_KIND_CAVITY + 1 /* the kinds of finding that live in the tree are below this */
 };
 
 /* The figures of a whole subtree. */
 typedef struct ws_totals {
     uint64_t walkable, unreachable, trapped;
     uint64_t regions, pockets;
+    uint64_t cavity_volume;
     ws_sight sight;
     uint64_t worst_cell; /* the most problem tiles that one cell has */
     uint64_t finding_counts[WS_TREE_KINDS];
@@ -55,7 +56,8 @@ ws_problem_cell ws__cell_figures(const ws_totals *totals, uint32_t reuse_permill
 bool ws__occlusion_flaw(uint32_t cell_side, ws_key parent, ws_key child, const ws_sight *sight,
                         ws_flaw *flaw);
 
-/* Visits the pockets, traps and reuse windows that close in a node. It needs all parts but its border. */
+/* Visits the pockets, traps, cavities and reuse windows that close in a node. It needs all parts but its
+ * border. */
 void ws__visit_flaws(const ws_summary *summary, const uint8_t *component_verdicts, uint32_t reuse_window,
                      void (*visit)(void *context, const ws_flaw *flaw), void *context);
 

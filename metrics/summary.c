@@ -1,5 +1,6 @@
 #include "metrics/summary.h"
 
+#include "metrics/cavities.h"
 #include "metrics/reach/reach.h"
 #include "metrics/reuse.h"
 #include "metrics/sight/sight.h"
@@ -16,7 +17,8 @@ bool ws__summarize_cell(const ws_model *model, const ws_cell *cell, const ws_sur
     if ((facets & WS_FACET_SIGHT) && !ws__sight_of_cell(&ground, surroundings, arena, summary))
         return false;
     ws_cell_regions regions;
-    return !(facets & WS_FACET_REACH) || ws__reach_of_cell(&ground, surroundings, arena, summary, &regions);
+    return !(facets & WS_FACET_REACH) || (ws__cavities_of_cell(&ground, surroundings, arena, summary) &&
+                                          ws__reach_of_cell(&ground, surroundings, arena, summary, &regions));
 }
 
 bool ws__summarize_children(const ws_model *model, ws_key key, const ws_summary *children, uint32_t count,
@@ -27,5 +29,6 @@ bool ws__summarize_children(const ws_model *model, ws_key key, const ws_summary 
         if (!ws__lines_add(&summary->blockers, &children[i].blockers, model->side, arena))
             return false;
     return ws__reuse_of_children(model, children, count, arena, summary) &&
+           ws__cavities_of_children(model, children, count, arena, summary) &&
            ws__reach_of_children(model, children, count, arena, summary);
 }

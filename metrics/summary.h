@@ -7,7 +7,7 @@
 
 #include "metrics/model.h"
 #include "metrics/reach/graph.h"
-#include "metrics/reach/move.h"
+#include "metrics/rim.h"
 
 /* ---- Reachability ---- */
 
@@ -22,19 +22,13 @@ typedef struct ws_region {
 
 typedef WS_LIST(ws_region) ws_regions;
 
-/* Surfaces of one region and one footing, at offsets from..to along a face. */
-typedef struct ws_port {
-    uint8_t from, to;
-    uint32_t region;
-    ws_footing footing;
-} ws_port;
+/* A region of one surface. */
+static inline ws_region ws__region_of_surface(ws_point at)
+{
+    return (ws_region){.tiles = 1, .anchor = at, .bounds = {at.x, at.y, at.x, at.y}};
+}
 
-/* Where a cell meets one of its eight neighbours. A cell has no face toward a neighbour that is absent. */
-typedef struct ws_face {
-    ws_key cell;
-    uint32_t direction;
-    uint32_t first_port, port_count;
-} ws_face;
+void ws__region_add(ws_region *total, const ws_region *part);
 
 /* A probe has found a vertex, or (with WS_NO_VERTEX) that its own surface is not walkable. */
 typedef struct ws_hit {
@@ -54,9 +48,8 @@ typedef WS_LIST(ws_hit) ws_hits;
 /* What the parent needs. */
 typedef struct ws_border {
     ws_graph graph;
-    ws_regions open;        /* the regions that have ports */
-    WS_LIST(ws_face) faces; /* not yet paired; by cell, then direction */
-    WS_LIST(ws_port) ports;
+    ws_regions open; /* the regions that have ports */
+    ws_rim rim;
     ws_hits hits; /* by probe */
     ws_region
         largest;   /* of those settled here or below: the start if there is no entrance. 0 tiles if none. */
@@ -86,6 +79,23 @@ typedef struct ws_plan {
     ws_child children[4];
 } ws_plan;
 
+/* ---- Cavities ---- */
+
+/* A connected body of air. */
+typedef struct ws_hollow {
+    ws_region floor; /* the surfaces under it */
+    uint64_t volume;
+} ws_hollow;
+
+typedef WS_LIST(ws_hollow) ws_hollows;
+
+/* A port's footing is a stretch of air. Its region is 0 for all that is known to be in no cavity, or else
+   a place in `open` + 1. */
+typedef struct ws_air {
+    ws_hollows open;
+    ws_rim rim;
+} ws_air;
+
 /* ---- Occlusion ---- */
 
 typedef struct ws_sight {
@@ -113,6 +123,7 @@ typedef struct ws_use {
 typedef struct ws_window {
     int32_t x, y;
     uint32_t permille;
+    uint64_t placements;
 } ws_window;
 
 typedef struct ws_summary {
@@ -120,12 +131,16 @@ typedef struct ws_summary {
     uint64_t checksum; /* set by encoding and decoding */
     uint64_t content;  /* a leaf's: the hash of its cell */
 
+    uint64_t tiles;             /* that are not absent */
     WS_LIST(ws_use) uses;       /* by module */
     WS_LIST(ws_window) windows; /* those below the minimum that this node is the first to cover */
 
     ws_sight sight;        /* a leaf's, unless the camera sees to the end of the map */
     ws_lines blockers;     /* if it does */
     uint64_t sight_inputs; /* and then, in a leaf, a hash of the rules and masks that the second pass reads */
+
+    ws_air air;          /* if the rules look for cavities */
+    ws_hollows cavities; /* those of minCavityVolume or more that close here */
 
     ws_border border;
     ws_plan plan;
@@ -146,8 +161,8 @@ bool ws__summarize_children(const ws_model *model, ws_key key, const ws_summary 
 /* ---- Stored form ---- */
 
 enum ws_part {
-    WS_PART_FIGURES = 1, /* uses, windows, sight, blockers */
-    WS_PART_BORDER = 2,
+    WS_PART_FIGURES = 1, /* tiles, uses, windows, sight, blockers, cavities */
+    WS_PART_BORDER = 2,  /* and air */
     WS_PART_PLAN = 4,
     WS_PART_LISTED = 8, /* needs WS_PART_PLAN */
     WS_PARTS_UP = WS_PART_FIGURES | WS_PART_BORDER,

@@ -197,12 +197,33 @@ static uint32_t *get_numbers(decoder *d, uint64_t limit, uint32_t *count)
     return numbers.items;
 }
 
+static void put_hollows(const encoder *e, const ws_hollows *hollows)
+{
+    ws_point last = e->corner;
+    ws__put(e->out, hollows->count);
+    for (size_t i = 0; i < hollows->count; i++) {
+        put_region(e->out, &hollows->items[i].floor, &last);
+        ws__put(e->out, hollows->items[i].volume);
+    }
+}
+
+static void get_hollows(decoder *d, ws_hollows *hollows)
+{
+    ws_point last = d->corner;
+    GET_LIST(d, hollows);
+    for (size_t i = 0; i < hollows->count; i++) {
+        hollows->items[i].floor = get_region(&d->in, &last, 1);
+        hollows->items[i].volume = ws__get(&d->in);
+    }
+}
+
 /* ---- Figures ---- */
 
 static void put_figures(const encoder *e)
 {
     const ws_summary *summary = e->summary;
     ws__put(e->out, summary->content);
+    ws__put(e->out, summary->tiles);
     ws__put(e->out, summary->uses.count);
     for (size_t i = 0; i < summary->uses.count; i++) {
         ws__put(e->out, summary->uses.items[i].module);
@@ -212,7 +233,9 @@ static void put_figures(const encoder *e)
     for (size_t i = 0; i < summary->windows.count; i++) {
         const ws_window *window = &summary->windows.items[i];
         put_point(e->out, (ws_point){window->x, window->y, (int32_t)window->permille}, e->corner);
+        ws__put(e->out, window->placements);
     }
+    put_hollows(e, &summary->cavities);
     ws__put_sight(e->out, &summary->sight, e->corner);
     ws__put(e->out, summary->sight_inputs);
     ws__put(e->out, summary->blockers.count);
@@ -226,6 +249,7 @@ static void get_figures(decoder *d)
 {
     ws_summary *summary = d->summary;
     summary->content = ws__get(&d->in);
+    summary->tiles = ws__get(&d->in);
     GET_LIST(d, &summary->uses);
     for (size_t i = 0; i < summary->uses.count; i++) {
         summary->uses.items[i].module = ws__get_below(&d->in, UINT32_MAX);
@@ -234,8 +258,9 @@ static void get_figures(decoder *d)
     GET_LIST(d, &summary->windows);
     for (size_t i = 0; i < summary->windows.count; i++) {
         ws_point window = get_point(&d->in, d->corner);
-        summary->windows.items[i] = (ws_window){window.x, window.y, (uint32_t)window.z};
+        summary->windows.items[i] = (ws_window){window.x, window.y, (uint32_t)window.z, ws__get(&d->in)};
     }
+    get_hollows(d, &summary->cavities);
     summary->sight = ws__get_sight(&d->in, d->corner);
     summary->sight_inputs = ws__get(&d->in);
     GET_LIST(d, &summary->blockers);
@@ -248,84 +273,6 @@ static void get_figures(decoder *d)
 }
 
 /* ---- Border ---- */
-
-static const ws_footing plain_footing = {0, WS_OPEN_SKY, false, WS_ALL_SIDES, WS_ALL_SIDES};
-
-enum {
-    NEW_FLOOR = 1,
-    NEW_SHAPE = 2,
-    PORT_FLAG_BITS = 2
-};
-
-static void put_port(ws_writer *out, const ws_port *port, const ws_port *last)
-{
-    ws_footing footing = port->footing, level = port->footing;
-    level.floor = last->footing.floor;
-    uint32_t changes = (footing.floor != level.floor ? NEW_FLOOR : 0U) |
-                       (ws__same_footing(&level, &last->footing) ? 0U : NEW_SHAPE);
-    ws__put(out, (uint32_t)(uint8_t)(port->from - last->to) << PORT_FLAG_BITS | changes);
-    ws__put(out, (uint8_t)(port->to - port->from));
-    ws__put(out, port->region);
-    if (changes & NEW_FLOOR)
-        ws__put_signed(out, (int64_t)footing.floor - level.floor);
-    if (changes & NEW_SHAPE) {
-        ws__put(out, footing.headroom + 1U);
-        ws__put(out, (uint32_t)footing.fenced << 8 | (uint32_t)footing.enter_from << 4 | footing.exit_to);
-    }
-}
-
-static ws_port get_port(ws_reader *in, ws_port last, size_t region_limit)
-{
-    uint64_t head = ws__get(in);
-    ws_port port = {.from = (uint8_t)(last.to + (head >> PORT_FLAG_BITS)), .footing = last.footing};
-    port.to = (uint8_t)(port.from + ws__get(in));
-    port.region = ws__get_below(in, region_limit);
-    if (head & NEW_FLOOR)
-        port.footing.floor = ws__get_offset(in, last.footing.floor);
-    if (head & NEW_SHAPE) {
-        port.footing.headroom = (uint32_t)ws__get(in) - 1U;
-        uint64_t sides = ws__get(in);
-        port.footing.fenced = sides >> 8 & 1;
-        port.footing.enter_from = sides >> 4 & WS_ALL_SIDES;
-        port.footing.exit_to = sides & WS_ALL_SIDES;
-    }
-    return port;
-}
-
-static void put_faces(const encoder *e, const ws_border *border)
-{
-    ws__put(e->out, border->ports.count);
-    const ws_port first = {.footing = plain_footing};
-    for (size_t i = 0; i < border->ports.count; i++)
-        put_port(e->out, &border->ports.items[i], i ? &border->ports.items[i - 1] : &first);
-    ws__put(e->out, border->faces.count);
-    ws_key cell = ws__key_first(e->summary->key);
-    for (size_t i = 0; i < border->faces.count; i++) {
-        const ws_face *face = &border->faces.items[i];
-        ws__put(e->out, (face->cell - cell) / 2 * WS_DIRECTIONS + face->direction);
-        ws__put(e->out, face->port_count);
-        cell = face->cell;
-    }
-}
-
-static void get_faces(decoder *d, ws_border *border)
-{
-    GET_LIST(d, &border->ports);
-    ws_port port = {.footing = plain_footing};
-    for (size_t i = 0; i < border->ports.count; i++)
-        border->ports.items[i] = port = get_port(&d->in, port, border->open.count);
-    GET_LIST(d, &border->faces);
-    ws_key cell = ws__key_first(d->summary->key);
-    uint32_t first_port = 0;
-    for (size_t i = 0; i < border->faces.count; i++) {
-        uint64_t head = ws__get(&d->in);
-        cell += head / WS_DIRECTIONS * 2;
-        uint32_t count = ws__get_below(&d->in, border->ports.count - first_port + 1);
-        border->faces.items[i] = (ws_face){cell, head % WS_DIRECTIONS, first_port, count};
-        first_port += count;
-        d->in.failed |= !ws__key_covers(d->summary->key, cell);
-    }
-}
 
 enum {
     HIT_OWN = 1,
@@ -366,11 +313,13 @@ static void put_border(const encoder *e)
     put_numbers(e->out, border->graph.locks, border->graph.vertex_count);
     put_edges(e->out, &border->graph.edges);
     put_regions(e, &border->open);
-    put_faces(e, border);
+    ws__put_rim(e->out, &border->rim, e->summary->key);
     put_hits(e->out, &border->hits);
     ws_point last = e->corner;
     put_region(e->out, &border->largest, &last);
     put_region(e->out, &border->all, &last);
+    put_hollows(e, &e->summary->air.open);
+    ws__put_rim(e->out, &e->summary->air.rim, e->summary->key);
 }
 
 static void get_border(decoder *d)
@@ -380,11 +329,14 @@ static void get_border(decoder *d)
     uint32_t limit = border->graph.vertex_count;
     get_edges(d, &border->graph.edges, limit);
     get_regions(d, &border->open, limit);
-    get_faces(d, border);
+    ws__get_rim(&d->in, d->summary->key, border->open.count, d->arena, &border->rim);
     get_hits(d, &border->hits, limit);
     ws_point last = d->corner;
     border->largest = get_region(&d->in, &last, limit);
     border->all = get_region(&d->in, &last, 1);
+    ws_air *air = &d->summary->air;
+    get_hollows(d, &air->open);
+    ws__get_rim(&d->in, d->summary->key, air->open.count + 1, d->arena, &air->rim);
 }
 
 /* ---- Plan and listed regions ---- */

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
     WS_ROW_WORDS = 4,
@@ -74,6 +75,20 @@ static inline uint32_t ws__row_last(ws_row row)
     while (word > 0 && !row[word])
         word--;
     return word * 64 + 63 - (uint32_t)__builtin_clzll(row[word]);
+}
+
+/* The first byte lowest. */
+static inline uint64_t ws__eight_bytes(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
+/* Bit 0 of each of eight bytes, gathered into one byte. */
+static inline uint64_t ws__gather_low_bits(uint64_t bytes)
+{
+    return (bytes & UINT64_C(0x0101010101010101)) * UINT64_C(0x0102040810204080) >> 56;
 }
 
 /* How many bits `value` needs: 0 for 0. */

@@ -22,34 +22,44 @@ int ws__piece_compare(const ws_piece *a, const ws_piece *b)
     return WS_COMPARE(a->traits.block_height, b->traits.block_height);
 }
 
+/* Four bits, each as the lowest of a uint16_t in memory. */
+static uint64_t spread_nibble(uint64_t bits)
+{
+    const uint64_t lanes = UINT64_C(0x0001000100010001);
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+        return (bits & 15) * UINT64_C(0x0000200040008001) & lanes;
+    return __builtin_bswap64((bits & 15) * UINT64_C(0x0000200040008001) & lanes) >> 8;
+}
+
 void ws__cell_indices(const ws_cell *cell, uint16_t *indices)
 {
     uint32_t side = cell->side;
     memset(indices, 0, sizeof *indices * side * side);
-    for (uint32_t plane = 0; plane < cell->plane_count; plane++) {
-        for (uint32_t y = 0; y < side; y++) {
-            const ws_row *row = &cell->layers[0].planes[plane * side + y];
-            for (uint32_t word = 0; word < WS_ROW_WORDS; word++)
-                for (uint64_t bits = (*row)[word]; bits; bits &= bits - 1)
-                    indices[y * side + word * 64 + (uint32_t)__builtin_ctzll(bits)] |=
-                        (uint16_t)(1U << plane);
+    for (uint32_t row = 0; row < cell->plane_count * side; row++) {
+        for (uint32_t word = 0; word < WS_ROW_WORDS; word++) {
+            uint16_t *next = &indices[row % side * side + WS_MIN(word * 64, side)];
+            for (uint64_t bits = cell->planes[row][word], four; bits; bits >>= 4, next += 4) {
+                memcpy(&four, next, sizeof four);
+                four |= spread_nibble(bits) << (row / side);
+                memcpy(next, &four, sizeof four);
+            }
         }
     }
 }
 
-uint64_t ws__cell_spans(const ws_cell *cell)
+uint64_t ws__cell_surfaces(const ws_cell *cell)
 {
-    uint64_t spans = 0;
+    uint64_t surfaces = 0;
     for (uint32_t i = 0; i < cell->piece_count; i++)
-        spans += cell->pieces[i].module ? cell->uses[i] : 0;
-    return spans;
+        surfaces += cell->pieces[i].module ? cell->uses[i] : 0;
+    return surfaces;
 }
 
 static ws_row present_in_row(const ws_cell *cell, uint32_t absent_index, uint32_t y)
 {
     ws_row differs = {0};
     for (uint32_t plane = 0; plane < cell->plane_count; plane++) {
-        ws_row bits = cell->layers[0].planes[plane * cell->side + y];
+        ws_row bits = cell->planes[plane * cell->side + y];
         differs |= (absent_index >> plane & 1) ? ~bits : bits;
     }
     return differs & ws__row_below(cell->side);
@@ -95,24 +105,17 @@ static void *place(layout *out, const void *bytes, size_t size)
 
 static void lay_out(const ws_cell *cell, layout *out)
 {
-    size_t heights_size = sizeof(int32_t) * cell->side * cell->side;
-    ws_cell *copy = place(out, cell, sizeof *cell);
-    ws_piece *pieces = place(out, cell->pieces, sizeof *pieces * cell->piece_count);
-    uint32_t *uses = place(out, cell->uses, sizeof *uses * cell->piece_count);
-    ws_layer *layers = place(out, cell->layers, sizeof *layers * cell->layer_count);
-    for (uint32_t i = 0; i < cell->layer_count; i++) {
-        ws_layer layer;
-        layer.planes = place(out, cell->layers[i].planes, sizeof(ws_row) * cell->side * cell->plane_count);
-        layer.tops = place(out, cell->layers[i].tops, heights_size);
-        layer.bottoms = place(out, cell->layers[i].bottoms, heights_size);
-        if (layers)
-            layers[i] = layer;
-    }
-    if (copy) {
-        copy->pieces = pieces;
-        copy->uses = uses;
-        copy->layers = layers;
-    }
+    size_t area = (size_t)cell->side * cell->side;
+    ws_cell own = *cell, *copy = place(out, cell, sizeof *cell);
+    own.pieces = place(out, cell->pieces, sizeof *cell->pieces * cell->piece_count);
+    own.uses = place(out, cell->uses, sizeof *cell->uses * cell->piece_count);
+    own.planes = place(out, cell->planes, sizeof(ws_row) * cell->side * cell->plane_count);
+    own.tops = place(out, cell->tops, sizeof *cell->tops * area);
+    own.bottoms = place(out, cell->bottoms, sizeof *cell->bottoms * area);
+    own.under = place(out, cell->under, sizeof *cell->under * cell->under_count);
+    own.under_firsts = place(out, cell->under_firsts, sizeof *cell->under_firsts * (area + 1));
+    if (copy)
+        *copy = own;
 }
 
 size_t ws__cell_footprint(const ws_cell *cell)
@@ -122,9 +125,13 @@ size_t ws__cell_footprint(const ws_cell *cell)
     return measured.size;
 }
 
+ws_cell *ws__cell_copy(const ws_cell *cell, void *block)
+{
+    lay_out(cell, &(layout){.block = block});
+    return block;
+}
+
 ws_cell *ws__cell_clone(const ws_cell *cell)
 {
-    layout out = {.block = malloc(ws__cell_footprint(cell))};
-    lay_out(cell, &out);
-    return (ws_cell *)out.block;
+    return ws__cell_copy(cell, malloc(ws__cell_footprint(cell)));
 }

@@ -3,8 +3,6 @@
 
 #include "partition/base/list.h"
 
-#include <string.h>
-
 typedef struct used_piece {
     ws_piece piece;
     uint32_t uses;
@@ -82,17 +80,6 @@ static const uint16_t *build_palette(const ws_tiles *tiles, const uint32_t *tall
     return places;
 }
 
-/* Bit 0 of each of eight bytes, gathered into one byte. */
-static uint64_t gather_low_bits(uint64_t bytes)
-{
-    return (bytes & UINT64_C(0x0101010101010101)) * UINT64_C(0x0102040810204080) >> 56;
-}
-
-static uint64_t first_byte_lowest(uint64_t bytes)
-{
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? bytes : __builtin_bswap64(bytes);
-}
-
 /* Fills up to eight planes, from `first_plane` on, for `count` tiles of one word of a row. */
 static void pack_word(const uint16_t *indices, uint32_t count, const uint16_t *places, uint32_t first_plane,
                       uint32_t plane_count, uint64_t words[8])
@@ -107,7 +94,7 @@ static void pack_word(const uint16_t *indices, uint32_t count, const uint16_t *p
     for (uint32_t plane = 0; plane < plane_count; plane++) {
         words[plane] = 0;
         for (uint32_t i = 0; i < 8; i++)
-            words[plane] |= gather_low_bits(eights[i] >> plane) << (8 * i);
+            words[plane] |= ws__gather_low_bits(eights[i] >> plane) << (8 * i);
     }
 }
 
@@ -121,7 +108,7 @@ static void pack_planes(const ws_tiles *tiles, const uint16_t *places, ws_cell *
                 uint64_t words[8];
                 pack_word(&tiles->indices[y * side + x], WS_MIN(side, 64), places, first, count, words);
                 for (uint32_t plane = 0; plane < count; plane++)
-                    cell->layers[0].planes[(first + plane) * side + y][x / 64] = words[plane];
+                    cell->planes[(first + plane) * side + y][x / 64] = words[plane];
             }
         }
     }
@@ -140,15 +127,13 @@ static bool has_few_pieces(const ws_tiles *tiles)
 static void mask_word(const uint16_t *indices, uint32_t plane_count, uint64_t masks[1 << FEW_PLANES])
 {
     uint8_t bytes[64];
-    uint64_t eights[8];
     for (size_t x = 0; x < 64; x++)
         bytes[x] = (uint8_t)indices[x];
-    memcpy(eights, bytes, sizeof eights);
     masks[0] = UINT64_MAX;
     for (uint32_t plane = 0; plane < plane_count; plane++) {
         uint64_t word = 0;
-        for (uint32_t i = 0; i < 8; i++)
-            word |= gather_low_bits(first_byte_lowest(eights[i]) >> plane) << (8 * i);
+        for (size_t i = 0; i < 8; i++)
+            word |= ws__gather_low_bits(ws__eight_bytes(bytes + 8 * i) >> plane) << (8 * i);
         for (uint32_t piece = 0; piece < 1U << plane; piece++) {
             masks[piece | 1U << plane] = masks[piece] & word;
             masks[piece] &= ~word;
@@ -176,7 +161,7 @@ static void join_masks(const ws_tiles *tiles, const uint64_t *masks, const uint1
     uint32_t side = cell->side, row_words = side / 64;
     for (uint32_t piece = 0; piece < tiles->piece_count; piece++) {
         for (uint32_t bits = places[piece]; bits; bits &= bits - 1) {
-            ws_row *plane = &cell->layers[0].planes[(uint32_t)__builtin_ctz(bits) * side];
+            ws_row *plane = &cell->planes[(uint32_t)__builtin_ctz(bits) * side];
             for (uint32_t y = 0; y < side; y++)
                 for (uint32_t word = 0; word < row_words; word++)
                     plane[y][word] |= masks[(y * row_words + word) << FEW_PLANES | piece];
@@ -185,7 +170,7 @@ static void join_masks(const ws_tiles *tiles, const uint64_t *masks, const uint1
 }
 
 /* An absent tile has no floor, so what was given for it must not make two cells differ. */
-static bool pack_floors(const ws_tiles *tiles, ws_arena *arena, ws_layer *layer)
+static bool pack_floors(const ws_tiles *tiles, ws_arena *arena, ws_cell *cell)
 {
     size_t area = (size_t)tiles->side * tiles->side;
     int32_t *tops = WS_RESERVE(arena, int32_t, area);
@@ -194,31 +179,39 @@ static bool pack_floors(const ws_tiles *tiles, ws_arena *arena, ws_layer *layer)
     for (size_t i = 0; i < area; i++) {
         tops[i] = tiles->pieces[tiles->indices[i]].module ? tiles->floors[i] : 0;
         if (tops[i])
-            layer->tops = tops;
+            cell->tops = tops;
     }
     return true;
 }
 
-bool ws__cell_pack(const ws_tiles *tiles, ws_arena *arena, ws_cell *cell)
+bool ws__cell_pack_over(const ws_tiles *tiles, ws_arena *arena, ws_cell *cell)
 {
-    *cell = (ws_cell){.x = tiles->x, .y = tiles->y, .side = tiles->side, .layer_count = 1};
-    cell->layers = WS_NEW(arena, ws_layer, 1);
     uint32_t *tallies = WS_NEW(arena, uint32_t, (size_t)tiles->piece_count * LANES);
-    if (!cell->layers || !tallies)
+    if (!tallies)
         return false;
     const uint64_t *masks = has_few_pieces(tiles) ? mask_and_tally(tiles, arena, tallies) : NULL;
     if (!masks)
         tally_tiles(tiles, tallies);
+    for (uint32_t i = 0; i < cell->under_count; i++)
+        tallies[(size_t)cell->under[i].piece * LANES]++;
     const uint16_t *places = build_palette(tiles, tallies, arena, cell);
     if (!places)
         return false;
+    for (uint32_t i = 0; i < cell->under_count; i++)
+        cell->under[i].piece = places[cell->under[i].piece];
     cell->plane_count = ws__bit_width(cell->piece_count - 1);
-    cell->layers[0].planes = WS_NEW(arena, ws_row, (size_t)cell->plane_count * cell->side);
-    if (!cell->layers[0].planes)
+    cell->planes = WS_NEW(arena, ws_row, (size_t)cell->plane_count * cell->side);
+    if (!cell->planes)
         return false;
     if (masks)
         join_masks(tiles, masks, places, cell);
     else
         pack_planes(tiles, places, cell);
-    return !tiles->floors || pack_floors(tiles, arena, &cell->layers[0]);
+    return !tiles->floors || pack_floors(tiles, arena, cell);
+}
+
+bool ws__cell_pack(const ws_tiles *tiles, ws_arena *arena, ws_cell *cell)
+{
+    *cell = (ws_cell){.x = tiles->x, .y = tiles->y, .side = tiles->side};
+    return ws__cell_pack_over(tiles, arena, cell);
 }

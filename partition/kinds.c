@@ -6,7 +6,8 @@
 
 const char *ws_kind_name(ws_kind kind)
 {
-    static const char *const names[] = {"occlusion", "unreachable", "reuse", "trap", "marker", "link"};
+    static const char *const names[] = {"occlusion", "unreachable", "reuse", "trap",
+                                        "marker",    "link",        "cavity"};
     return (size_t)kind < WS_COUNT_OF(names) ? names[kind] : NULL;
 }
 

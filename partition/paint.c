@@ -80,11 +80,10 @@ uint64_t ws__mask_count(const ws_row *mask, uint32_t side)
 
 bool ws__cell_blank(int32_t x, int32_t y, uint32_t side, ws_arena *arena, ws_cell *cell)
 {
-    *cell = (ws_cell){.x = x, .y = y, .side = side, .piece_count = 1, .layer_count = 1};
+    *cell = (ws_cell){.x = x, .y = y, .side = side, .piece_count = 1};
     cell->pieces = WS_NEW(arena, ws_piece, 1);
     cell->uses = WS_NEW(arena, uint32_t, 1);
-    cell->layers = WS_NEW(arena, ws_layer, 1);
-    if (!cell->pieces || !cell->uses || !cell->layers)
+    if (!cell->pieces || !cell->uses)
         return false;
     cell->uses[0] = side * side;
     return true;
@@ -106,8 +105,7 @@ static uint16_t *spell_out(const ws_cell *cell, const ws_piece *more, uint32_t c
     memcpy(pieces, cell->pieces, cell->piece_count * sizeof *pieces);
     memcpy(pieces + cell->piece_count, more, count * sizeof *pieces);
     ws__cell_indices(cell, indices);
-    *tiles = (ws_tiles){
-        cell->x, cell->y, cell->side, pieces, cell->piece_count + count, indices, cell->layers[0].tops};
+    *tiles = (ws_tiles){cell->x, cell->y, cell->side, pieces, cell->piece_count + count, indices, cell->tops};
     return indices;
 }
 

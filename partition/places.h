@@ -11,6 +11,12 @@ typedef struct ws_spot {
     bool has_z; /* the highest surface with floor <= at.z; otherwise the highest of all */
 } ws_spot;
 
+/* With a z that picks the same surface. */
+static inline ws_point ws__spot_point(const ws_spot *spot)
+{
+    return (ws_point){spot->at.x, spot->at.y, spot->has_z ? spot->at.z : INT32_MAX};
+}
+
 /* Where a marker or link was written. */
 typedef struct ws_origin {
     const char *file; /* a path that opens from the working directory */

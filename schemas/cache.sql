@@ -75,7 +75,8 @@ CREATE TABLE cache_map_result (
     max_occlusion INTEGER NOT NULL, occluded INTEGER NOT NULL,
     walkable INTEGER NOT NULL, unreachable INTEGER NOT NULL, trapped INTEGER NOT NULL,
     regions INTEGER NOT NULL, pockets INTEGER NOT NULL,
-    exit_reached INTEGER
+    exit_reached INTEGER,
+    seeks_cavities INTEGER NOT NULL, cavities INTEGER NOT NULL, cavity_volume INTEGER NOT NULL
 ) STRICT;
 
 -- The findings that belong to no node: markers, links, and those about a whole map.
@@ -112,7 +113,8 @@ CREATE VIEW map_results AS
 SELECT m.name AS map, r.placements, r.distinct_modules, r.reuse_permille, r.max_occlusion,
        r.occluded AS occluded_tiles, r.walkable AS walkable_tiles,
        r.walkable - r.unreachable AS reachable_tiles, r.unreachable AS unreachable_tiles,
-       r.trapped AS trapped_tiles, r.regions, r.pockets, r.exit_reached, s.stale
+       r.trapped AS trapped_tiles, r.regions, r.pockets, r.exit_reached, s.stale,
+       iif(r.seeks_cavities, r.cavities, NULL) AS cavities, iif(r.seeks_cavities, r.cavity_volume, NULL) AS cavity_volume
 FROM cache_state s, map m JOIN cache_map_result r ON r.map = m.id;
 
 CREATE VIEW marker_and_link_findings AS

@@ -1,6 +1,7 @@
 #include "store/cell_codec.h"
 
 #include "partition/base/list.h"
+#include "store/height_codec.h"
 
 #include <string.h>
 #include <zstd.h>
@@ -8,10 +9,10 @@
 enum {
     CODEC_BIT_PLANES = 1,
     ZSTD_LEVEL = 3,
-    MOST_LAYERS = 255,
     HAS_TOPS = 1,
     HAS_BOTTOMS = 2,
-    KNOWN_OVERRIDES = WS_OVERRIDE_WALKABLE | WS_OVERRIDE_BLOCK_HEIGHT | WS_OVERRIDE_SIDES | WS_OVERRIDE_KEY
+    KNOWN_OVERRIDES = WS_OVERRIDE_WALKABLE | WS_OVERRIDE_BLOCK_HEIGHT | WS_OVERRIDE_SIDES | WS_OVERRIDE_KEY |
+                      WS_OVERRIDE_ENDLESS
 };
 
 void ws__cell_codec_free(ws_cell_codec *codec)
@@ -27,33 +28,6 @@ void ws__cell_codec_free(ws_cell_codec *codec)
 static size_t row_bytes(uint32_t side)
 {
     return (side + 7) / 8;
-}
-
-/* From the neighbours to the west, north and north-west: exact on any even slope. Wraps round. */
-static uint32_t predict(const int32_t *heights, uint32_t side, uint32_t x, uint32_t y)
-{
-    const int32_t *here = &heights[y * side + x];
-    if (x && y)
-        return (uint32_t)here[-1] + (uint32_t)here[-(ptrdiff_t)side] - (uint32_t)here[-(ptrdiff_t)side - 1];
-    if (x || y)
-        return (uint32_t)here[x ? -1 : -(ptrdiff_t)side];
-    return 0;
-}
-
-static void put_heights(ws_writer *body, const int32_t *heights, uint32_t side)
-{
-    for (uint32_t y = 0; heights && y < side; y++)
-        for (uint32_t x = 0; x < side; x++)
-            ws__put_signed(body, (int32_t)((uint32_t)heights[y * side + x] - predict(heights, side, x, y)));
-}
-
-static int32_t *get_heights(ws_reader *body, uint32_t side, ws_arena *arena)
-{
-    int32_t *heights = WS_RESERVE(arena, int32_t, (size_t)side * side);
-    for (uint32_t y = 0; heights && y < side; y++)
-        for (uint32_t x = 0; x < side; x++)
-            heights[y * side + x] = ws__get_offset(body, (int32_t)predict(heights, side, x, y));
-    return heights;
 }
 
 static void put_piece(ws_writer *head, const ws_piece *piece)
@@ -102,14 +76,13 @@ bool ws__cell_flatten(ws_cell_codec *codec, const ws_cell *cell, uint64_t *hash)
         put_piece(head, &cell->pieces[i]);
         ws__put(head, cell->uses[i]);
     }
-    ws__put(head, cell->layer_count);
-    for (const ws_layer *layer = cell->layers; layer < cell->layers + cell->layer_count; layer++) {
-        ws__put(head, (layer->tops ? HAS_TOPS : 0U) | (layer->bottoms ? HAS_BOTTOMS : 0U));
-        for (uint32_t row = 0; row < cell->plane_count * cell->side; row++)
-            ws__put_bytes(body, &layer->planes[row], row_bytes(cell->side));
-        put_heights(body, layer->tops, cell->side);
-        put_heights(body, layer->bottoms, cell->side);
-    }
+    ws__put(head, (cell->tops ? HAS_TOPS : 0U) | (cell->bottoms ? HAS_BOTTOMS : 0U));
+    ws__put(head, cell->under_count);
+    for (uint32_t row = 0; row < cell->plane_count * cell->side; row++)
+        ws__put_bytes(body, &cell->planes[row], row_bytes(cell->side));
+    ws__put_heights(body, cell->tops, cell->side);
+    ws__put_heights(body, cell->bottoms, cell->side);
+    ws__put_under(body, cell);
     ws__put(head, body->size);
     *hash = ws__hash(ws__hash(0, head->bytes, head->size), body->bytes, body->size);
     return !head->failed && !body->failed;
@@ -161,11 +134,11 @@ bool ws__cell_decode_palette(ws_blob blob, ws_arena *arena, ws_cell *cell)
     return get_palette(&head, arena, cell);
 }
 
-static ws_row *get_planes(ws_reader *body, const ws_cell *cell, bool in_place, ws_arena *arena)
+static ws_row *get_planes(ws_reader *body, const ws_cell *cell, ws_arena *arena)
 {
     size_t rows = (size_t)cell->plane_count * cell->side, width = row_bytes(cell->side);
     ws_blob packed = ws__get_bytes(body, rows * width);
-    if (in_place && width == sizeof(ws_row))
+    if (width == sizeof(ws_row))
         return (ws_row *)packed.bytes;
     ws_row *planes = WS_NEW(arena, ws_row, rows), inside = ws__row_below(cell->side);
     for (size_t row = 0; planes && packed.size && row < rows; row++) {
@@ -190,8 +163,9 @@ static bool decompress(ws_cell_codec *codec, ws_reader *head, size_t most, ws_ar
 }
 
 /* Whether some tile's index lies past the end of the palette. */
-static bool has_stray_index(const ws_cell *cell, const ws_row *planes)
+static bool has_stray_index(const ws_cell *cell)
 {
+    const ws_row *planes = cell->planes;
     uint32_t last = cell->piece_count - 1;
     ws_row stray = {0};
     for (uint32_t y = 0; (last & (last + 1)) && y < cell->side; y++) {
@@ -210,26 +184,22 @@ bool ws__cell_decode(ws_cell_codec *codec, ws_blob blob, ws_arena *arena, ws_cel
     ws_reader head = ws__checked_reader(blob, &checksum);
     if (!get_palette(&head, arena, cell))
         return false;
-    cell->layer_count = ws__get_below(&head, MOST_LAYERS + 1);
-    cell->layers = WS_NEW(arena, ws_layer, cell->layer_count);
-    uint8_t heights[MOST_LAYERS];
-    size_t most = 0, longest_heights = (size_t)cell->side * cell->side * 5;
-    for (uint32_t i = 0; i < cell->layer_count; i++) {
-        heights[i] = (uint8_t)ws__get_below(&head, (HAS_TOPS | HAS_BOTTOMS) + 1);
-        most += (size_t)cell->plane_count * cell->side * row_bytes(cell->side) +
-                (size_t)__builtin_popcount(heights[i]) * longest_heights;
-    }
+    uint32_t heights = ws__get_below(&head, (HAS_TOPS | HAS_BOTTOMS) + 1);
+    cell->under_count = ws__get_below(&head, WS_MAX_SPANS_UNDER + 1);
+    size_t area = (size_t)cell->side * cell->side;
+    size_t most_numbers = (size_t)__builtin_popcount(heights) * area +
+                          (cell->under_count ? area + (size_t)cell->under_count * 3 : 0);
+    size_t most =
+        (size_t)cell->plane_count * cell->side * row_bytes(cell->side) + most_numbers * WS_LONGEST_HEIGHT;
     ws_blob flat;
-    if (cell->layer_count == 0 || !cell->layers || !decompress(codec, &head, most, arena, &flat))
+    if (!decompress(codec, &head, most, arena, &flat))
         return false;
     ws_reader body = ws__reader(flat);
-    for (uint32_t i = 0; i < cell->layer_count; i++) {
-        ws_layer *layer = &cell->layers[i];
-        layer->planes = get_planes(&body, cell, i == 0, arena);
-        layer->tops = heights[i] & HAS_TOPS ? get_heights(&body, cell->side, arena) : NULL;
-        layer->bottoms = heights[i] & HAS_BOTTOMS ? get_heights(&body, cell->side, arena) : NULL;
-        if (arena->failed || body.failed || has_stray_index(cell, layer->planes))
-            return false;
-    }
-    return ws__unread(&body) == 0;
+    cell->planes = get_planes(&body, cell, arena);
+    cell->tops = heights & HAS_TOPS ? ws__get_heights(&body, cell->side, arena) : NULL;
+    cell->bottoms = heights & HAS_BOTTOMS ? ws__get_heights(&body, cell->side, arena) : NULL;
+    cell->under = NULL;
+    cell->under_firsts = NULL;
+    ws__get_under(&body, arena, cell);
+    return !arena->failed && !body.failed && !has_stray_index(cell) && ws__unread(&body) == 0;
 }

@@ -40,6 +40,7 @@ bool ws__spell_finding(ws_finding_writer *writer, const ws_setup *setup, const w
         .reason = brief->reason,
         .in_reach = flaw->weight.urgency == WS_BROKEN_LINK_IN_REACH,
         .severity = ws__weight_severity(brief->flaw.weight),
+        .volume = flaw->kind == WS_KIND_CAVITY ? flaw->measure : 0,
         .depth = flaw->kind == WS_KIND_OCCLUSION ? flaw->measure : 0,
         .reuse_permille = flaw->kind == WS_KIND_REUSE ? (uint32_t)flaw->measure : 0};
     ws_transform to = map ? map->stored->header.transform : WS_IDENTITY;

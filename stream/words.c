@@ -39,6 +39,10 @@ const char *ws__words_for_flaw(const ws_flaw *flaw, ws_arena *arena)
             arena,
             "Players can get onto %s but never back to a start or exit. Add a way out, or close the way in.",
             ws__counted(tiles, "tile").text);
+    case WS_KIND_CAVITY:
+        return ws__arena_format(
+            arena, "A hollow of %s, over %s, is sealed on every side. Fill it, or open a way in.",
+            ws__counted(flaw->measure, "voxel").text, ws__counted(tiles, "tile").text);
     case WS_KIND_REUSE:
         return ws__arena_format(
             arena,

@@ -18,7 +18,7 @@ bool ws__worker_decode(ws_worker *worker, const ws_map_setup *map, ws_key key, w
 {
     *cell = (ws_cell){.side = map->model.side};
     ws__key_corner(key, &cell->x, &cell->y);
-    if (ws__cell_decode(&worker->codec, blob, arena, cell) && cell->layer_count == 1)
+    if (ws__cell_decode(&worker->codec, blob, arena, cell))
         return true;
     if (arena->failed)
         ws__store_out_of_memory(worker->store);

@@ -30,7 +30,7 @@ void WS_KERNEL(select)(const ws_cell *cell, const bool *chosen, uint32_t first_r
         if (chosen[i] != inverted)
             wanted[wanted_count++] = i;
     ws_row inside = ws__row_below(cell->side), start = inverted ? inside : (ws_row){0};
-    const ws_row *planes = cell->layers[0].planes;
+    const ws_row *planes = cell->planes;
     uint32_t side = cell->side, plane_count = cell->plane_count;
     for (uint32_t y = first_row & ~3U; y < end_row; y += 4) {
         ws_row matched[4] = {start, start, start, start}, equal[4];

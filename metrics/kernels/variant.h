@@ -34,7 +34,13 @@ static inline void ws__match_rows(const ws_row *planes, size_t stride, uint32_t 
 void WS_KERNEL(select)(const ws_cell *cell, const bool *chosen, uint32_t first_row, uint32_t end_row,
                        ws_row *rows);
 void WS_KERNEL(join_level)(ws_joins *joins, bool diagonal, ws_row *masks);
+void WS_KERNEL(compare_floors)(const int32_t *floors, int32_t step_up, int32_t max_drop,
+                               const ws_moves *moves);
 void WS_KERNEL(label)(const ws_joins *joins, ws_labels *labels);
+size_t WS_KERNEL(list_edges)(const ws_moves *moves, const ws_labels *labels, ws_edge *edges);
+void WS_KERNEL(count_blockers)(const ws_skyline *skyline, const int32_t *floors, uint32_t side,
+                               uint16_t *counts);
+void WS_KERNEL(slice_counts)(const uint16_t *counts, ws_depths *depths);
 void WS_KERNEL(cast_shadows)(const ws_shadows *shadows, ws_depths *depths);
 void WS_KERNEL(count_to_the_end)(const ws_row *blockers, const uint32_t *beyond, int32_t dx, int32_t dy,
                                  ws_depths *depths);

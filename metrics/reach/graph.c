@@ -21,20 +21,36 @@ typedef struct contractor {
     bool *kept;     /* by component */
 } contractor;
 
-static int by_ends(const void *left, const void *right)
+static void sort_by_end(const ws_edge *edges, size_t count, bool by_from, uint32_t *places, uint32_t limit,
+                        ws_edge *sorted)
 {
-    const ws_edge *a = left, *b = right;
-    return a->from != b->from ? WS_COMPARE(a->from, b->from) : WS_COMPARE(a->to, b->to);
+    memset(places, 0, ((size_t)limit + 1) * sizeof *places);
+    for (size_t i = 0; i < count; i++)
+        places[(by_from ? edges[i].from : edges[i].to) + 1]++;
+    for (uint32_t v = 0; v < limit; v++)
+        places[v + 1] += places[v];
+    for (size_t i = 0; i < count; i++)
+        sorted[places[by_from ? edges[i].from : edges[i].to]++] = edges[i];
 }
 
-static void sort_and_thin(ws_edges *edges)
+/* By `from`, then `to`, which are below `limit`; without repeats. */
+static bool sort_and_thin(ws_edges *edges, uint32_t limit, ws_arena *arena)
 {
-    WS_SORT(edges, by_ends);
-    size_t count = 0;
-    for (size_t i = 0; i < edges->count; i++)
-        if (count == 0 || by_ends(&edges->items[count - 1], &edges->items[i]) != 0)
-            edges->items[count++] = edges->items[i];
+    if (edges->count < 2)
+        return true;
+    uint32_t *places = WS_RESERVE(arena, uint32_t, (size_t)limit + 1);
+    ws_edge *items = edges->items, *spare = WS_RESERVE(arena, ws_edge, edges->count);
+    if (!places || !spare)
+        return false;
+    sort_by_end(items, edges->count, false, places, limit, spare);
+    sort_by_end(spare, edges->count, true, places, limit, items);
+    size_t count = 1;
+    for (size_t i = 1; i < edges->count; i++) {
+        ws_edge edge = items[count] = items[i];
+        count += (edge.from != items[count - 1].from) | (edge.to != items[count - 1].to);
+    }
     edges->count = count;
+    return true;
 }
 
 /* Without edges, which is how flat maps are, only the vertices passed up need a component. */
@@ -86,8 +102,7 @@ static bool list_flow_edges(contractor *c)
         if (edge.from != edge.to && !WS_PUSH(c->arena, edges, edge))
             return false;
     }
-    sort_and_thin(edges);
-    return true;
+    return sort_and_thin(edges, c->out->flow.component_count, c->arena);
 }
 
 static bool add_path(contractor *c, uint32_t from, uint32_t to)
@@ -165,8 +180,7 @@ static bool export_kept(contractor *c)
         ws_edge *edge = &out->graph.edges.items[i];
         *edge = (ws_edge){out->export_of[edge->from], out->export_of[edge->to]};
     }
-    sort_and_thin(&out->graph.edges);
-    return true;
+    return sort_and_thin(&out->graph.edges, count, c->arena);
 }
 
 bool ws__contract(const ws_graph *graph, const bool *named, ws_arena *arena, ws_contraction *contraction)

@@ -7,8 +7,8 @@
 #ifndef WS_GRAPH_H
 #define WS_GRAPH_H
 
+#include "metrics/kernels.h"
 #include "metrics/reach/probes.h"
-#include "partition/cell.h"
 
 #define WS_NO_VERTEX UINT32_MAX
 
@@ -30,10 +30,6 @@ static inline bool ws__is_trapped(uint8_t verdict)
 {
     return (verdict & (WS_REACHED | WS_WAY_OUT | WS_START)) == WS_REACHED;
 }
-
-typedef struct ws_edge {
-    uint32_t from, to;
-} ws_edge;
 
 typedef WS_LIST(ws_edge) ws_edges;
 

@@ -8,70 +8,103 @@ typedef struct prober {
     ws_arena *arena;
     ws_draft *draft;
     ws_hits *hits;
-    uint32_t *last_probe; /* by patch: the last probe that found it, + 1 */
+    uint32_t *last_probe; /* by region: the last probe that found it, + 1 */
     uint32_t number;
     const ws_probe *probe;
 } prober;
 
-static bool hit_tile(prober *p, uint32_t x, uint32_t y)
+static bool hit_region(prober *p, uint32_t region)
 {
-    uint32_t patch = ws__patch_at(&p->regions->labels, x, y);
-    p->draft->regions.items[patch].holds |= p->probe->kind == WS_PROBE_TRIGGER;
-    if (p->last_probe[patch] == p->number + 1)
+    p->draft->regions.items[region].holds |=
+        p->probe->kind == WS_PROBE_TRIGGER || p->probe->kind == WS_PROBE_TALL_TRIGGER;
+    if (p->last_probe[region] == p->number + 1)
         return true;
-    p->last_probe[patch] = p->number + 1;
-    return WS_PUSH(p->arena, p->hits, (ws_hit){.probe = p->number, .vertex = patch});
+    p->last_probe[region] = p->number + 1;
+    return WS_PUSH(p->arena, p->hits, (ws_hit){.probe = p->number, .vertex = region});
 }
 
-/* The surface that the probe means in `cell`, which holds its `at`; false if there is none. */
-static bool own_surface(const prober *p, const ws_cell *cell, ws_traits *traits, int32_t *floor)
+static bool hit_if_walkable(prober *p, uint32_t x, uint32_t y, const ws_storey *storey)
 {
-    uint32_t x = (uint32_t)p->probe->at.x % cell->side, y = (uint32_t)p->probe->at.y % cell->side;
-    const ws_piece *piece = &cell->pieces[ws__cell_index(cell, x, y)];
-    *traits = ws__piece_traits(p->ground->model, piece);
-    *floor = ws__cell_floor(cell, x, y);
-    return piece->module && *floor <= p->probe->at.z;
+    return !ws__is_walkable(p->ground, storey) || hit_region(p, ws__region_at(p->regions, x, y, storey));
 }
 
 static bool hit_own_surface(prober *p)
 {
-    ws_traits traits;
-    ws_hit hit = {.probe = p->number, .vertex = WS_NO_VERTEX, .own = true};
-    if (!own_surface(p, p->ground->cell, &traits, &hit.floor))
+    uint32_t x = (uint32_t)(p->probe->at.x - p->ground->left),
+             y = (uint32_t)(p->probe->at.y - p->ground->top);
+    ws_storey storey;
+    if (!ws__pick_storey(p->ground->cell, x, y, p->probe->at.z, &storey))
         return true;
-    if (traits.walkable) {
-        hit.vertex = ws__patch_at(&p->regions->labels, (uint32_t)(p->probe->at.x - p->ground->left),
-                                  (uint32_t)(p->probe->at.y - p->ground->top));
+    ws_hit hit = {.probe = p->number, .vertex = WS_NO_VERTEX, .floor = storey.floor, .own = true};
+    if (ws__is_walkable(p->ground, &storey)) {
+        hit.vertex = ws__region_at(p->regions, x, y, &storey);
         p->draft->regions.items[hit.vertex].holds = true;
         p->last_probe[hit.vertex] = p->number + 1;
     }
     return WS_PUSH(p->arena, p->hits, hit);
 }
 
-/* An entrance in a wall starts from the tiles one move away, which may lie in the next cell. */
-static bool hit_around_doorway(prober *p, ws_box square)
+/* False unless the entrance stands on a blocked surface, which may lie in the next cell. */
+static bool find_doorway(const prober *p, ws_box square, ws_footing *doorway)
 {
     ws_point at = p->probe->at;
+    const ws_model *model = p->ground->model;
     const ws_cell *cell = p->ground->cell;
     if (!ws__box_holds(square, at.x, at.y))
         cell = p->surroundings->cell(p->surroundings->context, ws_cell_of(at.x, cell->side),
                                      ws_cell_of(at.y, cell->side));
-    ws_traits traits;
-    int32_t floor;
-    if (!cell || !own_surface(p, cell, &traits, &floor) || traits.walkable)
+    ws_storey storey;
+    if (!cell ||
+        !ws__pick_storey(cell, (uint32_t)at.x % cell->side, (uint32_t)at.y % cell->side, at.z, &storey))
+        return false;
+    ws_traits traits = ws__piece_traits(model, &cell->pieces[storey.piece]);
+    *doorway = ws__footing(&traits, storey.floor, storey.headroom);
+    return !traits.walkable; /* under a ceiling too low to stand, there is no move to make either */
+}
+
+/* An entrance in a wall starts from the surfaces one move away. */
+static bool hit_around_doorway(prober *p, ws_box square)
+{
+    const ws_cell *cell = p->ground->cell;
+    ws_footing doorway;
+    if (!find_doorway(p, square, &doorway))
         return true;
-    ws_footing doorway = ws__footing(&traits, floor);
     for (uint32_t direction = 0; direction < WS_DIRECTIONS; direction++) {
-        int64_t x = (int64_t)at.x + ws__direction_dx(direction) - square.x0;
-        int64_t y = (int64_t)at.y + ws__direction_dy(direction) - square.y0;
-        if (x < 0 || y < 0 || x >= cell->side || y >= cell->side ||
-            !ws__row_bit(&p->ground->walkable[y], (uint32_t)x))
+        int64_t x = (int64_t)p->probe->at.x + ws__direction_dx(direction) - square.x0;
+        int64_t y = (int64_t)p->probe->at.y + ws__direction_dy(direction) - square.y0;
+        if (x < 0 || y < 0 || x >= cell->side || y >= cell->side)
             continue;
-        ws_footing next = ws__footing_at(p->ground, p->regions, (uint32_t)x, (uint32_t)y);
-        if (ws__can_move(&p->ground->model->rules.agent, &doorway, &next, direction) &&
-            !hit_tile(p, (uint32_t)x, (uint32_t)y))
-            return false;
+        for (ws_storey storey = {0}; ws__next_storey(cell, (uint32_t)x, (uint32_t)y, &storey);) {
+            ws_footing next = ws__footing_of(p->ground, &storey);
+            if (ws__can_move(&p->ground->model->rules.agent, &doorway, &next, direction) &&
+                !hit_if_walkable(p, (uint32_t)x, (uint32_t)y, &storey))
+                return false;
+        }
     }
+    return true;
+}
+
+static bool hit_column(prober *p, uint32_t x, uint32_t y, bool takes_all)
+{
+    ws_storey storey = {0};
+    if (!takes_all)
+        return !ws__pick_storey(p->ground->cell, x, y, p->probe->at.z, &storey) ||
+               hit_if_walkable(p, x, y, &storey);
+    while (ws__next_storey(p->ground->cell, x, y, &storey))
+        if (!hit_if_walkable(p, x, y, &storey))
+            return false;
+    return true;
+}
+
+/* With one storey, and no floor too high, one tile of each run is enough. */
+static bool hit_runs(prober *p, uint32_t x0, uint32_t x1, uint32_t y)
+{
+    ws_row tiles = p->regions->labels.run_starts[y];
+    ws__row_set(&tiles, x0);
+    tiles &= p->ground->walkable[y];
+    for (uint32_t x = ws__row_next(&tiles, x0); x <= x1; x = ws__row_next(&tiles, x + 1))
+        if (!hit_region(p, ws__patch_at(&p->regions->labels, x, y)))
+            return false;
     return true;
 }
 
@@ -79,17 +112,13 @@ static bool hit_box(prober *p, ws_box square)
 {
     ws_box box = ws__box_overlap(p->probe->box, square);
     uint32_t x0 = (uint32_t)(box.x0 - square.x0), x1 = (uint32_t)(box.x1 - square.x0);
-    int32_t highest = p->probe->kind == WS_PROBE_NEAR ? INT32_MAX : p->probe->at.z;
+    bool takes_all = p->probe->kind == WS_PROBE_NEAR || p->probe->kind == WS_PROBE_TALL_TRIGGER;
+    bool by_runs = !p->regions->joined && (takes_all || p->probe->at.z == INT32_MAX);
     for (uint32_t y = (uint32_t)(box.y0 - square.y0); y <= (uint32_t)(box.y1 - square.y0); y++) {
-        /* One tile of each run is enough, unless their floors tell them apart. */
-        ws_row tiles = p->ground->walkable[y];
-        if (highest == INT32_MAX) {
-            ws_row firsts = p->regions->labels.run_starts[y];
-            ws__row_set(&firsts, x0);
-            tiles &= firsts;
-        }
-        for (uint32_t x = ws__row_next(&tiles, x0); x <= x1; x = ws__row_next(&tiles, x + 1))
-            if (ws__cell_floor(p->ground->cell, x, y) <= highest && !hit_tile(p, x, y))
+        if (by_runs && !hit_runs(p, x0, x1, y))
+            return false;
+        for (uint32_t x = x0; !by_runs && x <= x1; x++)
+            if (!hit_column(p, x, y, takes_all))
                 return false;
     }
     return true;

@@ -1,99 +1,102 @@
-/* Labels a cell. Heights, ledges and locks only change which neighbours are joined; the labeller is one. */
+/* Labels a cell's highest surfaces. Heights, ledges and locks only change which neighbours are joined. */
 #include "metrics/reach/reach.h"
-
-#include <string.h>
-
-enum {
-    LOOKS_BACK = 4 /* directions WS_TO_WEST to north-east: the neighbours that come before a tile */
-};
 
 typedef struct uneven_cell {
     const ws_ground *ground;
-    const ws_cell_regions *regions;
-    ws_row *joined; /* LOOKS_BACK masks: the tile and that neighbour are one region */
-    ws_row *linked; /* the same where there is only some other move between them */
+    ws_moves moves;
+    ws_row *special; /* the tiles with a fence or a lock; NULL if there are none */
 } uneven_cell;
 
-static bool is_level(const ws_ground *ground)
+static const ws_traits *traits_at(const ws_ground *ground, uint32_t x, uint32_t y)
 {
-    for (uint32_t i = 0; i < ground->cell->piece_count; i++)
-        if (ground->traits[i].walkable && (ground->traits[i].fenced || ground->traits[i].key))
-            return false;
-    return ground->cell->layers[0].tops == NULL;
+    return &ground->traits[ws__cell_index(ground->cell, x, y)];
 }
 
-static ws_name lock_at(const uneven_cell *cell, uint32_t x, uint32_t y)
+static bool select_special(uneven_cell *cell, ws_arena *arena)
 {
-    return cell->ground->traits[cell->regions->indices[y * cell->ground->cell->side + x]].key;
+    const ws_ground *ground = cell->ground;
+    bool *chosen = WS_RESERVE(arena, bool, ground->cell->piece_count), any = false;
+    for (uint32_t i = 0; chosen && i < ground->cell->piece_count; i++)
+        any |= chosen[i] = ground->traits[i].walkable && (ground->traits[i].fenced || ground->traits[i].key);
+    cell->special = any ? WS_RESERVE(arena, ws_row, ground->cell->side) : NULL;
+    if (cell->special)
+        ground->model->kernels->select(ground->cell, chosen, 0, ground->cell->side, cell->special);
+    return !arena->failed;
 }
 
-/* Whether a move leads from (x, y) to its neighbour (bit 0), and back (bit 1). */
-static uint32_t moves_between(const uneven_cell *cell, uint32_t x, uint32_t y, uint32_t direction)
+/* For each tile of row y, the bit of its neighbour. */
+static ws_row neighbours_in(const ws_row *mask, uint32_t y, uint32_t direction)
 {
-    const ws_agent *agent = &cell->ground->model->rules.agent;
-    ws_footing here = ws__footing_at(cell->ground, cell->regions, x, y);
-    ws_footing there = ws__footing_at(cell->ground, cell->regions, x + (uint32_t)ws__direction_dx(direction),
-                                      y + (uint32_t)ws__direction_dy(direction));
-    return (uint32_t)ws__can_move(agent, &here, &there, direction) |
-           (uint32_t)ws__can_move(agent, &there, &here, direction ^ 4) << 1;
+    int32_t dx = ws__direction_dx(direction), dy = ws__direction_dy(direction);
+    ws_row row = dy && y == 0 ? (ws_row){0} : mask[y + (uint32_t)dy];
+    return dx == 0 ? row : dx < 0 ? ws__row_east(row) : ws__row_west(row);
 }
 
-static void join_row(const uneven_cell *cell, uint32_t y, uint32_t direction)
+static void judge_pair(const uneven_cell *cell, uint32_t x, uint32_t y, uint32_t direction, size_t row)
 {
-    uint32_t side = cell->ground->cell->side, mask = (direction - WS_TO_WEST) * side + y;
-    int32_t dx = ws__direction_dx(direction);
-    uint32_t other_y = y + (uint32_t)ws__direction_dy(direction);
-    ws_row pairs = cell->ground->walkable[other_y];
-    if (dx)
-        pairs = dx < 0 ? ws__row_east(pairs) : ws__row_west(pairs);
-    pairs &= cell->ground->walkable[y];
-    for (uint32_t x = ws__row_next(&pairs, 0); x < side; x = ws__row_next(&pairs, x + 1)) {
-        uint32_t moves = moves_between(cell, x, y, direction);
-        if (moves == 3 && lock_at(cell, x, y) == lock_at(cell, x + (uint32_t)dx, other_y))
-            ws__row_set(&cell->joined[mask], x);
-        else if (moves)
-            ws__row_set(&cell->linked[mask], x);
-    }
+    const ws_ground *ground = cell->ground;
+    uint32_t other_x = x + (uint32_t)ws__direction_dx(direction),
+             other_y = y + (uint32_t)ws__direction_dy(direction);
+    const ws_traits *own = traits_at(ground, x, y), *other = traits_at(ground, other_x, other_y);
+    ws_footing here = ws__footing(own, ws__cell_floor(ground->cell, x, y), WS_OPEN_SKY);
+    ws_footing there = ws__footing(other, ws__cell_floor(ground->cell, other_x, other_y), WS_OPEN_SKY);
+    uint32_t moves = ws__moves_between(&ground->model->rules.agent, &here, &there, direction);
+    if (moves & WS_MOVES_FORTH)
+        ws__row_set(&cell->moves.forth[row], x);
+    if (moves & WS_MOVES_BACK)
+        ws__row_set(&cell->moves.back[row], x);
+    if (moves == WS_MOVES_BOTH_WAYS && own->key == other->key)
+        ws__row_set(&cell->moves.joined[row], x);
 }
 
-static void join_uneven(const uneven_cell *cell, bool diagonal, ws_joins *joins)
+static void join_row(uneven_cell *cell, uint32_t y, uint32_t direction)
 {
-    size_t side = joins->side;
-    for (uint32_t direction = WS_TO_WEST; direction < WS_DIRECTIONS; direction += diagonal ? 1 : 2)
-        for (uint32_t y = direction == WS_TO_WEST ? 0 : 1; y < side; y++)
+    const ws_ground *ground = cell->ground;
+    const ws_moves *moves = &cell->moves;
+    size_t row = (size_t)(direction - WS_TO_WEST) * moves->side + y;
+    ws_row plain = ground->walkable[y] & neighbours_in(ground->walkable, y, direction), special = {0};
+    if (cell->special)
+        special = plain & (cell->special[y] | neighbours_in(cell->special, y, direction));
+    plain &= ~special;
+    if (!ground->cell->tops)
+        moves->forth[row] = moves->back[row] = plain;
+    moves->forth[row] &= plain;
+    moves->back[row] &= plain;
+    moves->joined[row] = moves->forth[row] & moves->back[row];
+    for (uint32_t x = ws__row_next(&special, 0); x < WS_ROW_BITS; x = ws__row_next(&special, x + 1))
+        judge_pair(cell, x, y, direction, row);
+}
+
+static bool join_uneven(uneven_cell *cell, ws_arena *arena, ws_joins *joins)
+{
+    const ws_model *model = cell->ground->model;
+    ws_moves *moves = &cell->moves;
+    size_t side = moves->side;
+    moves->forth = WS_RESERVE(arena, ws_row, WS_LOOKS_BACK * side);
+    moves->back = WS_RESERVE(arena, ws_row, WS_LOOKS_BACK * side);
+    if (arena->failed)
+        return false;
+    if (cell->ground->cell->tops)
+        model->kernels->compare_floors(cell->ground->cell->tops, model->rules.agent.step_up,
+                                       model->rules.agent.max_drop, moves);
+    for (uint32_t direction = WS_TO_WEST; direction < WS_DIRECTIONS; direction += moves->direction_step)
+        for (uint32_t y = 0; y < side; y++)
             join_row(cell, y, direction);
-    joins->west = cell->joined;
-    joins->north = cell->joined + 2 * side;
-    joins->north_west = diagonal ? cell->joined + side : NULL;
-    joins->north_east = diagonal ? cell->joined + 3 * side : NULL;
-}
-
-static bool add_edge(ws_arena *arena, ws_edges *edges, uint32_t from, uint32_t to)
-{
-    /* The tiles along one cliff give the same edge again and again. */
-    for (size_t back = 1; back <= WS_MIN(edges->count, 2); back++)
-        if (edges->items[edges->count - back].from == from && edges->items[edges->count - back].to == to)
-            return true;
-    return from == to || WS_PUSH(arena, edges, (ws_edge){from, to});
-}
-
-static bool list_edges(const uneven_cell *cell, ws_arena *arena, ws_edges *edges)
-{
-    const ws_labels *labels = &cell->regions->labels;
-    uint32_t side = cell->ground->cell->side;
-    for (uint32_t mask = 0; mask < LOOKS_BACK * side; mask++) {
-        uint32_t direction = WS_TO_WEST + mask / side, y = mask % side;
-        const ws_row *linked = &cell->linked[mask];
-        for (uint32_t x = ws__row_next(linked, 0); x < side; x = ws__row_next(linked, x + 1)) {
-            uint32_t moves = moves_between(cell, x, y, direction), here = ws__patch_at(labels, x, y);
-            uint32_t there = ws__patch_at(labels, x + (uint32_t)ws__direction_dx(direction),
-                                          y + (uint32_t)ws__direction_dy(direction));
-            if (((moves & 1) && !add_edge(arena, edges, here, there)) ||
-                ((moves & 2) && !add_edge(arena, edges, there, here)))
-                return false;
-        }
-    }
+    joins->west = moves->joined;
+    joins->north = moves->joined + 2 * side;
+    joins->north_west = moves->direction_step == 1 ? moves->joined + side : NULL;
+    joins->north_east = moves->direction_step == 1 ? moves->joined + 3 * side : NULL;
     return true;
+}
+
+static bool list_edges(const uneven_cell *cell, const ws_labels *labels, ws_arena *arena, ws_edges *edges)
+{
+    const ws_moves *moves = &cell->moves;
+    size_t most_moves = (size_t)2 * WS_LOOKS_BACK / moves->direction_step * moves->side * moves->side;
+    WS_PREPARE(arena, edges, most_moves + 1);
+    if (edges->items)
+        edges->count = cell->ground->model->kernels->list_edges(moves, labels, edges->items);
+    return edges->items != NULL;
 }
 
 static bool reserve_labels(uint32_t side, ws_arena *arena, ws_labels *labels)
@@ -110,29 +113,28 @@ static bool reserve_labels(uint32_t side, ws_arena *arena, ws_labels *labels)
 bool ws__label_cell(const ws_ground *ground, ws_arena *arena, ws_cell_regions *regions, ws_graph *graph)
 {
     const ws_kernels *kernels = ground->model->kernels;
-    size_t side = ground->cell->side;
-    bool diagonal = ground->model->rules.agent.neighbours == 8, level = is_level(ground);
-    ws_joins joins = {.side = (uint32_t)side, .walkable = ground->walkable};
-    uneven_cell cell = {ground, regions, .joined = WS_RESERVE(arena, ws_row, LOOKS_BACK * side)};
-    uint16_t *indices = level ? NULL : WS_RESERVE(arena, uint16_t, side * side);
-    cell.linked = level ? NULL : WS_NEW(arena, ws_row, LOOKS_BACK * side);
-    *regions = (ws_cell_regions){.indices = indices};
-    if (!reserve_labels(joins.side, arena, &regions->labels))
+    uint32_t side = ground->cell->side;
+    bool diagonal = ground->model->rules.agent.neighbours == 8;
+    ws_joins joins = {.side = side, .walkable = ground->walkable};
+    uneven_cell cell = {
+        .ground = ground,
+        .moves = {side, diagonal ? 1 : 2, .joined = WS_RESERVE(arena, ws_row, (size_t)WS_LOOKS_BACK * side)}};
+    *regions = (ws_cell_regions){0};
+    if (!reserve_labels(side, arena, &regions->labels) || !select_special(&cell, arena))
         return false;
-    if (level) {
-        kernels->join_level(&joins, diagonal, cell.joined);
-    } else {
-        memset(cell.joined, 0, sizeof(ws_row) * LOOKS_BACK * side);
-        ws__cell_indices(ground->cell, indices);
-        join_uneven(&cell, diagonal, &joins);
-    }
+    bool level = !cell.special && !ground->cell->tops;
+    if (level)
+        kernels->join_level(&joins, diagonal, cell.moves.joined);
+    else if (!join_uneven(&cell, arena, &joins))
+        return false;
     kernels->label(&joins, &regions->labels);
 
     uint32_t count = regions->labels.patch_count;
     *graph = (ws_graph){.vertex_count = count, .locks = WS_NEW(arena, ws_name, count)};
     if (!graph->locks || level)
         return graph->locks != NULL;
-    for (uint32_t i = 0; i < count; i++)
-        graph->locks[i] = lock_at(&cell, regions->labels.patches[i].anchor_x, regions->labels.patches[i].y0);
-    return list_edges(&cell, arena, &graph->edges);
+    for (uint32_t i = 0; cell.special && i < count; i++)
+        graph->locks[i] =
+            traits_at(ground, regions->labels.patches[i].anchor_x, regions->labels.patches[i].y0)->key;
+    return list_edges(&cell, &regions->labels, arena, &graph->edges);
 }

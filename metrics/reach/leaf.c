@@ -6,27 +6,20 @@ typedef struct leaf {
     const ws_cell_regions *regions;
     ws_arena *arena;
     ws_border *border;
+    bool has_fences;
 } leaf;
 
 /* Adds `length` tiles of one run, from (x, y) on, which lie at `offset` along the last face. */
-static bool add_ports(const leaf *cell, uint32_t run, uint32_t x, uint32_t y, uint32_t offset,
-                      uint32_t length)
+static inline bool add_ports(const leaf *cell, uint32_t run, uint32_t x, uint32_t y, uint32_t offset,
+                             uint32_t length)
 {
     const ws_labels *labels = &cell->regions->labels;
-    ws_border *border = cell->border;
-    ws_face *face = &border->faces.items[border->faces.count - 1];
-    uint32_t step = cell->regions->indices ? 1 : length;
+    const ws_cell *tiles = cell->ground->cell;
+    uint32_t step = tiles->tops ? 1 : length, region = labels->patch_of[labels->run_labels[run]];
     for (uint32_t i = 0; i < length; i += step) {
-        ws_port port = {(uint8_t)(offset + i), (uint8_t)(offset + i + step - 1),
-                        labels->patch_of[labels->run_labels[run]],
-                        ws__footing_at(cell->ground, cell->regions, x + i, y)};
-        ws_port *last = face->port_count ? &border->ports.items[border->ports.count - 1] : NULL;
-        if (last && last->to + 1 == port.from && last->region == port.region &&
-            ws__same_footing(&last->footing, &port.footing))
-            last->to = port.to;
-        else if (WS_PUSH(cell->arena, &border->ports, port))
-            face->port_count++;
-        else
+        ws_port port = {(uint8_t)(offset + i), (uint8_t)(offset + i + step - 1), region,
+                        ws__plain_footing(ws__cell_floor(tiles, x + i, y), WS_OPEN_SKY)};
+        if (!ws__rim_add_port(&cell->border->rim, port, 1, cell->arena))
             return false;
     }
     return true;
@@ -52,14 +45,31 @@ static inline bool add_end_port(const leaf *cell, uint32_t x, uint32_t y, uint32
     return add_ports(cell, x ? first_runs[WS_ROW_WORDS] - 1 : first_runs[0], x, y, offset, 1);
 }
 
+static bool add_ports_one_by_one(const leaf *cell, uint32_t direction)
+{
+    const ws_ground *ground = cell->ground;
+    for (uint32_t offset = 0, x, y; offset < ws__face_length(ground->cell->side, direction); offset++) {
+        ws__face_tile(ground->cell->side, direction, offset, &x, &y);
+        for (ws_storey storey = {0}; ws__next_storey(ground->cell, x, y, &storey);) {
+            if (!ws__is_walkable(ground, &storey))
+                continue;
+            ws_port port = {(uint8_t)offset, (uint8_t)offset, ws__region_at(cell->regions, x, y, &storey),
+                            ws__footing_of(ground, &storey)};
+            if (!ws__rim_add_port(&cell->border->rim, port, WS_USUAL_STOREYS, cell->arena))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool add_face(const leaf *cell, ws_key key, uint32_t direction)
 {
-    ws_border *border = cell->border;
-    if (!WS_PUSH(cell->arena, &border->faces, (ws_face){key, direction, (uint32_t)border->ports.count, 0}))
+    if (!ws__rim_add_face(&cell->border->rim, key, direction, cell->arena))
         return false;
-    uint32_t side = cell->ground->cell->side;
-    uint32_t x = ws__direction_dx(direction) > 0 ? side - 1 : 0,
-             y = ws__direction_dy(direction) > 0 ? side - 1 : 0;
+    if (cell->has_fences || cell->regions->joined)
+        return add_ports_one_by_one(cell, direction);
+    uint32_t side = cell->ground->cell->side, x, y;
+    ws__face_tile(side, direction, 0, &x, &y);
     if (direction & 1)
         return add_end_port(cell, x, y, 0);
     if (direction == WS_TO_NORTH || direction == WS_TO_SOUTH)
@@ -95,17 +105,30 @@ static bool list_regions(const leaf *cell, ws_regions *regions)
     return true;
 }
 
+static bool add_storeys(const leaf *cell, ws_cell_regions *regions, ws_draft *draft)
+{
+    if (!ws__join_storeys(cell->ground, cell->arena, regions, draft))
+        return false;
+    cell->border->all = (ws_region){0};
+    for (size_t i = 0; i < draft->regions.count; i++)
+        ws__region_add(&cell->border->all, &draft->regions.items[i]);
+    return true;
+}
+
 bool ws__reach_of_cell(const ws_ground *ground, const ws_surroundings *surroundings, ws_arena *arena,
                        ws_summary *summary, ws_cell_regions *regions)
 {
     summary->border = (ws_border){0};
     summary->plan = (ws_plan){0};
-    leaf cell = {ground, regions, arena, &summary->border};
+    leaf cell = {ground, regions, arena, &summary->border, false};
+    for (uint32_t i = 0; i < ground->cell->piece_count; i++)
+        cell.has_fences |= ground->traits[i].fenced;
     ws_draft draft = {.is_leaf = true};
     if (!ws__label_cell(ground, arena, regions, &draft.graph) || !list_regions(&cell, &draft.regions) ||
+        (ground->cell->under_count && !add_storeys(&cell, regions, &draft)) ||
         !ws__probe_cell(ground, surroundings, regions, arena, &draft, &summary->border.hits))
         return false;
-    WS_PREPARE(arena, &summary->border.ports, (size_t)ground->cell->side * 4 + 4);
+    WS_PREPARE(arena, &summary->border.rim.ports, (size_t)ground->cell->side * 4 + 4);
     uint32_t step = ground->model->rules.agent.neighbours == 8 ? 1 : 2;
     for (uint32_t direction = 0; direction < WS_DIRECTIONS; direction += step)
         if ((surroundings->neighbours >> direction & 1) && !add_face(&cell, summary->key, direction))

@@ -1,4 +1,5 @@
 /* Joins the regions of a node's children across the faces that they share. */
+#include "metrics/forest.h"
 #include "metrics/reach/reach.h"
 
 typedef struct merger {
@@ -10,29 +11,8 @@ typedef struct merger {
     ws_draft draft;
     ws_arena *arena;
     ws_summary *summary;
+    uint32_t direction; /* of the face at hand */
 } merger;
-
-static uint32_t find_root(uint32_t *parents, uint32_t item)
-{
-    while (parents[item] != item)
-        item = parents[item] = parents[parents[item]];
-    return item;
-}
-
-static void unite(uint32_t *parents, uint32_t a, uint32_t b)
-{
-    a = find_root(parents, a);
-    b = find_root(parents, b);
-    parents[WS_MAX(a, b)] = WS_MIN(a, b);
-}
-
-static uint32_t *new_forest(ws_arena *arena, uint32_t size)
-{
-    uint32_t *parents = WS_RESERVE(arena, uint32_t, size);
-    for (uint32_t i = 0; parents && i < size; i++)
-        parents[i] = i;
-    return parents;
-}
 
 static bool copy_child(merger *m, uint32_t child)
 {
@@ -60,13 +40,11 @@ static bool copy_child(merger *m, uint32_t child)
 
 static bool copy_children(merger *m)
 {
-    size_t faces = 0, ports = 0, hits = 0;
+    size_t hits = 0;
     for (uint32_t i = 0; i < m->child_count; i++) {
         const ws_border *border = &m->children[i].border;
         m->first_vertex[i + 1] = m->first_vertex[i] + border->graph.vertex_count;
         m->first_region[i + 1] = m->first_region[i] + (uint32_t)border->open.count;
-        faces += border->faces.count;
-        ports += border->ports.count;
         hits += border->hits.count;
     }
     uint32_t vertices = m->first_vertex[m->child_count], regions = m->first_region[m->child_count];
@@ -75,11 +53,9 @@ static bool copy_children(merger *m)
         hits += 2;
     }
     m->draft.graph = (ws_graph){.vertex_count = vertices, .locks = WS_NEW(m->arena, ws_name, vertices)};
-    m->vertex_parents = new_forest(m->arena, vertices);
-    m->region_parents = new_forest(m->arena, regions);
+    m->vertex_parents = ws__forest(m->arena, vertices);
+    m->region_parents = ws__forest(m->arena, regions);
     WS_PREPARE(m->arena, &m->draft.regions, regions);
-    WS_PREPARE(m->arena, &m->summary->border.faces, faces);
-    WS_PREPARE(m->arena, &m->summary->border.ports, ports);
     WS_PREPARE(m->arena, &m->summary->border.hits, hits);
     for (uint32_t i = 0; i < m->child_count; i++)
         if (m->arena->failed || !copy_child(m, i))
@@ -87,87 +63,27 @@ static bool copy_children(merger *m)
     return !m->arena->failed;
 }
 
-/* The ports of one face, and what to add to their regions' numbers. */
-typedef struct shore {
-    const ws_port *ports;
-    uint32_t count, first_region;
-} shore;
-
-static shore shore_of(const merger *m, uint32_t child, const ws_face *face)
-{
-    const ws_port *ports = m->children[child].border.ports.items;
-    return (shore){face->port_count ? ports + face->first_port : NULL, face->port_count,
-                   m->first_region[child]};
-}
-
-static bool join_ports(merger *m, const shore *near, const ws_port *a, const shore *far, const ws_port *b,
-                       uint32_t direction)
-{
-    const ws_agent *agent = &m->model->rules.agent;
-    bool there = ws__can_move(agent, &a->footing, &b->footing, direction);
-    bool back = ws__can_move(agent, &b->footing, &a->footing, direction ^ 4);
-    uint32_t region = near->first_region + a->region, other_region = far->first_region + b->region;
-    uint32_t vertex = m->draft.regions.items[region].vertex,
-             other = m->draft.regions.items[other_region].vertex;
-    if (there && back && m->draft.graph.locks[vertex] == m->draft.graph.locks[other]) {
-        unite(m->region_parents, region, other_region);
-        unite(m->vertex_parents, vertex, other);
-        return true;
-    }
-    return (!there || WS_PUSH(m->arena, &m->draft.graph.edges, (ws_edge){vertex, other})) &&
-           (!back || WS_PUSH(m->arena, &m->draft.graph.edges, (ws_edge){other, vertex}));
-}
-
 /* Ports that only touch at a corner meet diagonally. Where they overlap, a diagonal move adds nothing. */
-static bool join_faces(merger *m, shore near, shore far, uint32_t direction)
+static bool join_ports(void *context, ws_port a, ws_port b)
 {
-    uint32_t slack = m->model->rules.agent.neighbours == 8;
-    for (uint32_t i = 0, first = 0; i < near.count; i++) {
-        const ws_port *a = &near.ports[i];
-        while (first < far.count && far.ports[first].to + slack < a->from)
-            first++;
-        for (uint32_t k = first; k < far.count && far.ports[k].from <= a->to + slack; k++) {
-            const ws_port *b = &far.ports[k];
-            bool overlap = a->from <= b->to && b->from <= a->to;
-            if (!join_ports(m, &near, a, &far, b, overlap ? direction : direction | 1))
-                return false;
-        }
-    }
+    merger *m = context;
+    bool overlap = a.from <= b.to && b.from <= a.to;
+    uint32_t moves =
+        ws__moves_between(&m->model->rules.agent, &a.footing, &b.footing, m->direction | !overlap);
+    uint32_t vertex = m->draft.regions.items[a.region].vertex,
+             other = m->draft.regions.items[b.region].vertex;
+    if (moves != WS_MOVES_BOTH_WAYS || m->draft.graph.locks[vertex] != m->draft.graph.locks[other])
+        return ws__add_moves(m->arena, &m->draft.graph.edges, vertex, other, moves);
+    ws__unite(m->region_parents, a.region, b.region);
+    ws__unite(m->vertex_parents, vertex, other);
     return true;
 }
 
-static int by_cell_and_direction(const void *left, const void *right)
+static bool join_faces(void *context, ws_shore near, ws_shore far, uint32_t direction)
 {
-    const ws_face *a = left, *b = right;
-    return a->cell != b->cell ? WS_COMPARE(a->cell, b->cell) : WS_COMPARE(a->direction, b->direction);
-}
-
-static bool find_shore(const merger *m, ws_key cell, uint32_t direction, shore *found)
-{
-    ws_face wanted = {.cell = cell, .direction = direction};
-    for (uint32_t child = 0; child < m->child_count; child++) {
-        const ws_border *border = &m->children[child].border;
-        if (!ws__key_covers(m->children[child].key, cell) || border->faces.count == 0)
-            continue;
-        const ws_face *face =
-            bsearch(&wanted, border->faces.items, border->faces.count, sizeof wanted, by_cell_and_direction);
-        if (face)
-            *found = shore_of(m, child, face);
-        return face != NULL;
-    }
-    return false;
-}
-
-static void pass_face_up(merger *m, const ws_face *face, shore near)
-{
-    ws_border *border = &m->summary->border;
-    border->faces.items[border->faces.count++] =
-        (ws_face){face->cell, face->direction, (uint32_t)border->ports.count, near.count};
-    for (uint32_t i = 0; i < near.count; i++) {
-        ws_port *port = &border->ports.items[border->ports.count++];
-        *port = near.ports[i];
-        port->region += near.first_region;
-    }
+    merger *m = context;
+    m->direction = direction;
+    return ws__meet_ports(near, far, m->model->rules.agent.neighbours == 8, join_ports, m);
 }
 
 static uint32_t unknown_vertex(const merger *m, uint32_t probe)
@@ -175,8 +91,9 @@ static uint32_t unknown_vertex(const merger *m, uint32_t probe)
     return m->first_vertex[m->child_count] + (probe == WS_TO_UNKNOWN);
 }
 
-static bool face_the_unknown(merger *m, shore near)
+static bool face_the_unknown(void *context, ws_shore near)
 {
+    merger *m = context;
     for (uint32_t i = 0; i < near.count; i++) {
         ws_region *region = &m->draft.regions.items[near.first_region + near.ports[i].region];
         if (region->unfinished)
@@ -190,31 +107,16 @@ static bool face_the_unknown(merger *m, shore near)
     return true;
 }
 
-static bool pair_face(merger *m, uint32_t child, const ws_face *face)
-{
-    ws_key neighbour = ws__key_neighbour(face->cell, face->direction);
-    shore near = shore_of(m, child, face), far;
-    if (!ws__key_covers(m->summary->key, neighbour)) {
-        pass_face_up(m, face, near);
-        return true;
-    }
-    bool leads = face->cell < neighbour; /* each pair is joined once */
-    if (!leads && !m->model->partly_known)
-        return true;
-    if (find_shore(m, neighbour, face->direction ^ 4, &far))
-        return !leads || join_faces(m, near, far, face->direction);
-    return !m->model->partly_known || face_the_unknown(m, near);
-}
-
 static bool pair_faces(merger *m)
 {
-    for (uint32_t child = 0; child < m->child_count; child++) {
-        const ws_border *border = &m->children[child].border;
-        for (size_t i = 0; i < border->faces.count; i++)
-            if (!pair_face(m, child, &border->faces.items[i]))
-                return false;
+    ws_seams seams = {m->summary->key, m->child_count, .context = m, .join = join_faces,
+                      .face_the_unknown = m->model->partly_known ? face_the_unknown : NULL};
+    for (uint32_t i = 0; i < m->child_count; i++) {
+        seams.keys[i] = m->children[i].key;
+        seams.rims[i] = &m->children[i].border.rim;
+        seams.first_regions[i] = m->first_region[i];
     }
-    return true;
+    return ws__pair_faces(&seams, m->arena, &m->summary->border.rim);
 }
 
 /* The children's vertices for unknown ground become the node's own two. Their hits come last in a list. */
@@ -224,8 +126,8 @@ static void unite_unknowns(merger *m)
         const ws_hits *hits = &m->children[child].border.hits;
         for (size_t i = hits->count; i-- > 0 && hits->items[i].probe >= WS_FROM_UNKNOWN;)
             if (hits->items[i].vertex != WS_NO_VERTEX)
-                unite(m->vertex_parents, m->first_vertex[child] + hits->items[i].vertex,
-                      unknown_vertex(m, hits->items[i].probe));
+                ws__unite(m->vertex_parents, m->first_vertex[child] + hits->items[i].vertex,
+                          unknown_vertex(m, hits->items[i].probe));
     }
 }
 
@@ -286,8 +188,8 @@ static void apply_unions(merger *m)
         *edge = (ws_edge){vertex_roots[edge->from], vertex_roots[edge->to]};
     }
     ws_border *border = &m->summary->border;
-    for (size_t i = 0; i < border->ports.count; i++)
-        border->ports.items[i].region = region_roots[border->ports.items[i].region];
+    for (size_t i = 0; i < border->rim.ports.count; i++)
+        border->rim.ports.items[i].region = region_roots[border->rim.ports.items[i].region];
     if (m->draft.largest.tiles)
         m->draft.largest.vertex = vertex_roots[m->draft.largest.vertex];
 }

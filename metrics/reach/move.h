@@ -2,6 +2,7 @@
 #ifndef WS_MOVE_H
 #define WS_MOVE_H
 
+#include "partition/columns.h"
 #include "partition/grid.h"
 #include "partition/rules/rules.h"
 
@@ -13,11 +14,22 @@ typedef struct ws_footing {
     uint8_t enter_from, exit_to;
 } ws_footing;
 
-#define WS_OPEN_SKY UINT32_MAX
-
-static inline ws_footing ws__footing(const ws_traits *traits, int32_t floor)
+static inline ws_footing ws__footing(const ws_traits *traits, int32_t floor, uint32_t headroom)
 {
-    return (ws_footing){floor, WS_OPEN_SKY, traits->fenced, traits->enter_from, traits->exit_to};
+    return (ws_footing){floor, headroom, traits->fenced, traits->enter_from, traits->exit_to};
+}
+
+/* With no fence. */
+static inline ws_footing ws__plain_footing(int32_t floor, uint32_t headroom)
+{
+    return (ws_footing){floor, headroom, false, WS_ALL_SIDES, WS_ALL_SIDES};
+}
+
+/* The lower ceiling less the higher floor. */
+static inline int64_t ws__clearance(const ws_footing *a, const ws_footing *b)
+{
+    int64_t climb = (int64_t)b->floor - a->floor;
+    return WS_MIN(a->headroom - WS_MAX(climb, 0), b->headroom + WS_MIN(climb, 0));
 }
 
 static inline bool ws__same_footing(const ws_footing *a, const ws_footing *b)
@@ -36,12 +48,24 @@ static inline bool ws__can_move(const ws_agent *agent, const ws_footing *from, c
                                 uint32_t direction)
 {
     int64_t climb = (int64_t)to->floor - from->floor;
-    int64_t gap = WS_MIN(from->headroom - WS_MAX(climb, 0), to->headroom + WS_MIN(climb, 0));
-    if (climb > agent->step_up || -climb > agent->max_drop || gap < agent->height)
+    if (climb > agent->step_up || -climb > agent->max_drop || ws__clearance(from, to) < agent->height)
         return false;
     if (direction & 1)
         return agent->neighbours == 8 && !from->fenced && !to->fenced;
     return (from->exit_to & ws__side_toward(direction)) && (to->enter_from & ws__side_toward(direction ^ 4));
+}
+
+enum {
+    WS_MOVES_FORTH = 1,
+    WS_MOVES_BACK = 2,
+    WS_MOVES_BOTH_WAYS = 3
+};
+
+static inline uint32_t ws__moves_between(const ws_agent *agent, const ws_footing *here,
+                                         const ws_footing *there, uint32_t direction)
+{
+    return (ws__can_move(agent, here, there, direction) ? WS_MOVES_FORTH : 0U) |
+           (ws__can_move(agent, there, here, direction ^ 4) ? WS_MOVES_BACK : 0U);
 }
 
 #endif

@@ -17,7 +17,7 @@ ws_box ws__spot_box(const ws_spot *spot, int32_t width, int32_t height)
 
 static ws_probe probe_around(const ws_spot *spot, ws_probe_kind kind, ws_box box, int64_t margin)
 {
-    return (ws_probe){.at = {spot->at.x, spot->at.y, spot->has_z ? spot->at.z : INT32_MAX},
+    return (ws_probe){.at = ws__spot_point(spot),
                       .box =
                           ws__box_clamped(box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin),
                       .kind = kind};
@@ -35,8 +35,8 @@ ws_probe ws__marker_probe(const ws_marker *marker)
 
 ws_probe ws__trigger_probe(const ws_link *link)
 {
-    return probe_around(&link->from, WS_PROBE_TRIGGER, ws__spot_box(&link->from, link->width, link->height),
-                        0);
+    return probe_around(&link->from, link->from.has_z ? WS_PROBE_TRIGGER : WS_PROBE_TALL_TRIGGER,
+                        ws__spot_box(&link->from, link->width, link->height), 0);
 }
 
 ws_probe ws__landing_probe(const ws_link *link)

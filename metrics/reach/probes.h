@@ -11,11 +11,12 @@
 #include "partition/places.h"
 
 typedef enum ws_probe_kind {
-    WS_PROBE_NONE,    /* a number that is not in use */
-    WS_PROBE_PICK,    /* the surface that z picks in each column of the box */
-    WS_PROBE_NEAR,    /* every surface in the box */
-    WS_PROBE_TRIGGER, /* as WS_PROBE_PICK, and each of them holds the probe, not only the one at `at` */
-    WS_PROBE_ENTRANCE /* the surface at `at` or, if that is blocked, those one move from it */
+    WS_PROBE_NONE,         /* a number that is not in use */
+    WS_PROBE_PICK,         /* the surface that z picks in each column of the box */
+    WS_PROBE_NEAR,         /* every surface in the box */
+    WS_PROBE_TRIGGER,      /* as WS_PROBE_PICK, and each of them holds the probe, not only the one at `at` */
+    WS_PROBE_TALL_TRIGGER, /* the same for every surface in the box */
+    WS_PROBE_ENTRANCE      /* the surface at `at` or, if that is blocked, those one move from it */
 } ws_probe_kind;
 
 typedef struct ws_probe {

@@ -4,12 +4,26 @@
 
 #include "metrics/summary.h"
 
-/* Which region each walkable tile of a cell belongs to. */
+/* Which region each walkable surface of a cell belongs to. The highest ones are labelled as patches, and any
+   under them are joined to those afterwards. */
 typedef struct ws_cell_regions {
     ws_labels labels;
-    const uint16_t *indices;      /* each tile's piece; NULL if all walkable tiles are alike to a move */
-    const uint32_t *component_of; /* by patch */
+    const uint32_t *joined; /* the region of each patch, then of each span under; NULL if there are none */
+    const uint32_t *component_of; /* by region */
 } ws_cell_regions;
+
+static inline uint32_t ws__region_of_patch(const ws_cell_regions *regions, uint32_t patch)
+{
+    return regions->joined ? regions->joined[patch] : patch;
+}
+
+/* The region of a walkable surface of tile (x, y). */
+static inline uint32_t ws__region_at(const ws_cell_regions *regions, uint32_t x, uint32_t y,
+                                     const ws_storey *storey)
+{
+    return ws__region_of_patch(regions, storey->on_top ? ws__patch_at(&regions->labels, x, y)
+                                                       : regions->labels.patch_count + storey->under);
+}
 
 /* Both fill the summary's `border`, `plan` and `listed`. */
 bool ws__reach_of_cell(const ws_ground *ground, const ws_surroundings *surroundings, ws_arena *arena,
@@ -33,8 +47,11 @@ typedef struct ws_draft {
 const uint32_t *ws__settle(const ws_model *model, const ws_draft *draft, ws_arena *arena,
                            ws_summary *summary);
 
-/* Fills `labels` and `indices`, and gives the graph a vertex for each patch, with its lock and its edges. */
+/* Fills `labels`, and gives the graph a vertex for each patch, with its lock and its edges. */
 bool ws__label_cell(const ws_ground *ground, ws_arena *arena, ws_cell_regions *regions, ws_graph *graph);
+
+/* From a draft of the patches to one of all the cell's surfaces. Fills `joined`. */
+bool ws__join_storeys(const ws_ground *ground, ws_arena *arena, ws_cell_regions *regions, ws_draft *draft);
 
 /* Lists the hits of the map's probes, and marks the draft's regions that hold one. */
 bool ws__probe_cell(const ws_ground *ground, const ws_surroundings *surroundings,
@@ -43,19 +60,26 @@ bool ws__probe_cell(const ws_ground *ground, const ws_surroundings *surroundings
 /* Sorts each probe's hits and drops repeats. The list is in the order of probes already. */
 void ws__thin_hits(ws_hits *hits);
 
-void ws__region_add(ws_region *total, const ws_region *part);
-
 /* Whether `a` is the better start: larger, or as large and with the first anchor. */
 bool ws__region_beats(const ws_region *a, const ws_region *b);
 
-/* The footing of a walkable tile. */
-static inline ws_footing ws__footing_at(const ws_ground *ground, const ws_cell_regions *regions, uint32_t x,
-                                        uint32_t y)
+static inline ws_footing ws__footing_of(const ws_ground *ground, const ws_storey *storey)
 {
-    if (!regions->indices)
-        return (ws_footing){0, WS_OPEN_SKY, false, WS_ALL_SIDES, WS_ALL_SIDES};
-    const ws_cell *cell = ground->cell;
-    return ws__footing(&ground->traits[regions->indices[y * cell->side + x]], ws__cell_floor(cell, x, y));
+    return ws__footing(&ground->traits[storey->piece], storey->floor, storey->headroom);
+}
+
+/* Adds the edges for what ws__moves_between has found. The tiles along one cliff give the same again and
+ * again. */
+static inline bool ws__add_moves(ws_arena *arena, ws_edges *edges, uint32_t here, uint32_t there,
+                                 uint32_t moves)
+{
+    for (; moves && here != there; moves &= moves - 1) {
+        ws_edge edge = moves & WS_MOVES_FORTH ? (ws_edge){here, there} : (ws_edge){there, here};
+        const ws_edge *last = edges->count ? &edges->items[edges->count - 1] : NULL;
+        if (!(last && last->from == edge.from && last->to == edge.to) && !WS_PUSH(arena, edges, edge))
+            return false;
+    }
+    return true;
 }
 
 #endif

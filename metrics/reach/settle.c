@@ -22,8 +22,8 @@ bool ws__region_beats(const ws_region *a, const ws_region *b)
 /* Numbers the regions that have ports from 1, and names every vertex that the parent will speak of. */
 static void name_vertices(const ws_draft *draft, ws_border *border, uint32_t *open_numbers, bool *named)
 {
-    for (size_t i = 0; i < border->ports.count; i++)
-        open_numbers[border->ports.items[i].region] = 1;
+    for (size_t i = 0; i < border->rim.ports.count; i++)
+        open_numbers[border->rim.ports.items[i].region] = 1;
     const ws_region *largest = &draft->largest;
     uint32_t open_count = 0;
     for (size_t i = 0; i < draft->regions.count; i++) {
@@ -46,8 +46,8 @@ static void name_vertices(const ws_draft *draft, ws_border *border, uint32_t *op
 static void renumber_border(ws_border *border, const uint32_t *open_numbers,
                             const ws_contraction *contraction)
 {
-    for (size_t i = 0; i < border->ports.count; i++)
-        border->ports.items[i].region = open_numbers[border->ports.items[i].region] - 1;
+    for (size_t i = 0; i < border->rim.ports.count; i++)
+        border->rim.ports.items[i].region = open_numbers[border->rim.ports.items[i].region] - 1;
     for (size_t i = 0; i < border->hits.count; i++) {
         ws_hit *hit = &border->hits.items[i];
         if (hit->vertex != WS_NO_VERTEX)

@@ -2,52 +2,55 @@
 
 #include <string.h>
 
-/* A tile's mark. */
+/* A surface's mark. Below these flags is its step's `back`. */
 enum {
-    BACK_BITS = 7,
-    SEARCHED = 8,
-    INSIDE = 16,
-    PAGE_SIDE = 32
+    BACK_LIMIT = WS_DIRECTIONS * WS_SURVEYED_STOREYS,
+    SEARCHED = BACK_LIMIT,
+    INSIDE = BACK_LIMIT * 2,
+    PAGE_SIDE = 32,
+    PAGE_NUMBER_BITS = 27
 };
 
-static uint64_t page_key(int32_t x, int32_t y)
+static uint64_t page_key(ws_survey_step step)
 {
-    return ((uint64_t)((uint32_t)y / PAGE_SIDE) << 32 | (uint32_t)x / PAGE_SIDE) + 1;
+    uint64_t row = (uint64_t)step.storey << PAGE_NUMBER_BITS | (uint32_t)step.y / PAGE_SIDE;
+    return (row << PAGE_NUMBER_BITS | (uint32_t)step.x / PAGE_SIDE) + 1;
 }
 
-static uint8_t *on_page(uint64_t address, int32_t x, int32_t y)
+static uint16_t *on_page(uint64_t address, ws_survey_step step)
 {
-    uint8_t *page;
+    uint16_t *page;
     memcpy(&page, &address, sizeof page);
-    return page + (size_t)((uint32_t)y % PAGE_SIDE) * PAGE_SIDE + (uint32_t)x % PAGE_SIDE;
+    return page + (size_t)((uint32_t)step.y % PAGE_SIDE) * PAGE_SIDE + (uint32_t)step.x % PAGE_SIDE;
 }
 
 /* NULL if memory runs out. */
-static uint8_t *mark_of(ws_survey *survey, int32_t x, int32_t y)
+static uint16_t *mark_of(ws_survey *survey, ws_survey_step step)
 {
-    if (survey->last_page_key != page_key(x, y)) {
-        uint64_t *page = ws__table_entry(&survey->pages, page_key(x, y));
+    if (survey->last_page_key != page_key(step)) {
+        uint64_t *page = ws__table_entry(&survey->pages, page_key(step));
         if (page && !*page)
-            *page = (uintptr_t)WS_NEW(&survey->arena, uint8_t, (size_t)PAGE_SIDE * PAGE_SIDE);
+            *page = (uintptr_t)WS_NEW(&survey->arena, uint16_t, (size_t)PAGE_SIDE * PAGE_SIDE);
         if (!page || !*page) {
             survey->arena.failed = true;
             return NULL;
         }
-        survey->last_page_key = page_key(x, y);
+        survey->last_page_key = page_key(step);
         survey->last_page = *page;
     }
-    return on_page(survey->last_page, x, y);
+    return on_page(survey->last_page, step);
 }
 
-bool ws__survey_holds(const ws_survey *survey, int32_t x, int32_t y)
+bool ws__survey_holds(const ws_survey *survey, int32_t x, int32_t y, uint32_t storey)
 {
-    uint64_t page = ws__table_get(&survey->pages, page_key(x, y));
-    return page && (*on_page(page, x, y) & INSIDE);
+    ws_survey_step step = {x, y, (uint16_t)storey, 0};
+    uint64_t page = storey < WS_SURVEYED_STOREYS ? ws__table_get(&survey->pages, page_key(step)) : 0;
+    return page && (*on_page(page, step) & INSIDE);
 }
 
 static ws_site site_of(const ws_survey *survey, ws_survey_step step)
 {
-    return survey->site(survey->context, step.x, step.y);
+    return survey->site(survey->context, step.x, step.y, step.storey);
 }
 
 static ws_point point_of(const ws_survey *survey, ws_survey_step step)
@@ -55,24 +58,49 @@ static ws_point point_of(const ws_survey *survey, ws_survey_step step)
     return (ws_point){step.x, step.y, site_of(survey, step).floor};
 }
 
-static uint32_t direction_step(const ws_survey *survey)
+/* A walk over the surfaces in the tiles round one. */
+typedef struct neighbour {
+    uint32_t direction, next_storey;
+    bool column_ended;
+    ws_survey_step step;
+    ws_site site;
+    uint16_t *mark;
+} neighbour;
+
+/* Steps to the next that has none of the `passed` marks, from a walk of all zeros. */
+static bool next_neighbour(ws_survey *survey, ws_survey_step from, uint32_t passed, neighbour *next)
 {
-    return survey->agent->neighbours == 8 ? 1 : 2;
+    for (;;) {
+        if (next->column_ended) {
+            next->direction += survey->agent->neighbours == 8 ? 1 : 2;
+            next->next_storey = 0;
+        }
+        if (next->direction >= WS_DIRECTIONS)
+            return false;
+        next->step.storey = (uint16_t)next->next_storey++;
+        next->step.back = (uint16_t)((uint32_t)from.storey * WS_DIRECTIONS + (next->direction ^ 4));
+        next->column_ended =
+            __builtin_add_overflow(from.x, ws__direction_dx(next->direction), &next->step.x) ||
+            __builtin_add_overflow(from.y, ws__direction_dy(next->direction), &next->step.y);
+        if (next->column_ended)
+            continue;
+        next->site = site_of(survey, next->step);
+        next->column_ended =
+            !next->site.module || next->site.is_highest || next->next_storey == WS_SURVEYED_STOREYS;
+        next->mark = next->site.module ? mark_of(survey, next->step) : NULL;
+        if (next->mark && !(*next->mark & passed))
+            return true;
+    }
 }
 
-/* The mark of the neighbour, which `next` becomes. NULL past the edge of the coordinates. */
-static uint8_t *go(ws_survey *survey, ws_survey_step from, uint32_t direction, ws_survey_step *next)
+static ws_footing footing_of(const ws_site *site)
 {
-    next->back = direction ^ 4;
-    if (__builtin_add_overflow(from.x, ws__direction_dx(direction), &next->x) ||
-        __builtin_add_overflow(from.y, ws__direction_dy(direction), &next->y))
-        return NULL;
-    return mark_of(survey, next->x, next->y);
+    return ws__footing(&site->traits, site->floor, site->headroom);
 }
 
 static bool leads(const ws_survey *survey, const ws_site *from, const ws_site *to, uint32_t direction)
 {
-    ws_footing a = ws__footing(&from->traits, from->floor), b = ws__footing(&to->traits, to->floor);
+    ws_footing a = footing_of(from), b = footing_of(to);
     return from->traits.walkable && to->traits.walkable && ws__can_move(survey->agent, &a, &b, direction);
 }
 
@@ -83,10 +111,12 @@ static bool is_one_region(const ws_survey *survey, const ws_site *here, const ws
            leads(survey, there, here, direction ^ 4);
 }
 
-static bool is_trapped(const ws_survey *survey, const ws_site *here, const ws_site *there, uint32_t direction)
+static bool is_trapped_too(const ws_survey *survey, const ws_site *here, const ws_site *there,
+                           uint32_t direction)
 {
-    (void)survey, (void)here, (void)direction;
-    return there->trapped;
+    (void)survey, (void)direction;
+    ws_footing a = footing_of(here), b = footing_of(there);
+    return there->trapped && ws__clearance(&a, &b) >= 0;
 }
 
 static bool has_time(ws_survey *survey)
@@ -100,24 +130,21 @@ static bool flood(ws_survey *survey,
     for (size_t i = 0; i < survey->region.count; i++) {
         if (!has_time(survey))
             return false;
-        ws_survey_step step = survey->region.items[i], next;
+        ws_survey_step step = survey->region.items[i];
         ws_site here = site_of(survey, step);
-        for (uint32_t direction = 0; direction < WS_DIRECTIONS; direction += direction_step(survey)) {
-            uint8_t *mark = go(survey, step, direction, &next);
-            if (!mark || *mark & INSIDE)
-                continue;
-            ws_site there = site_of(survey, next);
-            if (joins(survey, &here, &there, direction) && WS_PUSH(&survey->arena, &survey->region, next))
-                *mark = INSIDE;
-        }
+        for (neighbour next = {0}; next_neighbour(survey, step, INSIDE, &next);)
+            if (joins(survey, &here, &next.site, next.direction) &&
+                WS_PUSH(&survey->arena, &survey->region, next.step))
+                *next.mark = INSIDE;
     }
     return !survey->arena.failed;
 }
 
-bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y)
+bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y, uint32_t storey)
 {
-    uint8_t *mark = mark_of(survey, x, y);
-    if (!mark || !WS_PUSH(&survey->arena, &survey->region, (ws_survey_step){x, y, 0}))
+    ws_survey_step first = {x, y, (uint16_t)storey, 0};
+    uint16_t *mark = storey < WS_SURVEYED_STOREYS ? mark_of(survey, first) : NULL;
+    if (!mark || !WS_PUSH(&survey->arena, &survey->region, first))
         return false;
     *mark = INSIDE;
     return flood(survey, is_one_region);
@@ -130,19 +157,34 @@ static bool costs(const ws_survey *survey, const ws_site *from, const ws_site *t
     return !from->traits.walkable || (to->traits.walkable && !leads(survey, from, to, direction));
 }
 
-/* Queues the tiles that a player could come from: `queues[0]` if that is free, `queues[1]` if not. */
+/* Queues the surfaces that a player could come from: `queues[0]` if that is free, `queues[1]` if not. */
 static void queue_neighbours(ws_survey *survey, ws_survey_step step, ws_survey_steps queues[2])
 {
     ws_site here = site_of(survey, step);
-    for (uint32_t direction = 0; direction < WS_DIRECTIONS; direction += direction_step(survey)) {
-        ws_survey_step next;
-        const uint8_t *mark = go(survey, step, direction, &next);
-        if (!mark || *mark & (INSIDE | SEARCHED))
-            continue;
-        ws_site there = site_of(survey, next);
-        if (there.module)
-            (void)WS_PUSH(&survey->arena, &queues[costs(survey, &there, &here, next.back)], next);
-    }
+    for (neighbour next = {0}; next_neighbour(survey, step, INSIDE | SEARCHED, &next);)
+        (void)WS_PUSH(&survey->arena, &queues[costs(survey, &next.site, &here, next.direction ^ 4)],
+                      next.step);
+}
+
+static int64_t excess(const ws_barrier *barrier)
+{
+    return llabs(barrier->size - barrier->limit);
+}
+
+static void note_barrier(const ws_agent *agent, const ws_site *from, const ws_site *to, ws_point at,
+                         ws_barrier *worst)
+{
+    ws_footing a = footing_of(from), b = footing_of(to);
+    int64_t climb = (int64_t)to->floor - from->floor, clearance = ws__clearance(&a, &b);
+    ws_barrier own = {0};
+    if (climb > agent->step_up)
+        own = (ws_barrier){"step", at, climb, agent->step_up};
+    else if (-climb > agent->max_drop)
+        own = (ws_barrier){"drop", at, -climb, agent->max_drop};
+    else if (clearance < agent->height)
+        own = (ws_barrier){"clearance", at, WS_MAX(clearance, 0), agent->height};
+    if (excess(&own) > excess(worst))
+        *worst = own;
 }
 
 /* Walks from reachable ground back into the region. */
@@ -150,68 +192,83 @@ static ws_way_in trace_way(ws_survey *survey, ws_survey_step step, uint32_t cost
 {
     ws_way_in way = {.tiles_to_open = cost};
     bool has_first = false;
-    for (const uint8_t *mark = mark_of(survey, step.x, step.y); mark && !(*mark & INSIDE);) {
-        uint32_t direction = *mark & BACK_BITS;
+    for (uint32_t mark = step.back; !(mark & INSIDE); survey->tiles_seen++) {
+        uint32_t direction = mark % WS_DIRECTIONS;
         ws_site from = site_of(survey, step);
-        mark = go(survey, step, direction, &step);
+        step = (ws_survey_step){step.x + ws__direction_dx(direction), step.y + ws__direction_dy(direction),
+                                (uint16_t)(mark % BACK_LIMIT / WS_DIRECTIONS), 0};
         ws_site to = site_of(survey, step);
+        ws_point at = {step.x, step.y, to.floor};
         if (!has_first && !leads(survey, &from, &to, direction)) {
             has_first = true;
-            way.first = (ws_point){step.x, step.y, to.floor};
+            way.first = at;
         }
         if (!way.lock && to.traits.walkable && to.traits.key) {
             way.lock = to.traits.key;
-            way.lock_at = (ws_point){step.x, step.y, to.floor};
+            way.lock_at = at;
         }
+        note_barrier(survey->agent, &from, &to, at, &way.barrier);
+        const uint16_t *next = mark_of(survey, step);
+        mark = next ? *next : INSIDE;
     }
     return way;
+}
+
+/* Goes through the surfaces from which the way in takes `cost` tiles. True if that settles `best`. */
+static bool search_at_cost(ws_survey *survey, uint32_t cost, ws_survey_steps queues[2], ws_way_in *best)
+{
+    bool found = false;
+    for (size_t i = 0; i < queues[0].count && !(found && !best->barrier.kind); i++) {
+        ws_survey_step step = queues[0].items[i];
+        uint16_t *mark = mark_of(survey, step);
+        if (!mark || *mark & SEARCHED)
+            continue;
+        if (!has_time(survey)) {
+            best->cut_short = !found;
+            return true;
+        }
+        if (site_of(survey, step).reachable) {
+            ws_way_in way = trace_way(survey, step, cost);
+            if (!found || excess(&way.barrier) < excess(&best->barrier))
+                *best = way;
+            found = true;
+        } else {
+            *mark = (uint16_t)(SEARCHED | step.back);
+            queue_neighbours(survey, step, queues);
+        }
+    }
+    return found;
 }
 
 ws_way_in ws__survey_way_in(ws_survey *survey)
 {
     ws_survey_steps queues[2] = {{0}};
+    ws_way_in best = {0};
     for (size_t i = 0; i < survey->region.count; i++)
         queue_neighbours(survey, survey->region.items[i], queues);
-    for (uint32_t cost = 0; cost <= WS_MOST_TILES_TO_OPEN; cost++) {
-        for (size_t i = 0; i < queues[0].count; i++) {
-            ws_survey_step step = queues[0].items[i];
-            uint8_t *mark = mark_of(survey, step.x, step.y);
-            if (!mark || *mark & SEARCHED)
-                continue;
-            if (!has_time(survey))
-                return (ws_way_in){.cut_short = true};
-            *mark = (uint8_t)(SEARCHED | step.back);
-            if (site_of(survey, step).reachable)
-                return trace_way(survey, step, cost);
-            queue_neighbours(survey, step, queues);
-        }
+    for (uint32_t cost = 0; cost <= WS_MOST_TILES_TO_OPEN && !search_at_cost(survey, cost, queues, &best);
+         cost++) {
         ws_survey_steps spent = queues[0];
         queues[0] = queues[1];
         queues[1] = spent;
         queues[1].count = 0;
     }
-    return (ws_way_in){0};
+    return best;
 }
 
 static bool is_entry(ws_survey *survey, ws_survey_step step)
 {
     ws_site here = site_of(survey, step);
-    for (uint32_t direction = 0; direction < WS_DIRECTIONS; direction += direction_step(survey)) {
-        ws_survey_step next;
-        const uint8_t *mark = go(survey, step, direction, &next);
-        if (!mark || *mark & INSIDE)
-            continue;
-        ws_site there = site_of(survey, next);
-        if (there.reachable && !there.trapped && leads(survey, &there, &here, next.back))
+    for (neighbour next = {0}; next_neighbour(survey, step, INSIDE, &next);)
+        if (next.site.reachable && !next.site.trapped && leads(survey, &next.site, &here, next.direction ^ 4))
             return true;
-    }
     return false;
 }
 
 ws_whole_trap ws__survey_trap(ws_survey *survey)
 {
     size_t own_count = survey->region.count;
-    ws_whole_trap trap = {.is_whole = flood(survey, is_trapped), .bounds = WS_NO_BOX};
+    ws_whole_trap trap = {.is_whole = flood(survey, is_trapped_too), .bounds = WS_NO_BOX};
     trap.tiles = trap.is_whole ? survey->region.count : own_count;
     for (size_t i = 0; i < trap.tiles; i++) {
         ws_point at = point_of(survey, survey->region.items[i]);

@@ -6,17 +6,24 @@
 #include "metrics/reach/move.h"
 #include "partition/base/table.h"
 
-/* A tile, with its verdicts. */
+/* A surface, with its verdicts. */
 typedef struct ws_site {
-    ws_name module; /* 0 if it is absent */
-    ws_traits traits;
+    ws_name module;   /* 0 if there is none */
+    ws_traits traits; /* not walkable where the agent does not fit */
     int32_t floor;
-    bool reachable, trapped;
+    uint32_t headroom;
+    uint32_t storey; /* how many surfaces lie under it */
+    bool reachable, trapped, is_highest;
 } ws_site;
+
+enum {
+    WS_SURVEYED_STOREYS = 1024 /* higher ones are not looked at */
+};
 
 typedef struct ws_survey_step {
     int32_t x, y;
-    uint32_t back; /* the direction of the tile that it was come to from */
+    uint16_t storey;
+    uint16_t back; /* the direction and the storey of the surface that it was come to from */
 } ws_survey_step;
 
 typedef WS_LIST(ws_survey_step) ws_survey_steps;
@@ -25,7 +32,7 @@ typedef WS_LIST(ws_survey_step) ws_survey_steps;
 typedef struct ws_survey {
     const ws_agent *agent;
     void *context;
-    ws_site (*site)(void *context, int32_t x, int32_t y);
+    ws_site (*site)(void *context, int32_t x, int32_t y, uint32_t storey);
     uint64_t most_tiles; /* that it may look at */
 
     uint64_t tiles_seen;
@@ -35,9 +42,9 @@ typedef struct ws_survey {
     uint64_t last_page_key, last_page;
 } ws_survey;
 
-/* Floods the region of a walkable tile. False if it is too large. The calls below need it whole. */
-bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y);
-bool ws__survey_holds(const ws_survey *survey, int32_t x, int32_t y);
+/* Floods the region of a walkable surface. False if it is too large. The calls below need it whole. */
+bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y, uint32_t storey);
+bool ws__survey_holds(const ws_survey *survey, int32_t x, int32_t y, uint32_t storey);
 
 typedef struct ws_way_in {
     bool cut_short;         /* the search ran out of tiles to look at, so it proves nothing */
@@ -45,9 +52,11 @@ typedef struct ws_way_in {
     ws_point first;         /* of those, from the reachable side */
     ws_name lock;           /* the first on the way, or 0 */
     ws_point lock_at;
+    ws_barrier barrier; /* the one that is farthest past its limit */
 } ws_way_in;
 
-/* The way from reachable ground that changes the fewest tiles, up to WS_MOST_TILES_TO_OPEN. */
+/* The way from reachable ground that changes the fewest tiles, up to WS_MOST_TILES_TO_OPEN; of several, the
+ * one with the slightest barrier. */
 ws_way_in ws__survey_way_in(ws_survey *survey);
 
 enum {

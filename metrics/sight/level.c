@@ -52,7 +52,7 @@ static bool add_cell(void *context, int32_t dx, int32_t dy)
         uint32_t plane = (uint32_t)__builtin_ctz(any_bits);
         for (uint32_t i = 0; i < cell->piece_count; i++)
             chosen[i] = lengths[i] >> plane & 1;
-        model->kernels->select(cell, chosen, (uint32_t)first_row, (uint32_t)end_row, halo->selected);
+        ws__select_surfaces(model, cell, chosen, (uint32_t)first_row, (uint32_t)end_row, halo->selected);
         paste_rows(halo, halo->shadows.planes + plane * halo->shadows.size, left, top, first_row, end_row);
     }
     return true;

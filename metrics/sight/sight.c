@@ -9,7 +9,7 @@ static const ws_row *select_blockers(const ws_ground *ground, ws_arena *arena)
         return NULL;
     for (uint32_t i = 0; i < cell->piece_count; i++)
         chosen[i] = ground->traits[i].block_height >= 1;
-    ground->model->kernels->select(cell, chosen, 0, cell->side, rows);
+    ws__select_surfaces(ground->model, cell, chosen, 0, cell->side, rows);
     return rows;
 }
 
@@ -47,8 +47,10 @@ bool ws__depths_of_cell(const ws_ground *ground, const ws_surroundings *surround
     return ws__level_depths(ground, surroundings, arena, depths);
 }
 
-uint64_t ws__depth_at(const ws_depths *depths, uint32_t x, uint32_t y)
+uint64_t ws__depth_at(const ws_depths *depths, uint32_t x, uint32_t y, const ws_storey *storey)
 {
+    if (depths->under && !storey->on_top)
+        return depths->under[storey->under];
     uint64_t depth = 0;
     for (uint32_t plane = 0; plane < depths->plane_count; plane++)
         depth |= (uint64_t)ws__row_bit(&depths->planes[plane * depths->side + y], x) << plane;
@@ -62,11 +64,22 @@ ws_sight ws__sight_of_depths(const ws_ground *ground, const ws_depths *depths)
                                            &figures);
     ws_box box = figures.occluded_box;
     int32_t left = ground->left, top = ground->top;
-    return (ws_sight){.occluded = figures.occluded,
+    ws_sight sight = {.occluded = figures.occluded,
                       .bounds = {left + box.x0, top + box.y0, left + box.x1, top + box.y1},
                       .deepest = figures.deepest,
                       .deepest_at = {left + (int32_t)figures.deepest_x, top + (int32_t)figures.deepest_y,
                                      ws__cell_floor(ground->cell, figures.deepest_x, figures.deepest_y)}};
+    for (ws_under_walk at = {0}; depths->plane_count && ws__next_under(ground->cell, &at);) {
+        uint64_t depth =
+            ws__is_walkable(ground, &at.storey) ? ws__depth_at(depths, at.x, at.y, &at.storey) : 0;
+        ws_point point = ws__point_of(ground, at.x, at.y, &at.storey);
+        if (depth)
+            ws__sight_add(&sight, &(ws_sight){depth > ground->model->rules.max_occlusion_cap,
+                                              {point.x, point.y, point.x, point.y},
+                                              depth,
+                                              point});
+    }
+    return sight;
 }
 
 void ws__sight_add(ws_sight *total, const ws_sight *part)

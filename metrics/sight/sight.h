@@ -13,17 +13,18 @@ bool ws__sight_of_cell(const ws_ground *ground, const ws_surroundings *surroundi
 bool ws__depths_of_cell(const ws_ground *ground, const ws_surroundings *surroundings, const ws_lines *beyond,
                         ws_arena *arena, ws_depths *depths);
 
-/* The rule for one column, k tiles toward the camera from a surface at height `floor`. The kernels do the
-   same for many at once. */
-static inline bool ws__column_blocks(const ws_camera *camera, int32_t floor, uint32_t k, int32_t top,
-                                     int32_t block_height)
+/* The rule for one span of the column k tiles toward the camera from a surface at height `floor`. The kernels
+   do the same for many at once. */
+static inline bool ws__span_blocks(const ws_camera *camera, int32_t floor, uint32_t k, const ws_span *span,
+                                   int32_t block_height, bool is_surface)
 {
     if (camera->rule == WS_CAMERA_COLUMN)
-        return block_height >= 1;
-    return floor + (int64_t)(k - 1) * camera->rise < (int64_t)top + block_height;
+        return is_surface && block_height >= 1;
+    int64_t line = floor + (int64_t)(k - 1) * camera->rise;
+    return span->bottom <= line && line < (int64_t)span->top + block_height;
 }
 
-uint64_t ws__depth_at(const ws_depths *depths, uint32_t x, uint32_t y);
+uint64_t ws__depth_at(const ws_depths *depths, uint32_t x, uint32_t y, const ws_storey *storey);
 ws_sight ws__sight_of_depths(const ws_ground *ground, const ws_depths *depths);
 void ws__sight_add(ws_sight *total, const ws_sight *part);
 

@@ -80,7 +80,7 @@ static void sound(const trial_sink *sink, const ws_cell *cell, ws_sounding *soun
 static ws_status survey_cell(void *context, const ws_cell *cell, ws_error *error)
 {
     const trial_sink *sink = context;
-    sink->trial->tiles += ws__cell_spans(cell);
+    sink->trial->tiles += ws__cell_surfaces(cell);
     for (uint32_t i = 0; i < cell->piece_count; i++)
         sink->trial->walkable += is_walkable(sink, &cell->pieces[i]) ? cell->uses[i] : 0;
     for (size_t i = 0; i < sink->soundings.count; i++)

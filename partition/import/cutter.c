@@ -31,7 +31,7 @@ ws_status ws__put_tiles(const ws_source *source, const ws_tiles *tiles, ws_arena
     ws__arena_reset(scratch);
     if (!ws__cell_pack(tiles, scratch, &cell))
         return WS_OUT_OF_MEMORY(source->error);
-    if (!ws__cell_spans(&cell))
+    if (ws__cell_is_blank(&cell))
         return WS_OK;
     ++*cells_put;
     return sink->put_cell(sink->context, &cell, source->error);

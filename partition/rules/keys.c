@@ -44,6 +44,14 @@ static ws_status apply_min_pocket(ws_draft *draft, const cJSON *value)
     return WS_OK;
 }
 
+static ws_status apply_min_cavity(ws_draft *draft, const cJSON *value)
+{
+    int64_t volume = 0;
+    WS_TRY(ws__json_int64(draft->json, value, 0, LARGEST_EXACT_NUMBER, &volume));
+    draft->rules.min_cavity_volume = (uint64_t)volume;
+    return WS_OK;
+}
+
 static ws_status apply_tile_width(ws_draft *draft, const cJSON *value)
 {
     return ws__json_int32(draft->json, value, 1, MAX_TILE_PIXELS, &draft->rules.tile_w);
@@ -141,6 +149,7 @@ static const rules_key keys[] = {
     {"minReusePermille", apply_min_reuse},
     {"reuseWindow", apply_reuse_window},
     {"minPocketTiles", apply_min_pocket},
+    {"minCavityVolume", apply_min_cavity},
     {"tileW", apply_tile_width},
     {"tileH", apply_tile_height},
     {"camera", apply_camera},

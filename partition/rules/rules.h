@@ -56,7 +56,8 @@ typedef struct ws_rules {
     uint32_t max_occlusion_cap;
     uint32_t min_reuse_permille;
     uint32_t reuse_window;
-    uint64_t min_pocket_tiles; /* 1 or more */
+    uint64_t min_pocket_tiles;  /* 1 or more */
+    uint64_t min_cavity_volume; /* 0 is off */
     int32_t tile_w, tile_h;
     ws_camera camera;
     ws_agent agent;

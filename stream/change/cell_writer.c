@@ -8,7 +8,7 @@ static void extend(ws_cell_writer *writer, const ws_cell *cell)
     WS_LIST(ws_name) fresh = {0};
     ws_extent *extent = &writer->extent;
     extent->bounds = ws__box_join(extent->bounds, ws__cell_bounds(cell));
-    extent->has_floors |= cell->layers[0].tops != NULL;
+    extent->has_floors |= ws__cell_has_heights(cell);
     for (const ws_piece *piece = cell->pieces; piece < cell->pieces + cell->piece_count; piece++) {
         if (piece->module == 0)
             continue;

@@ -9,8 +9,8 @@ static bool has_surface(ws_worker *worker, const ws_map_setup *map, const ws_spo
     ws_surroundings surroundings;
     const ws_recent_cell *found = ws__worker_take_cell(
         worker, map, ws__cell_key(ws_cell_of(spot->at.x, side), ws_cell_of(spot->at.y, side)), &surroundings);
-    return found && found->cell.pieces[ws__cell_index(&found->cell, x, y)].module &&
-           (!spot->has_z || ws__cell_floor(&found->cell, x, y) <= spot->at.z);
+    ws_storey storey;
+    return found && ws__pick_storey(&found->cell, x, y, ws__spot_point(spot).z, &storey);
 }
 
 static ws_status check_entrance(ws_world *world, const ws_setup *setup, ws_worker *worker,

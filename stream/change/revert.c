@@ -14,7 +14,7 @@ typedef struct reversal {
 static bool decode(reversal *work, ws_blob blob, ws_cell *cell)
 {
     *cell = work->blank;
-    return ws__cell_decode(&work->writer.codec, blob, &work->scratch, cell) && cell->layer_count == 1;
+    return ws__cell_decode(&work->writer.codec, blob, &work->scratch, cell);
 }
 
 static void decode_painted(void *context, ws_key key, uint64_t hash, ws_blob blob)

@@ -51,6 +51,11 @@ static const char *passage_words(const ws_passage *passage, ws_arena *arena)
 static const char *opening_words(const ws_advice *advice, ws_arena *arena)
 {
     ws_point at = advice->open_at;
+    const ws_barrier *barrier = &advice->barrier;
+    if (barrier->kind)
+        return SAY(arena, " In the way: a %s of %lld at (%d, %d), %s %d.", barrier->kind,
+                   (long long)barrier->size, barrier->at.x, barrier->at.y,
+                   barrier->size > barrier->limit ? "limit" : "where players need", barrier->limit);
     if (advice->tiles_to_open == 1)
         return SAY(arena, " The cheapest way in: open the tile at (%d, %d).", at.x, at.y);
     if (advice->tiles_to_open > 1)

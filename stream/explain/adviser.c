@@ -49,26 +49,36 @@ static ws_box trigger_box(const ws_spot *spot, int32_t width, int32_t height)
     return ws__spot_box(spot, WS_MIN(width, MOST_TRIGGER_SIDE), WS_MIN(height, MOST_TRIGGER_SIDE));
 }
 
-/* Whether a spot that covers this tile means its surface, and that is walkable. */
-static bool picks(const ws_spot *spot, const ws_site *site)
+/* The surface that a spot means at (x, y). */
+static ws_site site_of_spot(const subject *s, ws_snapshot_entry *map, const ws_spot *spot, int32_t x,
+                            int32_t y)
 {
-    return site->traits.walkable && (!spot->has_z || site->floor <= spot->at.z);
+    return ws__atlas_pick(&s->adviser->atlas, map, (ws_point){x, y, ws__spot_point(spot).z});
 }
 
-static bool holds(const subject *s, const ws_spot *spot, int32_t width, int32_t height)
+/* A trigger without a z also means the surfaces under the highest. No module past the lowest. */
+static ws_site next_meant(const subject *s, ws_snapshot_entry *map, bool is_tall, ws_point tile,
+                          const ws_site *site)
+{
+    return is_tall && site->storey ? ws__atlas_site(&s->adviser->atlas, map, tile.x, tile.y, site->storey - 1)
+                                   : (ws_site){0};
+}
+
+static bool holds(const subject *s, const ws_spot *spot, int32_t width, int32_t height, bool is_trigger)
 {
     if (!ws__boxes_meet(s->bounds, (ws_box){spot->at.x, spot->at.y, width > 1 ? INT32_MAX : spot->at.x,
                                             height > 1 ? INT32_MAX : spot->at.y}) ||
         strcmp(spot->map, s->map->result.figures.id) != 0)
         return false;
-    ws_box box = trigger_box(spot, width, height);
+    ws_box box = ws__box_overlap(trigger_box(spot, width, height), s->bounds);
     for (int64_t y = box.y0; y <= box.y1; y++) {
         for (int64_t x = box.x0; x <= box.x1; x++) {
-            if (s->survey && !ws__survey_holds(s->survey, (int32_t)x, (int32_t)y))
-                continue;
-            ws_site site = ws__atlas_site(&s->adviser->atlas, s->map, (int32_t)x, (int32_t)y);
-            if (picks(spot, &site))
-                return true;
+            ws_point tile = {(int32_t)x, (int32_t)y, 0};
+            for (ws_site site = site_of_spot(s, s->map, spot, tile.x, tile.y); site.module;
+                 site = next_meant(s, s->map, is_trigger && !spot->has_z, tile, &site))
+                if (site.traits.walkable &&
+                    (!s->survey || ws__survey_holds(s->survey, tile.x, tile.y, site.storey)))
+                    return true;
         }
     }
     return false;
@@ -91,28 +101,37 @@ static int promise_of(const ws_passage *passage)
            (passage->starts_reachable && !passage->starts_trapped);
 }
 
+static void consider_start(const subject *s, ws_passage passage, ws_point tile, const ws_site *site)
+{
+    passage.starts_walkable = site->traits.walkable;
+    passage.starts_reachable = site->reachable;
+    passage.starts_trapped = site->trapped;
+    passage.start = (ws_point){tile.x, tile.y, site->floor};
+    if (promise_of(&passage) > promise_of(&s->counsel->passage))
+        s->counsel->passage = passage;
+}
+
 static void consider_passage(const subject *s, ws_passage passage, int32_t width, int32_t height)
 {
     ws_snapshot_entry *map = map_of(s, passage.from);
     ws_box box = trigger_box(passage.from, width, height);
-    ws_passage *best = &s->counsel->passage;
+    bool is_tall = passage.from == &passage.link->from && !passage.from->has_z;
     for (int64_t y = box.y0; map && y <= box.y1; y++) {
         for (int64_t x = box.x0; x <= box.x1; x++) {
-            ws_site site = ws__atlas_site(&s->adviser->atlas, map, (int32_t)x, (int32_t)y);
-            passage.starts_walkable = picks(passage.from, &site);
-            passage.starts_reachable = passage.starts_walkable && site.reachable;
-            passage.starts_trapped = site.trapped;
-            passage.start = (ws_point){(int32_t)x, (int32_t)y, site.floor};
-            if (promise_of(&passage) > promise_of(best))
-                *best = passage;
+            ws_point tile = {(int32_t)x, (int32_t)y, 0};
+            ws_site site = site_of_spot(s, map, passage.from, tile.x, tile.y);
+            do {
+                consider_start(s, passage, tile, &site);
+                site = next_meant(s, map, is_tall, tile, &site);
+            } while (site.module);
         }
     }
 }
 
 static void look_at_link(const subject *s, const ws_link *link)
 {
-    bool has_trigger = holds(s, &link->from, link->width, link->height),
-         has_landing = holds(s, &link->to, 1, 1);
+    bool has_trigger = holds(s, &link->from, link->width, link->height, true),
+         has_landing = holds(s, &link->to, 1, 1, false);
     if (has_trigger || has_landing)
         add_held(s, "link", link->id);
     if (!s->survey && !s->counsel->broken && !has_landing && !has_trigger &&
@@ -135,7 +154,7 @@ static void look_at_places(subject *s)
     }
     s->adviser->work += places->markers.count + places->links.count;
     for (size_t i = 0; i < places->markers.count; i++)
-        if (holds(s, &places->markers.items[i].spot, 1, 1))
+        if (holds(s, &places->markers.items[i].spot, 1, 1, false))
             add_held(s, places->markers.items[i].kind, places->markers.items[i].id);
     for (size_t i = 0; i < places->links.count; i++)
         look_at_link(s, &places->links.items[i]);
@@ -177,8 +196,7 @@ static ws_missing_key find_missing_key(const subject *s, ws_way_in *way)
     const ws_passage *passage = &s->counsel->passage;
     ws_missing_key missing = {0};
     if (passage->starts_reachable) {
-        ws_name lock =
-            ws__atlas_site(&s->adviser->atlas, s->map, passage->to->at.x, passage->to->at.y).traits.key;
+        ws_name lock = site_of_spot(s, s->map, passage->to, passage->to->at.x, passage->to->at.y).traits.key;
         if (note_missing(s, passage->link->key, &missing) || note_missing(s, name_of(s, lock), &missing)) {
             missing.link = passage->link;
             *way = (ws_way_in){0};
@@ -197,6 +215,7 @@ static void advise_pocket(subject *s, uint64_t tiles, ws_way_in way)
     advice->missing_key = missing.key;
     advice->tiles_to_open = way.tiles_to_open;
     advice->open_at = way.first;
+    advice->barrier = way.barrier;
     s->counsel->cut_short = way.cut_short;
     const ws_map *lost_map = s->survey ? NULL : &s->map->result.figures;
     s->counsel->message = ws__words_for_pocket(tiles, lost_map, s->counsel, &missing, &s->adviser->arena);
@@ -214,7 +233,7 @@ static void advise_trap(subject *s, ws_survey *survey)
     advice->entry = whole.entry;
     if (by_link) {
         ws_point at = passage->to->at;
-        advice->entry = (ws_point){at.x, at.y, ws__atlas_site(&s->adviser->atlas, s->map, at.x, at.y).floor};
+        advice->entry = (ws_point){at.x, at.y, site_of_spot(s, s->map, passage->to, at.x, at.y).floor};
     }
     advice->whole_at = whole.anchor;
     advice->whole_bounds = whole.bounds;
@@ -224,10 +243,10 @@ static void advise_trap(subject *s, ws_survey *survey)
     s->counsel->message = ws__words_for_trap(tiles, advice, by_link ? passage : NULL, &s->adviser->arena);
 }
 
-static ws_site site_for_survey(void *context, int32_t x, int32_t y)
+static ws_site site_for_survey(void *context, int32_t x, int32_t y, uint32_t storey)
 {
     const subject *s = context;
-    return ws__atlas_site(&s->adviser->atlas, s->map, x, y);
+    return ws__atlas_site(&s->adviser->atlas, s->map, x, y, storey);
 }
 
 static subject begin(ws_adviser *adviser, ws_snapshot_entry *map, ws_counsel *counsel)
@@ -248,10 +267,10 @@ bool ws__advise_region(ws_adviser *adviser, ws_snapshot_entry *map, ws_point at,
                        ws_counsel *counsel)
 {
     subject s = begin(adviser, map, counsel);
-    ws_site site = site_for_survey(&s, at.x, at.y); /* which also loads the map's rules */
+    ws_site site = ws__atlas_pick(&adviser->atlas, map, at); /* which also loads the map's rules */
     ws_survey survey = {&map->setup->model.rules.agent, &s, site_for_survey, .most_tiles = most_tiles};
     s.survey = &survey;
-    if (site.traits.walkable && ws__survey_region(&survey, at.x, at.y)) {
+    if (site.traits.walkable && ws__survey_region(&survey, at.x, at.y, site.storey)) {
         if (site.trapped)
             advise_trap(&s, &survey);
         else

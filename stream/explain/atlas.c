@@ -1,5 +1,6 @@
 #include "stream/explain/atlas.h"
 
+#include "metrics/sight/sight.h"
 #include "stream/query/cell_view.h"
 
 #include <string.h>
@@ -11,21 +12,20 @@ enum {
 static void fill_page(ws_arena *arena, const ws_cell_view *view, ws_atlas_page *page)
 {
     const ws_cell *cell = view->ground.cell;
-    size_t area = (size_t)cell->side * cell->side;
-    ws_site *sites = WS_RESERVE(arena, ws_site, cell->piece_count);
-    page->indices = WS_RESERVE(arena, uint16_t, area);
-    page->floors =
-        cell->layers[0].tops ? ws__arena_copy(arena, cell->layers[0].tops, area * sizeof(int32_t)) : NULL;
+    void *block = WS_RESERVE(arena, uint8_t, ws__cell_footprint(cell));
+    page->traits = ws__arena_copy(arena, view->ground.traits, cell->piece_count * sizeof *page->traits);
     page->unreachable = WS_RESERVE(arena, ws_row, cell->side);
     page->trapped = WS_RESERVE(arena, ws_row, cell->side);
+    page->verdicts_under = WS_NEW(arena, uint8_t, cell->under_count);
     if (arena->failed)
         return;
-    page->sites = sites;
-    for (uint32_t i = 0; i < cell->piece_count; i++)
-        sites[i] = (ws_site){.module = cell->pieces[i].module, .traits = view->ground.traits[i]};
-    ws__cell_indices(cell, page->indices);
+    page->cell = ws__cell_copy(cell, block);
     for (uint32_t y = 0; y < cell->side; y++)
         ws__view_verdicts(view, y, &page->unreachable[y], &page->trapped[y]);
+    for (ws_under_walk at = {0}; view->verdicts && ws__next_under(cell, &at);)
+        if (ws__is_walkable(&view->ground, &at.storey))
+            page->verdicts_under[at.storey.under] =
+                ws__view_verdict(view, ws__region_at(&view->regions, at.x, at.y, &at.storey));
 }
 
 static void forget_pages(ws_atlas *atlas)
@@ -69,20 +69,71 @@ static const ws_atlas_page *find_page(ws_atlas *atlas, ws_snapshot_entry *map, w
     return NULL;
 }
 
-ws_site ws__atlas_site(ws_atlas *atlas, ws_snapshot_entry *map, int32_t x, int32_t y)
+/* NULL if the cell is absent. */
+static const ws_atlas_page *page_at(ws_atlas *atlas, ws_snapshot_entry *map, int32_t x, int32_t y)
 {
     uint32_t side = atlas->snapshot->info.cell_side;
     if (!atlas->last || atlas->last->map != map || !ws__box_holds(atlas->last->square, x, y))
         atlas->last = find_page(atlas, map, ws__cell_key(ws_cell_of(x, side), ws_cell_of(y, side)));
-    const ws_atlas_page *page = atlas->last;
-    if (!page || !page->sites)
+    return atlas->last && atlas->last->cell ? atlas->last : NULL;
+}
+
+ws_site ws__atlas_site(ws_atlas *atlas, ws_snapshot_entry *map, int32_t x, int32_t y, uint32_t storey)
+{
+    const ws_atlas_page *page = page_at(atlas, map, x, y);
+    if (!page)
         return (ws_site){0};
     uint32_t column = (uint32_t)(x - page->square.x0), row = (uint32_t)(y - page->square.y0);
-    ws_site site = page->sites[page->indices[row * side + column]];
-    site.floor = page->floors ? page->floors[row * side + column] : 0;
-    site.reachable = site.traits.walkable && !ws__row_bit(&page->unreachable[row], column);
-    site.trapped = ws__row_bit(&page->trapped[row], column);
+    ws_storey own = {0};
+    for (uint32_t i = 0; i <= storey; i++)
+        if (!ws__next_storey(page->cell, column, row, &own))
+            return (ws_site){0};
+    ws_site site = {page->cell->pieces[own.piece].module,
+                    page->traits[own.piece],
+                    own.floor,
+                    own.headroom,
+                    storey,
+                    .is_highest = own.on_top};
+    site.traits.walkable &= ws__fits(&map->setup->model.rules.agent, own.headroom);
+    site.reachable =
+        site.traits.walkable && !(own.on_top ? ws__row_bit(&page->unreachable[row], column)
+                                             : ws__is_unreachable(page->verdicts_under[own.under]));
+    site.trapped = own.on_top ? ws__row_bit(&page->trapped[row], column)
+                              : ws__is_trapped(page->verdicts_under[own.under]);
     return site;
+}
+
+ws_site ws__atlas_pick(ws_atlas *atlas, ws_snapshot_entry *map, ws_point at)
+{
+    ws_site picked = {0};
+    for (uint32_t storey = 0; !picked.is_highest; storey++) {
+        ws_site site = ws__atlas_site(atlas, map, at.x, at.y, storey);
+        if (!site.module || site.floor > at.z)
+            break;
+        picked = site;
+    }
+    return picked;
+}
+
+ws_site ws__atlas_blocker(ws_atlas *atlas, ws_snapshot_entry *map, int32_t x, int32_t y, int32_t floor,
+                          uint32_t k)
+{
+    const ws_atlas_page *page = page_at(atlas, map, x, y);
+    if (!page)
+        return (ws_site){0};
+    const ws_cell *cell = page->cell;
+    uint32_t column = (uint32_t)(x - page->square.x0), row = (uint32_t)(y - page->square.y0),
+             tile = row * cell->side + column;
+    ws_span highest = {ws__cell_bottom(cell, tile), ws__cell_floor(cell, column, row),
+                       ws__cell_index(cell, column, row)};
+    for (uint32_t i = ws__first_under(cell, tile), end = ws__first_under(cell, tile + 1); i <= end; i++) {
+        const ws_span *span = i < end ? &cell->under[i] : &highest;
+        const ws_traits *traits = &page->traits[span->piece];
+        if (ws__span_blocks(&map->setup->model.rules.camera, floor, k, span, traits->block_height,
+                            i == end || ws__headroom_under(cell, tile, i)))
+            return (ws_site){cell->pieces[span->piece].module, *traits, .floor = span->top};
+    }
+    return (ws_site){0};
 }
 
 void ws__atlas_free(ws_atlas *atlas)

@@ -72,14 +72,25 @@ static void tell_trap(ws_inquiry *inquiry)
              "From here, players can never get back to a start or exit.");
 }
 
+bool ws__view_inquired(ws_inquiry *inquiry, ws_cell_view *view, ws_storey *storey)
+{
+    uint32_t side = inquiry->snapshot->info.cell_side;
+    ws_point at = inquiry->at;
+    return ws__view_cell(inquiry->snapshot, inquiry->map,
+                         ws__cell_key(ws_cell_of(at.x, side), ws_cell_of(at.y, side)), &inquiry->arena,
+                         view) &&
+           ws__pick_storey(view->ground.cell, (uint32_t)at.x % side, (uint32_t)at.y % side, at.z, storey);
+}
+
 static uint64_t depth_of(ws_inquiry *inquiry)
 {
     uint32_t side = inquiry->snapshot->info.cell_side;
-    ws_key cell = ws__cell_key(ws_cell_of(inquiry->at.x, side), ws_cell_of(inquiry->at.y, side));
     ws_cell_view view;
-    if (!ws__view_cell(inquiry->snapshot, inquiry->map, cell, &inquiry->arena, &view))
+    ws_storey storey;
+    if (!ws__view_inquired(inquiry, &view, &storey))
         return 0;
-    return ws__depth_at(&view.depths, (uint32_t)inquiry->at.x % side, (uint32_t)inquiry->at.y % side);
+    return ws__depth_at(&view.depths, (uint32_t)inquiry->at.x % side, (uint32_t)inquiry->at.y % side,
+                        &storey);
 }
 
 static void tell_columns(ws_inquiry *inquiry)
@@ -94,30 +105,39 @@ static void tell_columns(ws_inquiry *inquiry)
         if (__builtin_add_overflow(at.x, camera->dx, &at.x) ||
             __builtin_add_overflow(at.y, camera->dy, &at.y))
             return;
-        ws_site site = ws__atlas_site(&inquiry->adviser.atlas, inquiry->map, at.x, at.y);
-        if (!site.module ||
-            !ws__column_blocks(camera, inquiry->at.z, k, site.floor, site.traits.block_height))
+        ws_site site = ws__atlas_blocker(&inquiry->adviser.atlas, inquiry->map, at.x, at.y, inquiry->at.z, k);
+        if (!site.module)
             continue;
         const char *module = module_of(inquiry, &site);
         tell(inquiry, WS_STEP_HIDDEN, (ws_point){at.x, at.y, site.floor}, module,
              ws__arena_format(&inquiry->arena,
-                              "\"%s\" at (%d, %d), of height %d, hides it: column %llu of %llu.", module,
-                              at.x, at.y, site.traits.block_height, (unsigned long long)++found,
-                              (unsigned long long)depth));
+                              "\"%s\" at (%d, %d), of height %lld, hides it: column %llu of %llu.", module,
+                              at.x, at.y, (long long)site.floor + site.traits.block_height,
+                              (unsigned long long)++found, (unsigned long long)depth));
     }
+}
+
+static const char *blocked_words(ws_inquiry *inquiry, const ws_site *site, const char *module)
+{
+    const ws_agent *agent = &inquiry->map->setup->model.rules.agent;
+    if (!module)
+        return "There is no tile here.";
+    if (!ws__fits(agent, site->headroom))
+        return ws__arena_format(&inquiry->arena,
+                                "The tile is \"%s\", with a clearance of %u where players need %d.", module,
+                                site->headroom, agent->height);
+    return ws__arena_format(&inquiry->arena, "The tile is \"%s\", and is not walkable.", module);
 }
 
 static ws_status tell_all(ws_inquiry *inquiry, ws_error *error)
 {
-    ws_site site = ws__atlas_site(&inquiry->adviser.atlas, inquiry->map, inquiry->at.x, inquiry->at.y);
+    ws_site site = ws__atlas_pick(&inquiry->adviser.atlas, inquiry->map, inquiry->at);
     ws_arena *arena = &inquiry->arena;
     inquiry->at.z = site.floor;
     ws_point at = inquiry->at;
     const char *module = site.module ? module_of(inquiry, &site) : NULL;
     if (!site.traits.walkable) {
-        tell(inquiry, WS_STEP_BLOCKED, at, module,
-             module ? ws__arena_format(arena, "The tile is \"%s\", and is not walkable.", module)
-                    : "There is no tile here.");
+        tell(inquiry, WS_STEP_BLOCKED, at, module, blocked_words(inquiry, &site, module));
         return WS_OK;
     }
     if (site.reachable) {
@@ -134,15 +154,15 @@ static ws_status tell_all(ws_inquiry *inquiry, ws_error *error)
     return WS_OK;
 }
 
-ws_status ws_snapshot_why(ws_snapshot *snapshot, const ws_map *map, int32_t x, int32_t y,
-                          ws_step_visitor visit, void *context, ws_error *error)
+ws_status ws_snapshot_why(ws_snapshot *snapshot, const ws_map *map, ws_point at, ws_step_visitor visit,
+                          void *context, ws_error *error)
 {
     const char *path = ws__store_path(snapshot->world->store);
     if (snapshot->info.stale)
         return WS_FAIL(error, WS_NOT_SCANNED, "%s: has changed since its last scan; run `worldscan scan %s`",
                        path, path);
     WS_TRY(ws__snapshot_enter(snapshot, error));
-    ws_inquiry inquiry = {snapshot, ws__entry_of(snapshot, map),       {x, y, 0}, visit,
+    ws_inquiry inquiry = {snapshot, ws__entry_of(snapshot, map),       at, visit,
                           context,  .adviser.atlas.snapshot = snapshot};
     snapshot->view = NULL;
     ws_status status = tell_all(&inquiry, error);

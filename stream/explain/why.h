@@ -3,6 +3,7 @@
 #define WS_WHY_H
 
 #include "stream/explain/adviser.h"
+#include "stream/query/cell_view.h"
 
 typedef struct ws_inquiry {
     ws_snapshot *snapshot;
@@ -17,6 +18,9 @@ typedef struct ws_inquiry {
 
 /* Hands out a step, unless something has failed. `origin` is that of its marker or link, or NULL. */
 void ws__tell_step(ws_inquiry *inquiry, ws_step step, const ws_origin *origin);
+
+/* The cell and the surface that the inquiry is about. False if there is none. */
+bool ws__view_inquired(ws_inquiry *inquiry, ws_cell_view *view, ws_storey *storey);
 
 /* The start, links and keys on a way to the tile, which is reachable. */
 ws_status ws__tell_way(ws_inquiry *inquiry, ws_error *error);

@@ -33,11 +33,12 @@ static uint32_t find_root_vertex(ws_inquiry *inquiry)
     uint32_t side = inquiry->snapshot->info.cell_side;
     ws_key cell = ws__cell_key(ws_cell_of(inquiry->at.x, side), ws_cell_of(inquiry->at.y, side));
     ws_cell_view view;
-    if (!ws__view_cell(inquiry->snapshot, inquiry->map, cell, &inquiry->arena, &view))
+    ws_storey storey;
+    if (!ws__view_inquired(inquiry, &view, &storey))
         return WS_NO_VERTEX;
-    uint32_t patch =
-        ws__patch_at(&view.regions.labels, (uint32_t)inquiry->at.x % side, (uint32_t)inquiry->at.y % side);
-    return lift(inquiry, inquiry->map->result.root, cell, view.regions.component_of[patch]);
+    uint32_t region =
+        ws__region_at(&view.regions, (uint32_t)inquiry->at.x % side, (uint32_t)inquiry->at.y % side, &storey);
+    return lift(inquiry, inquiry->map->result.root, cell, view.regions.component_of[region]);
 }
 
 typedef struct teller {
@@ -75,7 +76,7 @@ static ws_point surface_of(const teller *t, const ws_spot *spot)
 {
     ws_snapshot_entry *map = &t->inquiry->snapshot->maps[ws__setup_map(&t->setup, spot->map) - t->setup.maps];
     return (ws_point){spot->at.x, spot->at.y,
-                      ws__atlas_site(&t->inquiry->adviser.atlas, map, spot->at.x, spot->at.y).floor};
+                      ws__atlas_pick(&t->inquiry->adviser.atlas, map, ws__spot_point(spot)).floor};
 }
 
 static void tell_link(teller *t, const ws_leg *leg)

@@ -48,16 +48,18 @@ bool ws_stream_tile(const ws_stream *stream, const char *map, int32_t x, int32_t
     ws_key key = ws__cell_key(ws_cell_of(x, side), ws_cell_of(y, side));
     const ws_unit *unit = unit_of(stream, map, key);
     const ws_held_cell *held = unit && unit->decoded ? held_cell(unit, key) : NULL;
-    if (!held)
+    ws_storey storey;
+    if (!held || !ws__pick_storey(held->decoded, column, row, INT32_MAX, &storey))
         return false;
-    const ws_piece *piece = &held->decoded->pieces[ws__cell_index(held->decoded, column, row)];
+    const ws_piece *piece = &held->decoded->pieces[storey.piece];
     const ws_named_list *modules = &stream->modules[unit->map - stream->setup.maps];
     const ws_named *module =
         bsearch(&(ws_named){.name = piece->module}, modules->items, modules->count, sizeof *module, by_name);
     if (!module)
         return false;
-    ws_tile own = {tile->size, module->text, ws__cell_floor(held->decoded, column, row),
-                   ws__piece_traits(&unit->map->model, piece).walkable};
+    const ws_model *model = &unit->map->model;
+    ws_tile own = {tile->size, module->text, storey.floor,
+                   ws__piece_traits(model, piece).walkable && ws__fits(&model->rules.agent, storey.headroom)};
     ws__give_struct(tile, &own, sizeof own);
     return true;
 }

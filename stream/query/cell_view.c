@@ -89,8 +89,8 @@ void ws__view_verdicts(const ws_cell_view *view, uint32_t y, ws_row *unreachable
     ws_row starts = labels->run_starts[y], stops = starts | ~view->ground.walkable[y];
     uint32_t run = labels->first_runs[(size_t)y * WS_ROW_WORDS];
     for (uint32_t x = ws__row_next(&starts, 0); x < WS_ROW_BITS; x = ws__row_next(&starts, x + 1)) {
-        uint8_t verdict =
-            view->verdicts[view->regions.component_of[labels->patch_of[labels->run_labels[run++]]]];
+        uint8_t verdict = ws__view_verdict(
+            view, ws__region_of_patch(&view->regions, labels->patch_of[labels->run_labels[run++]]));
         if (ws__is_unreachable(verdict) || ws__is_trapped(verdict))
             *(ws__is_trapped(verdict) ? trapped : unreachable) |=
                 ws__row_below(ws__row_next(&stops, x + 1)) & ~ws__row_below(x);
@@ -102,24 +102,28 @@ ws_row ws__view_problems(const ws_cell_view *view, uint32_t y)
     ws_row unreachable, trapped;
     ws__view_verdicts(view, y, &unreachable, &trapped);
     ws_row deep = ws__deeper_than(&view->depths, y, view->ground.model->rules.max_occlusion_cap);
-    return unreachable | trapped | (deep & view->ground.walkable[y]);
+    ws_row tiles = unreachable | trapped | (deep & view->ground.walkable[y]);
+    const ws_cell *cell = view->ground.cell;
+    for (uint32_t x = 0, tile = y * cell->side; cell->under_count && x < cell->side; x++, tile++)
+        if (cell->under_firsts[tile] < cell->under_firsts[tile + 1])
+            ws__row_set(&tiles, x);
+    return tiles;
 }
 
-void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, ws_surface *surface)
+void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, const ws_storey *storey,
+                      ws_surface *surface)
 {
     const ws_ground *ground = &view->ground;
-    *surface = (ws_surface){
-        .at = {ground->left + (int32_t)x, ground->top + (int32_t)y, ws__cell_floor(ground->cell, x, y)},
-        .cell = {ground->cell->x, ground->cell->y},
-        .walkable = ws__row_bit(&ground->walkable[y], x)};
+    *surface = (ws_surface){.at = ws__point_of(ground, x, y, storey),
+                            .cell = {ground->cell->x, ground->cell->y},
+                            .walkable = ws__is_walkable(ground, storey)};
     if (!surface->walkable)
         return;
-    surface->occlusion_depth = ws__depth_at(&view->depths, x, y);
+    surface->occlusion_depth = ws__depth_at(&view->depths, x, y, storey);
     surface->occluded = surface->occlusion_depth > ground->model->rules.max_occlusion_cap;
     surface->reachable = surface->trapped = WS_UNKNOWN;
     if (view->verdicts) {
-        uint8_t verdict =
-            view->verdicts[view->regions.component_of[ws__patch_at(&view->regions.labels, x, y)]];
+        uint8_t verdict = ws__view_verdict(view, ws__region_at(&view->regions, x, y, storey));
         surface->reachable = ws__is_unreachable(verdict) ? WS_NO : WS_YES;
         surface->trapped = ws__is_trapped(verdict) ? WS_YES : WS_NO;
     }

@@ -18,13 +18,20 @@ typedef struct ws_cell_view {
 bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
                    ws_cell_view *view);
 
-/* The tiles of row y that have each verdict; none if the cell has changed. */
+/* The tiles of row y whose highest span has each verdict; none if the cell has changed. */
 void ws__view_verdicts(const ws_cell_view *view, uint32_t y, ws_row *unreachable, ws_row *trapped);
 
-/* The walkable tiles of row y that are unreachable, trapped or occluded. */
+/* The tiles of row y that may have a surface that is unreachable, trapped or occluded. */
 ws_row ws__view_problems(const ws_cell_view *view, uint32_t y);
 
-/* Fills all but the names. (x, y) counts from the cell's corner, and has a span. */
-void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, ws_surface *surface);
+/* Fills all but the names. (x, y) counts from the cell's corner. */
+void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, const ws_storey *storey,
+                      ws_surface *surface);
+
+/* The verdict of a region. The view must have verdicts. */
+static inline uint8_t ws__view_verdict(const ws_cell_view *view, uint32_t region)
+{
+    return view->verdicts[view->regions.component_of[region]];
+}
 
 #endif

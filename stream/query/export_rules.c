@@ -50,6 +50,8 @@ static void put_thresholds(ws_json_out *out, const ws_rules *rules)
     ws__out_integer(out, "minReusePermille", rules->min_reuse_permille);
     ws__out_integer(out, "reuseWindow", rules->reuse_window);
     ws__out_integer(out, "minPocketTiles", (int64_t)rules->min_pocket_tiles);
+    if (rules->min_cavity_volume)
+        ws__out_integer(out, "minCavityVolume", (int64_t)rules->min_cavity_volume);
     ws__out_line(out);
     ws__out_integer(out, "tileW", rules->tile_w);
     ws__out_integer(out, "tileH", rules->tile_h);

@@ -120,16 +120,18 @@ static void locate(kit_list *kit, kit_row *row)
     bool *chosen = WS_NEW(&kit->scratch, bool, cell->piece_count);
     ws_row tiles[WS_ROW_BITS];
     for (uint32_t i = 0; chosen && i < cell->piece_count; i++)
-        chosen[i] = cell->pieces[i].module == row->name;
+        chosen[i] = cell->pieces[i].module == row->name && ws__piece_has_surface(&cell->pieces[i]);
     if (chosen)
-        row->map->setup->model.kernels->select(cell, chosen, 0, cell->side, tiles);
+        ws__select_surfaces(&row->map->setup->model, cell, chosen, 0, cell->side, tiles);
     for (uint32_t y = 0; chosen && !row->use.map && y < cell->side; y++) {
         uint32_t x = ws__row_next(&tiles[y], 0);
-        if (x < cell->side) {
+        for (ws_storey storey = {0};
+             x < cell->side && !row->use.map && ws__next_storey(cell, x, y, &storey);) {
+            if (!chosen[storey.piece])
+                continue;
             ws_point corner = ws__key_point(key, cell->side);
             row->use.map = row->map->result.figures.id;
-            row->use.at =
-                (ws_point){corner.x + (int32_t)x, corner.y + (int32_t)y, ws__cell_floor(cell, x, y)};
+            row->use.at = (ws_point){corner.x + (int32_t)x, corner.y + (int32_t)y, storey.floor};
         }
     }
 }

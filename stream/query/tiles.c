@@ -18,29 +18,27 @@ enum {
     OCCLUDED_SHIFT = 36
 };
 
-static ws_name module_at(const ws_cell *cell, uint32_t x, uint32_t y)
-{
-    return cell->pieces[ws__cell_index(cell, x, y)].module;
-}
-
 static ws_weight weigh(const ws_listing *listing, const ws_listed_node *node)
 {
     return (ws_weight){.tiles = ws__listing_has_problem(listing, &node->published.result.totals)};
 }
 
-static void offer_tile(ws_listing *listing, ws_snapshot_entry *map, const ws_cell_view *view, uint32_t x,
-                       uint32_t y)
+static void offer_surface(ws_listing *listing, ws_snapshot_entry *map, const ws_cell_view *view, uint32_t x,
+                          uint32_t y, const ws_storey *storey)
 {
     ws_surface tile;
-    ws__view_surface(view, x, y, &tile);
+    ws__view_surface(view, x, y, storey, &tile);
+    if (!tile.walkable)
+        return;
     ws_totals problems = {.unreachable = tile.reachable == WS_NO,
                           .trapped = tile.trapped == WS_YES,
                           .sight.occluded = tile.occluded};
     if (!ws__listing_has_problem(listing, &problems) ||
         !ws__listing_meets(listing, (ws_box){tile.at.x, tile.at.y, tile.at.x, tile.at.y}))
         return;
-    uint64_t detail = module_at(view->ground.cell, x, y) | (uint64_t)tile.reachable << REACHABLE_SHIFT |
-                      (uint64_t)tile.trapped << TRAPPED_SHIFT | (uint64_t)tile.occluded << OCCLUDED_SHIFT;
+    uint64_t detail = view->ground.cell->pieces[storey->piece].module |
+                      (uint64_t)tile.reachable << REACHABLE_SHIFT | (uint64_t)tile.trapped << TRAPPED_SHIFT |
+                      (uint64_t)tile.occluded << OCCLUDED_SHIFT;
     ws__listing_offer(
         listing,
         &(ws_item){{.weight.tiles = 1, .at = tile.at, .measure = tile.occlusion_depth}, map, detail});
@@ -61,7 +59,8 @@ static void open_node(ws_listing *listing, const ws_listed_node *node)
         ws_row problems = ws__view_problems(&view, y);
         for (uint32_t x = ws__row_next(&problems, (uint32_t)(box.x0 - square.x0));
              x <= (uint32_t)(box.x1 - square.x0); x = ws__row_next(&problems, x + 1))
-            offer_tile(listing, node->map, &view, x, y);
+            for (ws_storey storey = {0}; ws__next_storey(view.ground.cell, x, y, &storey);)
+                offer_surface(listing, node->map, &view, x, y, &storey);
     }
 }
 
@@ -120,18 +119,20 @@ ws_status ws_snapshot_surfaces(ws_snapshot *snapshot, const ws_map *map, int32_t
 {
     WS_TRY(ws__snapshot_enter(snapshot, error));
     uint32_t side = snapshot->info.cell_side, column = (uint32_t)x % side, row = (uint32_t)y % side;
-    const ws_cell_view *view = view_of(snapshot, ws__entry_of(snapshot, map),
-                                       ws__cell_key(ws_cell_of(x, side), ws_cell_of(y, side)));
-    ws_name module = view ? module_at(view->ground.cell, column, row) : 0;
-    if (module) {
-        ws_arena arena = {0};
+    ws_key key = ws__cell_key(ws_cell_of(x, side), ws_cell_of(y, side));
+    const ws_cell_view *view = view_of(snapshot, ws__entry_of(snapshot, map), key);
+    ws_arena arena = {0};
+    for (ws_storey storey = {0}; view && ws__next_storey(view->ground.cell, column, row, &storey);) {
         ws_surface surface;
-        ws__view_surface(view, column, row, &surface);
+        ws__view_surface(view, column, row, &storey, &surface);
         surface.map = map->id;
-        surface.module = ws__store_name_text(snapshot->world->store, module, &arena);
-        if (ws__worker_is_sound(&snapshot->worker))
-            visit(context, &surface);
-        ws__arena_free(&arena);
+        surface.module = ws__store_name_text(snapshot->world->store,
+                                             view->ground.cell->pieces[storey.piece].module, &arena);
+        if (!ws__worker_is_sound(&snapshot->worker) || !visit(context, &surface))
+            break;
+        view =
+            view_of(snapshot, ws__entry_of(snapshot, map), key); /* the visitor may have looked elsewhere */
     }
+    ws__arena_free(&arena);
     return ws__snapshot_leave(snapshot, WS_OK, error);
 }

@@ -93,6 +93,9 @@ void ws__top_add_map(ws_top *top, uint32_t map, const ws_totals *root_totals)
                                          .trapped_tiles = totals.trapped,
                                          .regions = totals.regions,
                                          .pockets = totals.pockets,
+                                         .has_cavity_figures = model->rules.min_cavity_volume > 0,
+                                         .cavities = totals.finding_counts[WS_KIND_CAVITY],
+                                         .cavity_volume = totals.cavity_volume,
                                          .exit_reached = WS_UNKNOWN},
                                         model->rules.severities};
     for (ws_kind kind = 0; kind < (ws_kind)WS_TREE_KINDS; kind++)

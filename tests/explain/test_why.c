@@ -35,7 +35,7 @@ static void ask(ws_world *world, const char *map_id, int32_t x, int32_t y, story
     told->kinds = told->text = told->map = "";
     assert_ok(ws_snapshot_open(world, &snapshot, &error));
     assert_ok(ws_snapshot_find_map(snapshot, map_id, &map, &error));
-    assert_ok(ws_snapshot_why(snapshot, map, x, y, note_step, told, &error));
+    assert_ok(ws_snapshot_why(snapshot, map, (ws_point){x, y, INT32_MAX}, note_step, told, &error));
     ws_snapshot_close(snapshot);
 }
 

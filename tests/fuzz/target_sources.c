@@ -62,7 +62,7 @@ static ws_status put_cell(void *context, const ws_cell *cell, ws_error *error)
 {
     checker *check = context;
     FUZZ_REQUIRE(check->in_map && cell->side == check->reading->cell_side);
-    FUZZ_REQUIRE(ws__cell_key(cell->x, cell->y) != 0 && ws__cell_spans(cell) > 0);
+    FUZZ_REQUIRE(ws__cell_key(cell->x, cell->y) != 0 && !ws__cell_is_blank(cell));
     for (uint32_t i = 0; i < cell->piece_count; i++)
         FUZZ_REQUIRE(cell->pieces[i].module <= check->names && cell->pieces[i].traits.block_height >= 0);
     return ++check->cells > MOST_CELLS ? WS_FAIL(error, WS_INTERRUPTED, "enough cells") : WS_OK;

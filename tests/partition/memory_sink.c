@@ -55,7 +55,7 @@ static ws_status put_cell(void *context, const ws_cell *cell, ws_error *error)
 {
     (void)context, (void)error;
     uint32_t side = cell->side;
-    ck_assert(sink.in_map && side == sink.reading.cell_side && ws__cell_spans(cell) > 0);
+    ck_assert(sink.in_map && side == sink.reading.cell_side && !ws__cell_is_blank(cell));
     kept_map *map = &sink.maps.items[sink.maps.count - 1];
     kept_cell kept = {(int64_t)cell->x * side, (int64_t)cell->y * side,
                       WS_NEW(&sink.arena, ws_name, side * side), WS_NEW(&sink.arena, int32_t, side * side)};
@@ -67,7 +67,7 @@ static ws_status put_cell(void *context, const ws_cell *cell, ws_error *error)
     ws_box box = ws__cell_bounds(cell), all = map->bounds;
     map->bounds = (ws_box){WS_MIN(all.x0, box.x0), WS_MIN(all.y0, box.y0), WS_MAX(all.x1, box.x1),
                            WS_MAX(all.y1, box.y1)};
-    map->tiles += ws__cell_spans(cell);
+    map->tiles += ws__cell_surfaces(cell);
     return WS_PUSH(&sink.arena, &map->cells, kept) ? WS_OK : WS_NO_MEMORY;
 }
 

@@ -75,7 +75,7 @@ START_TEST(numbering_of_the_pieces_does_not_matter)
     ck_assert_uint_eq(a.piece_count, b.piece_count);
     for (uint32_t i = 0; i < a.piece_count; i++)
         ck_assert_int_eq(ws__piece_compare(&a.pieces[i], &b.pieces[i]), 0);
-    ck_assert_mem_eq(a.layers[0].planes, b.layers[0].planes, sizeof(ws_row) * a.plane_count * a.side);
+    ck_assert_mem_eq(a.planes, b.planes, sizeof(ws_row) * a.plane_count * a.side);
     ws__arena_free(&arena);
 }
 END_TEST
@@ -89,7 +89,7 @@ START_TEST(bounds_leave_out_absent_tiles)
     ck_assert(ws__cell_pack(&(ws_tiles){-1, 2, 4, pieces, 2, indices, NULL}, &arena, &cell));
     ws_box bounds = ws__cell_bounds(&cell), expected = {-3, 9, -2, 10};
     ck_assert_mem_eq(&bounds, &expected, sizeof bounds);
-    ck_assert_uint_eq(ws__cell_spans(&cell), 2);
+    ck_assert_uint_eq(ws__cell_surfaces(&cell), 2);
     ws__arena_free(&arena);
 }
 END_TEST

@@ -1,20 +1,10 @@
+#include "partition/columns.h"
 #include "store/cell_codec.h"
 #include "tests/support/support.h"
 
-static int32_t *random_heights(test_random *random, uint32_t side, ws_arena *arena)
-{
-    if (random_chance(random, 50))
-        return NULL;
-    int32_t *heights = WS_NEW(arena, int32_t, (size_t)side * side);
-    bool extreme = random_chance(random, 30);
-    for (uint32_t i = 0; i < side * side; i++)
-        heights[i] = extreme ? random_between(random, INT32_MIN, INT32_MAX) : random_between(random, -3, 3);
-    return heights;
-}
-
 static ws_piece random_piece(test_random *random)
 {
-    ws_piece piece = {.module = (ws_name)random_between(random, 0, 100000),
+    ws_piece piece = {.module = (ws_name)random_between(random, 1, 100000),
                       .overrides = (uint8_t)random_between(random, 0, 15)};
     if (piece.overrides & WS_OVERRIDE_WALKABLE)
         piece.traits.walkable = random_chance(random, 50);
@@ -30,35 +20,49 @@ static ws_piece random_piece(test_random *random)
     return piece;
 }
 
-static ws_layer random_layer(test_random *random, ws_cell *cell, ws_arena *arena)
+enum {
+    MOST_SPANS = 4
+};
+
+typedef struct terrain {
+    int32_t most_spans, roughness;
+    bool has_holes, has_bottoms;
+} terrain;
+
+/* Spans may touch, and be of one piece. */
+static uint32_t random_column(test_random *random, terrain kind, uint32_t piece_count, ws_span *spans)
 {
-    uint32_t side = cell->side;
-    ws_layer layer = {.planes = WS_NEW(arena, ws_row, (size_t)cell->plane_count * side)};
-    for (uint32_t tile = 0; tile < side * side; tile++) {
-        uint32_t index = (uint32_t)random_between(random, 0, (int32_t)cell->piece_count - 1);
-        cell->uses[index]++;
-        for (uint32_t plane = 0; plane < cell->plane_count; plane++)
-            if (index >> plane & 1)
-                ws__row_set(&layer.planes[plane * side + tile / side], tile % side);
+    uint32_t count = (uint32_t)random_between(random, !kind.has_holes, kind.most_spans);
+    int32_t height = random_between(random, -kind.roughness, kind.roughness) - 1;
+    for (uint32_t i = 0; i < count; i++) {
+        spans[i].piece = (uint32_t)random_between(random, 0, (int32_t)piece_count - 1);
+        spans[i].bottom = i || kind.has_bottoms ? height : WS_BOTTOMLESS;
+        spans[i].top = height += random_between(random, 1, 1 + kind.roughness / 8);
+        height += random_between(random, 0, 1);
     }
-    layer.tops = random_heights(random, side, arena);
-    layer.bottoms = random_heights(random, side, arena);
-    return layer;
+    return count;
 }
 
-static ws_cell random_cell(test_random *random, uint32_t side, ws_arena *arena)
+static ws_columns random_columns(test_random *random, uint32_t side, ws_arena *arena)
 {
-    ws_cell cell = {.side = side,
-                    .piece_count = (uint32_t)random_between(random, 1, random_chance(random, 80) ? 6 : 600)};
-    cell.layer_count = (uint32_t)random_between(random, 1, 3);
-    cell.plane_count = ws__bit_width(cell.piece_count - 1);
-    cell.pieces = WS_NEW(arena, ws_piece, cell.piece_count);
-    cell.uses = WS_NEW(arena, uint32_t, cell.piece_count);
-    cell.layers = WS_NEW(arena, ws_layer, cell.layer_count);
-    for (uint32_t i = 0; i < cell.piece_count; i++)
-        cell.pieces[i] = random_piece(random);
-    for (uint32_t i = 0; i < cell.layer_count; i++)
-        cell.layers[i] = random_layer(random, &cell, arena);
+    static const int32_t roughnesses[] = {0, 3, 40, 1 << 30};
+    terrain kind = {random_between(random, 1, MOST_SPANS), roughnesses[random_between(random, 0, 3)],
+                    random_chance(random, 50), random_chance(random, 50)};
+    uint32_t piece_count = (uint32_t)random_between(random, 1, random_chance(random, 80) ? 6 : 600);
+    ws_piece *pieces = WS_NEW(arena, ws_piece, piece_count);
+    uint32_t *firsts = WS_NEW(arena, uint32_t, (size_t)side * side + 1);
+    ws_span *spans = WS_NEW(arena, ws_span, (size_t)side * side * MOST_SPANS);
+    for (uint32_t i = 0; i < piece_count; i++)
+        pieces[i] = random_piece(random);
+    for (uint32_t tile = 0; tile < side * side; tile++)
+        firsts[tile + 1] = firsts[tile] + random_column(random, kind, piece_count, spans + firsts[tile]);
+    return (ws_columns){0, 0, side, pieces, piece_count, firsts, spans};
+}
+
+static ws_cell pack(const ws_columns *columns, ws_arena *arena)
+{
+    ws_cell cell;
+    ck_assert(ws__cell_pack_columns(columns, arena, &cell));
     return cell;
 }
 
@@ -70,9 +74,40 @@ static ws_blob encode(ws_cell_codec *codec, const ws_cell *cell, ws_arena *arena
     return (ws_blob){ws__arena_copy(arena, blob.bytes, blob.size), blob.size};
 }
 
-static bool same_bytes(const void *a, const void *b, size_t size)
+/* NULL for air. */
+static const ws_piece *piece_at(const ws_columns *columns, uint32_t tile, int32_t z)
 {
-    return size == 0 || (a && b ? memcmp(a, b, size) == 0 : a == b);
+    for (uint32_t i = columns->firsts[tile]; i < columns->firsts[tile + 1]; i++)
+        if (columns->spans[i].bottom <= z && z < columns->spans[i].top)
+            return &columns->pieces[columns->spans[i].piece];
+    return NULL;
+}
+
+/* Looks on both sides of each end of each of `a`'s spans. */
+static size_t count_differences(const ws_columns *a, const ws_columns *b)
+{
+    size_t count = 0;
+    for (uint32_t tile = 0; tile < a->side * a->side; tile++) {
+        for (const ws_span *span = a->spans + a->firsts[tile]; span < a->spans + a->firsts[tile + 1];
+             span++) {
+            int32_t heights[] = {span->bottom - (span->bottom != WS_BOTTOMLESS), span->bottom, span->top - 1,
+                                 span->top};
+            for (size_t i = 0; i < 4; i++) {
+                const ws_piece *own = piece_at(a, tile, heights[i]), *other = piece_at(b, tile, heights[i]);
+                count += own && other ? ws__piece_compare(own, other) != 0 : own != other;
+            }
+        }
+    }
+    return count;
+}
+
+static uint64_t count_surfaces(const ws_columns *columns)
+{
+    uint64_t count = 0;
+    for (uint32_t tile = 0; tile < columns->side * columns->side; tile++)
+        for (uint32_t i = columns->firsts[tile]; i < columns->firsts[tile + 1]; i++)
+            count += !piece_at(columns, tile, columns->spans[i].top);
+    return count;
 }
 
 START_TEST(storeys_heights_and_overrides_come_back)
@@ -80,19 +115,19 @@ START_TEST(storeys_heights_and_overrides_come_back)
     test_random random = {(uint64_t)_i};
     ws_arena arena = {0};
     ws_cell_codec codec = {0};
-    ws_cell cell = random_cell(&random, 4U << (_i % 7), &arena), back = {.side = cell.side};
-    ck_assert(ws__cell_decode(&codec, encode(&codec, &cell, &arena), &arena, &back));
-    ck_assert_uint_eq(back.piece_count, cell.piece_count);
-    ck_assert_uint_eq(back.layer_count, cell.layer_count);
-    for (uint32_t i = 0; i < cell.piece_count; i++)
-        ck_assert(ws__piece_compare(&back.pieces[i], &cell.pieces[i]) == 0 && back.uses[i] == cell.uses[i]);
-    size_t heights_size = sizeof(int32_t) * cell.side * cell.side;
-    for (uint32_t i = 0; i < cell.layer_count; i++) {
-        ck_assert(same_bytes(back.layers[i].planes, cell.layers[i].planes,
-                             sizeof(ws_row) * cell.side * cell.plane_count));
-        ck_assert(same_bytes(back.layers[i].tops, cell.layers[i].tops, heights_size));
-        ck_assert(same_bytes(back.layers[i].bottoms, cell.layers[i].bottoms, heights_size));
-    }
+    ws_columns columns = random_columns(&random, 4U << (_i % 7), &arena), spelled_out;
+    ws_cell cell = pack(&columns, &arena), back = {.side = cell.side};
+    ws_blob blob = encode(&codec, &cell, &arena);
+    ck_assert(ws__cell_decode(&codec, blob, &arena, &back));
+    ck_assert(ws__cell_columns(&back, &arena, &spelled_out));
+    ck_assert_uint_eq(count_differences(&columns, &spelled_out) + count_differences(&spelled_out, &columns),
+                      0);
+    ck_assert_uint_eq(ws__cell_surfaces(&back), count_surfaces(&columns));
+
+    ws_cell packed_again = pack(&spelled_out, &arena);
+    ws_blob again = encode(&codec, &packed_again, &arena);
+    ck_assert_uint_eq(again.size, blob.size);
+    ck_assert_mem_eq(again.bytes, blob.bytes, blob.size);
     ws__cell_codec_free(&codec);
     ws__arena_free(&arena);
 }
@@ -112,7 +147,8 @@ START_TEST(every_cut_and_every_flipped_bit_is_refused)
     test_random random = {(uint64_t)_i};
     ws_arena arena = {0};
     ws_cell_codec codec = {0};
-    ws_cell cell = random_cell(&random, 8, &arena);
+    ws_columns columns = random_columns(&random, 8, &arena);
+    ws_cell cell = pack(&columns, &arena);
     ws_blob blob = encode(&codec, &cell, &arena);
     uint8_t *bytes = ws__arena_copy(&arena, blob.bytes, blob.size);
     size_t accepted = 0;
@@ -136,13 +172,8 @@ START_TEST(an_index_past_the_palette_is_refused)
     ws_piece pieces[3] = {{.module = 1}, {.module = 2}, {.module = 3}};
     uint32_t uses[3] = {14, 1, 1};
     ws_row planes[8] = {[0] = {1}, [4] = {2}};
-    ws_cell cell = {.side = 4,
-                    .piece_count = 3,
-                    .pieces = pieces,
-                    .uses = uses,
-                    .plane_count = 2,
-                    .layer_count = 1,
-                    .layers = &(ws_layer){.planes = planes}};
+    ws_cell cell = {
+        .side = 4, .piece_count = 3, .pieces = pieces, .uses = uses, .plane_count = 2, .planes = planes};
     ws_arena arena = {0};
     ws_cell_codec codec = {0};
     ck_assert(decodes(&codec, encode(&codec, &cell, &arena), 4));
@@ -166,9 +197,9 @@ START_TEST(the_layout_is_the_documented_one)
                     .pieces = pieces,
                     .uses = uses,
                     .plane_count = 1,
-                    .layer_count = 1,
-                    .layers = &(ws_layer){.planes = planes, .tops = tops}};
-    const uint8_t head[] = {1, 4, 2, 7, 0, 13, 0xAC, 0x02, 2, 5, 3, 1, 1, 20};
+                    .planes = planes,
+                    .tops = tops};
+    const uint8_t head[] = {1, 4, 2, 7, 0, 13, 0xAC, 0x02, 2, 5, 3, 1, 0, 20};
     const uint8_t body[] = {1, 0, 0, 12, 4, 2, 2, 2, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 14};
     ws_cell_codec codec = {0};
     uint64_t hash;
@@ -181,6 +212,25 @@ START_TEST(the_layout_is_the_documented_one)
 }
 END_TEST
 
+START_TEST(so_is_that_of_the_spans_under_others)
+{
+    ws_piece piece = {.module = 7};
+    const uint32_t firsts[17] = {0, 2, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5};
+    const ws_span spans[] = {{-2, 1, 0}, {8, 9, 0}, {-2, 2, 0}, {4, 5, 0}, {8, 9, 0}};
+    const uint8_t counts[16] = {1, 2}, under[] = {1, 3, 2, 1, 0, 2, 1, 12, 8};
+    ws_arena arena = {0};
+    ws_cell cell = pack(&(ws_columns){0, 0, 4, &piece, 1, firsts, spans}, &arena);
+    ws_cell_codec codec = {0};
+    uint64_t hash;
+    ck_assert(ws__cell_flatten(&codec, &cell, &hash));
+    const uint8_t *end = codec.body.bytes + codec.body.size;
+    ck_assert_mem_eq(end - sizeof under - sizeof counts, counts, sizeof counts);
+    ck_assert_mem_eq(end - sizeof under, under, sizeof under);
+    ws__cell_codec_free(&codec);
+    ws__arena_free(&arena);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("cell codec");
@@ -189,5 +239,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, every_cut_and_every_flipped_bit_is_refused, 0, 6);
     tcase_add_test(tests, an_index_past_the_palette_is_refused);
     tcase_add_test(tests, the_layout_is_the_documented_one);
+    tcase_add_test(tests, so_is_that_of_the_spans_under_others);
     return suite;
 }

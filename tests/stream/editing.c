@@ -119,8 +119,7 @@ static ws_cell with_override(const ws_cell *cell, size_t tile, ws_traits traits,
     pieces[cell->piece_count] =
         (ws_piece){pieces[indices[tile]].module, WS_OVERRIDE_WALKABLE | WS_OVERRIDE_BLOCK_HEIGHT, traits};
     indices[tile] = (uint16_t)cell->piece_count;
-    ws_tiles tiles = {cell->x, cell->y,           cell->side, pieces, cell->piece_count + 1,
-                      indices, cell->layers->tops};
+    ws_tiles tiles = {cell->x, cell->y, cell->side, pieces, cell->piece_count + 1, indices, cell->tops};
     ws_cell changed;
     ck_assert(ws__cell_pack(&tiles, arena, &changed));
     return changed;

@@ -24,8 +24,9 @@ static bool record_step(void *context, const ws_step *step)
 ws_status record_steps(records *writer)
 {
     const report *run = writer->run;
-    return ws_snapshot_why(run->snapshot, run->point_map, run->query.box.x0, run->query.box.y0, record_step,
-                           writer, run->error);
+    return ws_snapshot_why(run->snapshot, run->point_map,
+                           (ws_point){run->query.box.x0, run->query.box.y0, INT32_MAX}, record_step, writer,
+                           run->error);
 }
 
 void members_of_why(records *writer)

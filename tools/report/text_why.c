@@ -71,6 +71,7 @@ ws_status write_text_why(report *run)
               verdict.text);
     prose_caveats(run);
     text_end_line(run->out);
-    status = ws_snapshot_why(run->snapshot, run->point_map, x, y, print_step, run, run->error);
+    status = ws_snapshot_why(run->snapshot, run->point_map, (ws_point){x, y, INT32_MAX}, print_step, run,
+                             run->error);
     return status == WS_OK ? prose_picture(run) : status;
 }
