@@ -57,6 +57,7 @@ enum {
 typedef struct ws_skyline {
     int32_t *lows; /* NULL if all are WS_BOTTOMLESS */
     int32_t *highs;
+    int32_t *horizons;   /* to work in: no line from this height or more meets anything */
     size_t size, stride; /* tiles in all, and in a row. A chunk may be read from any. */
     size_t corner;       /* where the cell's first tile lies */
     ptrdiff_t step;      /* from a tile to the next toward the camera */

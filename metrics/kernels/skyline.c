@@ -6,7 +6,7 @@
 
 enum {
     VECTORS = WS_SKYLINE_CHUNK / WS_LANE_COUNT,
-    STEPS_BETWEEN_CHECKS = 8
+    STEPS_BETWEEN_CHECKS = 4
 };
 
 typedef union chunk {
@@ -14,22 +14,52 @@ typedef union chunk {
     int32_t tiles[WS_SKYLINE_CHUNK];
 } chunk;
 
-static inline bool is_any_below(const ws_lanes *lines, int32_t height)
+/* From a tile's horizon to that of the tile behind it. It errs upward at the end of the range of heights. */
+static inline int32_t horizon_behind(int32_t horizon, int32_t high, int32_t rise)
 {
-    ws_lanes lowest = lines[0];
-    for (size_t i = 1; i < VECTORS; i++)
-        lowest = ws__lower(lowest, lines[i]);
-    return ws__lane_bits(lowest < height) != 0;
+    return WS_MAX(WS_MAX(horizon, INT32_MIN + rise) - rise, high);
+}
+
+static inline void find_horizons_behind(int32_t *restrict behind, const int32_t *restrict horizons,
+                                        const int32_t *restrict highs, size_t count, int32_t rise)
+{
+    for (size_t i = 0; i < count; i++)
+        behind[i] = horizon_behind(horizons[i], highs[i], rise);
+}
+
+/* Works back from the camera's side, a step's worth of tiles at a time. A line that wraps round the end of a
+   row only makes a horizon higher than it need be. */
+static void find_horizons(const ws_skyline *sky)
+{
+    size_t size = sky->size + WS_SKYLINE_CHUNK, step = (size_t)(sky->step < 0 ? -sky->step : sky->step);
+    for (size_t i = 0; i < step; i++)
+        sky->horizons[sky->step < 0 ? i : size - 1 - i] = INT32_MIN;
+    for (size_t done = step; done < size; done += step) {
+        size_t count = WS_MIN(step, size - done), first = sky->step < 0 ? done : size - done - count;
+        size_t ahead = first + (size_t)sky->step;
+        if (count == 1)
+            sky->horizons[first] = horizon_behind(sky->horizons[ahead], sky->highs[ahead], sky->rise);
+        else
+            find_horizons_behind(sky->horizons + first, sky->horizons + ahead, sky->highs + ahead, count,
+                                 sky->rise);
+    }
+}
+
+static inline bool is_any_below(const ws_lanes *lines, const int32_t *heights)
+{
+    ws_lanes below = {0};
+    for (size_t i = 0; i < VECTORS; i++)
+        below |= lines[i] < ws__load_lanes(&heights[i * WS_LANE_COUNT]);
+    return ws__lane_bits(below) != 0;
 }
 
 /* A line stops rising at INT32_MAX, where nothing in a skyline blocks. */
-static inline chunk look_from(const ws_skyline *sky, bool has_lows, int32_t highest, size_t at,
-                              const chunk *floors)
+static inline chunk look_from(const ws_skyline *sky, bool has_lows, size_t at, const chunk *floors)
 {
     ws_lanes lines[VECTORS], depths[VECTORS] = {0}, last_to_rise = (ws_lanes){0} + (INT32_MAX - sky->rise);
     for (size_t i = 0; i < VECTORS; i++)
         lines[i] = floors->vectors[i];
-    for (uint32_t k = 0; k < sky->range && is_any_below(lines, highest);) {
+    for (uint32_t k = 0; k < sky->range && is_any_below(lines, &sky->horizons[at]);) {
         for (uint32_t end = WS_MIN(k + STEPS_BETWEEN_CHECKS, sky->range); k < end; k++) {
             at += (size_t)sky->step;
 #pragma GCC unroll 8
@@ -49,14 +79,13 @@ static inline chunk look_from(const ws_skyline *sky, bool has_lows, int32_t high
 }
 
 /* `width` is a constant wherever a cell is a chunk wide or more. */
-static inline void count_chunk(const ws_skyline *sky, int32_t highest, size_t at, const int32_t *floors,
-                               size_t width, uint16_t *counts)
+static inline void count_chunk(const ws_skyline *sky, size_t at, const int32_t *floors, size_t width,
+                               uint16_t *counts)
 {
     chunk own = {0};
     if (floors)
         memcpy(own.tiles, floors, width * sizeof *floors);
-    chunk depths =
-        sky->lows ? look_from(sky, true, highest, at, &own) : look_from(sky, false, highest, at, &own);
+    chunk depths = sky->lows ? look_from(sky, true, at, &own) : look_from(sky, false, at, &own);
     for (size_t x = 0; x < width; x++)
         counts[x] = (uint16_t)depths.tiles[x];
 }
@@ -65,17 +94,14 @@ void WS_KERNEL(count_blockers)(const ws_skyline *skyline, const int32_t *floors,
                                uint16_t *counts)
 {
     ws_skyline sky = *skyline;
-    int32_t highest = INT32_MIN;
-    for (size_t i = 0; i < sky.size; i++)
-        highest = WS_MAX(highest, sky.highs[i]);
+    find_horizons(&sky);
     for (size_t y = 0; y < side; y++) {
         for (size_t x = 0; x < side; x += WS_SKYLINE_CHUNK) {
             size_t tile = y * side + x, at = sky.corner + y * sky.stride + x;
             if (side < WS_SKYLINE_CHUNK)
-                count_chunk(&sky, highest, at, floors ? floors + tile : NULL, side, counts + tile);
+                count_chunk(&sky, at, floors ? floors + tile : NULL, side, counts + tile);
             else
-                count_chunk(&sky, highest, at, floors ? floors + tile : NULL, WS_SKYLINE_CHUNK,
-                            counts + tile);
+                count_chunk(&sky, at, floors ? floors + tile : NULL, WS_SKYLINE_CHUNK, counts + tile);
         }
     }
 }

@@ -188,6 +188,7 @@ static outlook new_outlook(const ws_ground *ground, const ws_surroundings *surro
                    .depths = WS_RESERVE(arena, uint16_t, area),
                    .depths_under = WS_NEW(arena, uint16_t, ground->cell->under_count)};
     out.sky.highs = new_bottomless(&out);
+    out.sky.horizons = WS_RESERVE(arena, int32_t, out.sky.size + WS_SKYLINE_CHUNK);
     return out;
 }
 
