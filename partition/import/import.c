@@ -206,11 +206,12 @@ ws_status ws__read_sources(const ws_reading *reading, const char *const *paths, 
     ws_source source = {.reading = reading, .error = error};
     ws_status status = ws__tiled_begin(&source, paths, count);
     for (size_t i = 0; status == WS_OK && i < count; i++) {
-        source = (ws_source){.reading = reading, .error = error, .tiled = source.tiled, .ldtk = source.ldtk};
+        source = (ws_source){
+            .reading = reading, .error = error, .tiled = source.tiled, .selectors = source.selectors};
         folder_walk walk = {.source = &source};
         status = read_path(&walk, paths[i]);
         ws__arena_free(&walk.arena);
         ws__arena_free(&source.arena);
     }
-    return ws__tiled_finish(&source, ws__ldtk_finish(&source, status));
+    return ws__tiled_finish(&source, ws__selectors_finish(&source, status));
 }

@@ -15,8 +15,8 @@ typedef struct ws_source {
     ws_error *error;
     bool in_folder; /* the tiles of its files are counted together, and their total is unknown */
     uint64_t tiles_done, tiles_reported, tiles_total;
-    ws_tiled_import *tiled;      /* lasts for the whole import */
-    struct ws_ldtk_import *ldtk; /* likewise */
+    ws_tiled_import *tiled;         /* lasts for the whole import */
+    struct ws_selectors *selectors; /* likewise */
 
     ws_source_header header; /* the reader sets its defaults_json */
     const char *name;        /* of the file, less its extension */
@@ -47,8 +47,8 @@ bool ws__starts_ldtk(const char *text);
 /* Frees `source->tiled`. If `status` is WS_OK, first checks that each Tiled rule has matched something. */
 ws_status ws__tiled_finish(ws_source *source, ws_status status);
 
-/* The same for LDtk. */
-ws_status ws__ldtk_finish(ws_source *source, ws_status status);
+/* The same for the patterns of other readers; see selectors.h. */
+ws_status ws__selectors_finish(ws_source *source, ws_status status);
 
 /* For files in a folder: these set *reason if the file looks like something other than a map. */
 ws_status ws__screen_kit(ws_source *source, const char **reason);
