@@ -23,18 +23,33 @@ typedef struct cutter {
     ws_arena scratch;
 } cutter;
 
+static ws_status put_cell(const ws_source *source, const ws_cell *cell, uint64_t *cells_put)
+{
+    const ws_sink *sink = source->reading->sink;
+    if (ws__cell_is_blank(cell))
+        return WS_OK;
+    ++*cells_put;
+    return sink->put_cell(sink->context, cell, source->error);
+}
+
 ws_status ws__put_tiles(const ws_source *source, const ws_tiles *tiles, ws_arena *scratch,
                         uint64_t *cells_put)
 {
-    const ws_sink *sink = source->reading->sink;
     ws_cell cell;
     ws__arena_reset(scratch);
     if (!ws__cell_pack(tiles, scratch, &cell))
         return WS_OUT_OF_MEMORY(source->error);
-    if (ws__cell_is_blank(&cell))
-        return WS_OK;
-    ++*cells_put;
-    return sink->put_cell(sink->context, &cell, source->error);
+    return put_cell(source, &cell, cells_put);
+}
+
+static ws_status put_cut_tiles(cutter *cut, const ws_tiles *tiles)
+{
+    if (!cut->map->pack)
+        return ws__put_tiles(cut->source, tiles, &cut->scratch, &cut->cells_put);
+    ws_cell cell;
+    ws__arena_reset(&cut->scratch);
+    WS_TRY(cut->map->pack(cut->map->context, tiles, &cut->scratch, &cell));
+    return put_cell(cut->source, &cell, &cut->cells_put);
 }
 
 static uint32_t place_in_cell(const cutter *cut, int64_t coordinate)
@@ -76,7 +91,7 @@ static ws_status cut_band(cutter *cut)
         tiles.x = cell_holding(cut, x);
         WS_TRY(gather(cut, &cut->indices, column, count));
         WS_TRY(gather(cut, &cut->floors, column, count));
-        WS_TRY(ws__put_tiles(cut->source, &tiles, &cut->scratch, &cut->cells_put));
+        WS_TRY(put_cut_tiles(cut, &tiles));
         WS_TRY(ws__source_advance(cut->source, rows * count));
     }
     cut->band_top += (int64_t)rows;

@@ -20,6 +20,8 @@ typedef struct ws_map_rows {
     uint32_t height; /* 0 if unknown */
     bool has_floors;
     ws_status (*read)(void *context, ws_map_row *row);
+    /* Packs each cell of the rectangle, by y and then x, for a map with more to it than rows; or NULL. */
+    ws_status (*pack)(void *context, const ws_tiles *tiles, ws_arena *arena, ws_cell *cell);
     void *context;
 } ws_map_rows;
 

@@ -1,5 +1,5 @@
 /* Kit files: a rules file with scenes, each a map drawn as rows of characters. */
-#include "partition/import/cutter.h"
+#include "partition/import/kit_spans.h"
 #include "partition/rules/document.h"
 #include "partition/rules/place_lists.h"
 #include "partition/text/input.h"
@@ -12,6 +12,7 @@ typedef struct scene {
     const cJSON *object;
     ws_palette palette;
     ws_map_rows map;
+    ws_kit_spans spans;
     const cJSON *row, *floor_row; /* the next to read */
 } scene;
 
@@ -76,6 +77,12 @@ static ws_status read_row(void *context, ws_map_row *row)
 {
     WS_TRY(read_characters(context, row));
     return row->floors ? read_floors(context, row->floors) : WS_OK;
+}
+
+static ws_status pack_cell(void *context, const ws_tiles *tiles, ws_arena *arena, ws_cell *cell)
+{
+    scene *drawn = context;
+    return ws__kit_spans_pack(&drawn->spans, tiles, arena, cell);
 }
 
 static ws_status measure_rows(scene *drawn)
@@ -160,8 +167,9 @@ static ws_status put_entrance(const ws_source *source, const scene *drawn)
 
 static ws_status read_scene(ws_source *source, ws_json *json, const cJSON *object, ws_arena *arena)
 {
-    static const char *const known[] = {"id", "cn", "rows", "origin", "floors", "entrance", NULL};
-    scene drawn = {.json = json, .object = object, .map = {.read = read_row, .context = &drawn}};
+    static const char *const known[] = {"id", "cn", "rows", "origin", "floors", "spans", "entrance", NULL};
+    scene drawn = {
+        .json = json, .object = object, .map = {.read = read_row, .pack = pack_cell, .context = &drawn}};
     const cJSON *id, *label = ws__json_member(object, "cn");
     WS_TRY(ws__json_object(json, object, known));
     WS_TRY(ws__json_require(json, object, "id", "\"hall\"", &id));
@@ -173,6 +181,8 @@ static ws_status read_scene(ws_source *source, ws_json *json, const cJSON *objec
     WS_TRY(measure_rows(&drawn));
     WS_TRY(measure_floors(&drawn));
     WS_TRY(place_scene(&drawn));
+    WS_TRY(
+        ws__kit_spans_read(json, ws__json_member(object, "spans"), &drawn.map, &drawn.palette, &drawn.spans));
     WS_TRY(ws__cut_map(source, &drawn.palette, &drawn.map));
     return put_entrance(source, &drawn);
 }

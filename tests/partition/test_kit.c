@@ -97,6 +97,8 @@ START_TEST(cuts_any_scene_at_any_cell_side)
 }
 END_TEST
 
+#define WITH_SPANS(list) "'scenes': [{'id': 'a', 'rows': ['. '], 'spans': " list "}]"
+
 static const char *const bad_kits[][2] = {
     {"'tileW': 32", "k.json: this JSON has no \"scenes\""},
     {"'scenes': []", "needs at least one scene"},
@@ -125,6 +127,22 @@ static const char *const bad_kits[][2] = {
      "passes the largest coordinate"},
     {"'grid': {'w': 2, 'h': 2}, 'scenes': [{'id': 'a', 'rows': ['..']}]",
      "is 2 x 1, but \"grid\" says 2 x 2"},
+    {WITH_SPANS("{}"), "spans: expected a list"},
+    {WITH_SPANS("[[0, 0, 1, 2]]"), "spans[0]: expected [x, y, bottom, top, \"module\"]"},
+    {WITH_SPANS("[[null, 0, 1, 2, 'wall']]"), "spans[0][0]: expected a whole number"},
+    {WITH_SPANS("[[0, 0, 1, 2.5, 'wall']]"), "spans[0][3]: expected a whole number"},
+    {WITH_SPANS("[[0, 0, 1, 2, 7]]"), "spans[0][4]: expected a module's id"},
+    {WITH_SPANS("[[0, 0, 1, 2, 'ghost']]"), "the module \"ghost\" is not defined"},
+    {WITH_SPANS("[[0, 0, 2, 2, 'wall']]"), "top, 2, is not above its bottom, 2"},
+    {WITH_SPANS("[[2, 0, 1, 2, 'wall']]"),
+     "(2, 0) is outside the scene \"a\", whose rows cover (0, 0) to (1, 0)"},
+    {WITH_SPANS("[[0, -1, 1, 2, 'wall']]"), "(0, -1) is outside the scene"},
+    {WITH_SPANS("[[0, 0, -1, 2, 'wall']]"),
+     "overlaps the ground that \"rows\" gives (0, 0), which is solid up to 0"},
+    {WITH_SPANS("[[0, 0, null, -9, 'wall']]"), "overlaps the ground"},
+    {WITH_SPANS("[[1, 0, 4, 6, 'wall'], [1, 0, 1, 5, 'wall']]"),
+     "spans[0]: this span overlaps spans[1] at (1, 0)"},
+    {WITH_SPANS("[[0, 0, 4, null, 'wall'], [0, 0, 8, 9, 'wall']]"), "spans[1]: this span overlaps spans[0]"},
 };
 
 START_TEST(refuses_bad_kits)
