@@ -256,6 +256,25 @@ ws_way_in ws__survey_way_in(ws_survey *survey)
     return best;
 }
 
+ws_barrier ws__survey_barrier(ws_survey *survey)
+{
+    ws_barrier slightest[2] = {{0}}; /* by whether it is from reachable ground */
+    for (size_t i = 0; i < survey->region.count; i++) {
+        ws_survey_step step = survey->region.items[i];
+        ws_site here = site_of(survey, step);
+        for (neighbour next = {0}; next_neighbour(survey, step, INSIDE, &next);) {
+            ws_barrier own = {0}, *best = &slightest[next.site.reachable];
+            note_barrier(survey->agent, &next.site, &here, (ws_point){step.x, step.y, here.floor}, &own);
+            /* Other unreachable ground may be more of the region, unless it comes before the anchor. */
+            bool is_outside =
+                next.site.reachable || (i == 0 && next.direction >= WS_TO_WEST && next.site.traits.walkable);
+            if (own.kind && is_outside && (!best->kind || excess(&own) < excess(best)))
+                *best = own;
+        }
+    }
+    return slightest[slightest[true].kind != NULL];
+}
+
 static bool is_entry(ws_survey *survey, ws_survey_step step)
 {
     ws_site here = site_of(survey, step);

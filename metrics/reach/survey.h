@@ -42,7 +42,7 @@ typedef struct ws_survey {
     uint64_t last_page_key, last_page;
 } ws_survey;
 
-/* Floods the region of a walkable surface. False if it is too large. The calls below need it whole. */
+/* Floods the region of a walkable surface. False if it is too large. A way in or a trap needs it whole. */
 bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y, uint32_t storey);
 bool ws__survey_holds(const ws_survey *survey, int32_t x, int32_t y, uint32_t storey);
 
@@ -62,6 +62,10 @@ ws_way_in ws__survey_way_in(ws_survey *survey);
 enum {
     WS_MOST_TILES_TO_OPEN = 64
 };
+
+/* The slightest barrier round as much of the region as has been flooded from its anchor: from reachable
+ * ground if any is there. */
+ws_barrier ws__survey_barrier(ws_survey *survey);
 
 typedef struct ws_whole_trap {
     bool is_whole; /* false if it is too large, and the rest speaks only of the region */

@@ -48,14 +48,20 @@ static const char *passage_words(const ws_passage *passage, ws_arena *arena)
                passage->starts_walkable ? "cannot be reached either" : "is not walkable");
 }
 
+const char *ws__words_for_barrier(const ws_barrier *barrier, ws_arena *arena)
+{
+    if (!barrier->kind)
+        return "";
+    return SAY(arena, " In the way: a %s of %lld at (%d, %d), %s %d.", barrier->kind,
+               (long long)barrier->size, barrier->at.x, barrier->at.y,
+               barrier->size > barrier->limit ? "limit" : "where players need", barrier->limit);
+}
+
 static const char *opening_words(const ws_advice *advice, ws_arena *arena)
 {
     ws_point at = advice->open_at;
-    const ws_barrier *barrier = &advice->barrier;
-    if (barrier->kind)
-        return SAY(arena, " In the way: a %s of %lld at (%d, %d), %s %d.", barrier->kind,
-                   (long long)barrier->size, barrier->at.x, barrier->at.y,
-                   barrier->size > barrier->limit ? "limit" : "where players need", barrier->limit);
+    if (advice->barrier.kind)
+        return ws__words_for_barrier(&advice->barrier, arena);
     if (advice->tiles_to_open == 1)
         return SAY(arena, " The cheapest way in: open the tile at (%d, %d).", at.x, at.y);
     if (advice->tiles_to_open > 1)

@@ -19,4 +19,7 @@ const char *ws__words_for_pocket(uint64_t tiles, const ws_map *lost_map, const w
 const char *ws__words_for_trap(uint64_t tiles, const ws_advice *advice, const ws_passage *passage,
                                ws_arena *arena);
 
+/* A sentence to follow another; "" if there is no barrier. */
+const char *ws__words_for_barrier(const ws_barrier *barrier, ws_arena *arena);
+
 #endif

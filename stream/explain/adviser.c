@@ -283,6 +283,23 @@ bool ws__advise_region(ws_adviser *adviser, ws_snapshot_entry *map, ws_point at,
     return end(&s, ran_out_of_memory);
 }
 
+const char *ws__glance_at_pocket(ws_adviser *adviser, ws_snapshot_entry *map, const ws_finding *pocket,
+                                 uint64_t most_tiles)
+{
+    ws_counsel counsel;
+    subject s = begin(adviser, map, &counsel);
+    ws_site site = ws__atlas_pick(&adviser->atlas, map, pocket->at);
+    ws_survey survey = {&map->setup->model.rules.agent, &s, site_for_survey, .most_tiles = most_tiles};
+    if (site.traits.walkable)
+        ws__survey_region(&survey, pocket->at.x, pocket->at.y, site.storey);
+    ws_barrier barrier = ws__survey_barrier(&survey);
+    counsel.message = ws__arena_format(&adviser->arena, "%s%s", pocket->message,
+                                       ws__words_for_barrier(&barrier, &adviser->arena));
+    bool ran_out_of_memory = survey.arena.failed;
+    ws__survey_free(&survey);
+    return end(&s, ran_out_of_memory) ? counsel.message : pocket->message;
+}
+
 bool ws__advise_lost_map(ws_adviser *adviser, ws_snapshot_entry *map, ws_counsel *counsel)
 {
     subject s = begin(adviser, map, counsel);

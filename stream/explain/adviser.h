@@ -34,6 +34,11 @@ typedef struct ws_counsel {
 bool ws__advise_region(ws_adviser *adviser, ws_snapshot_entry *map, ws_point at, uint64_t most_tiles,
                        ws_counsel *counsel);
 
+/* For a pocket that is too large for that: its message, with a barrier among the `most_tiles` nearest its
+   anchor if there is one. Valid until the next advice. */
+const char *ws__glance_at_pocket(ws_adviser *adviser, ws_snapshot_entry *map, const ws_finding *pocket,
+                                 uint64_t most_tiles);
+
 /* For a map with nothing reachable. */
 bool ws__advise_lost_map(ws_adviser *adviser, ws_snapshot_entry *map, ws_counsel *counsel);
 

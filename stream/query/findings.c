@@ -15,7 +15,7 @@ typedef struct finding_listing {
     ws_stored_finding stored; /* the next */
     ws_arena stored_arena;
     ws_adviser adviser;
-    uint32_t advised_on_large_maps;
+    uint32_t advised_on_large_maps, glances;
 } finding_listing;
 
 /* Advice reads tiles, so a listing rations it, in a way that does not depend on the cell size. */
@@ -24,7 +24,8 @@ enum {
     MOST_TILES_A_FINDING = 1 << 22,
     MOST_TILES_A_LISTING = 1 << 22,
     LARGE_MAP_FINDINGS = 5,
-    LARGE_MAP_TILES_A_FINDING = 1 << 11
+    LARGE_MAP_TILES_A_FINDING = 1 << 11,
+    MOST_GLANCES = 20
 };
 
 static const uint32_t ALL_BUT_FIXED = ((1U << WS_STANDING_LIMIT) - 1) & ~(1U << WS_STANDING_FIXED);
@@ -112,6 +113,12 @@ static uint64_t ration(finding_listing *findings, const ws_map *map)
     return LARGE_MAP_TILES_A_FINDING;
 }
 
+static bool may_glance(finding_listing *findings)
+{
+    const ws_query *query = &findings->listing.query;
+    return !query->brief && (query->explain_all || findings->glances++ < MOST_GLANCES);
+}
+
 static void advise(finding_listing *findings, bool whole_map, ws_finding *finding, ws_counsel *counsel)
 {
     ws_snapshot *snapshot = findings->listing.snapshot;
@@ -126,6 +133,10 @@ static void advise(finding_listing *findings, bool whole_map, ws_finding *findin
                         ws__advise_region(&findings->adviser, entry, finding->at, 2 * most_tiles, counsel)) {
         finding->advice = &counsel->advice;
         finding->message = counsel->message;
+    } else if (!whole_map && finding->kind == WS_KIND_UNREACHABLE &&
+               entry->setup->stored->extent.has_floors && may_glance(findings)) {
+        finding->message =
+            ws__glance_at_pocket(&findings->adviser, entry, finding, LARGE_MAP_TILES_A_FINDING);
     }
 }
 
