@@ -21,6 +21,11 @@ static bool starts_movingai(const char *text)
     return !strncmp(text, "type octile", 11);
 }
 
+static bool starts_vox(const char *text)
+{
+    return !strncmp(text, "VOX ", 4);
+}
+
 static bool starts_pgm(const char *text)
 {
     return text[0] == 'P' && (text[1] == '5' || text[1] == '2') && (ws__is_space(text[2]) || text[2] == '#');
@@ -42,6 +47,7 @@ static const ws_format formats[] = {
     {"ldtk", {".ldtk"}, ws__starts_ldtk, ws__read_ldtk, ws__screen_ldtk},
     {"tiled", {".tmx", ".tmj", ".world"}, starts_tiled, ws__read_tiled, NULL},
     {"kit", {".json"}, starts_kit, ws__read_kit, ws__screen_kit},
+    {"vox", {".vox"}, starts_vox, ws__read_vox, NULL},
     {"movingai", {".map"}, starts_movingai, ws__read_movingai, NULL},
     {"pgm", {".pgm"}, starts_pgm, ws__read_pgm, NULL},
     {"png", {".png"}, starts_png, ws__read_png, ws__screen_png},

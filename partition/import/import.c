@@ -179,7 +179,7 @@ static ws_status read_folder(folder_walk *walk, const char *folder)
                        "files one by one",
                        folder,
                        walk->forced ? walk->forced->extensions[0]
-                                    : ".tmx, .tmj, .ldtk, .json, .map, .pgm, .png, .csv or .tsv");
+                                    : ".tmx, .tmj, .ldtk, .json, .map, .vox, .pgm, .png, .csv or .tsv");
     return WS_OK;
 }
 

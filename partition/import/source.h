@@ -36,6 +36,7 @@ ws_status ws__source_check_size(const ws_source *source, uint64_t width, uint64_
 /* One reader for each format. */
 ws_status ws__read_kit(ws_source *source);
 ws_status ws__read_movingai(ws_source *source);
+ws_status ws__read_vox(ws_source *source);
 ws_status ws__read_pgm(ws_source *source);
 ws_status ws__read_png(ws_source *source);
 ws_status ws__read_csv_grid(ws_source *source);

@@ -43,6 +43,23 @@ ws_status ws__draft_series(ws_draft *draft, const cJSON *counts);
 ws_status ws__draft_severities(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_ldtk(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_tiled(ws_draft *draft, const cJSON *section);
+ws_status ws__draft_vox(ws_draft *draft, const cJSON *section);
+
+/* Steps through a setting, from NULL. A list stands for its items, false for none, and anything else for
+ * itself. */
+static inline const cJSON *ws__next_listed(const cJSON *value, const cJSON *item)
+{
+    if (value && cJSON_IsArray(value))
+        return item ? item->next : value->child;
+    return item || cJSON_IsFalse(value) ? NULL : value;
+}
+
+static inline ws_status ws__draft_add_pattern(ws_draft *draft, const cJSON *value, ws_globs *patterns)
+{
+    const char *pattern = NULL;
+    WS_TRY(ws__json_name(draft->json, value, draft->arena, &pattern));
+    return WS_PUSH(draft->arena, patterns, pattern) ? WS_OK : WS_OUT_OF_MEMORY(draft->json->error);
+}
 
 /* Makes each key of a reader's section part of the reader settings, in place of an earlier layer's. */
 ws_status ws__draft_keep_settings(ws_draft *draft, const cJSON *section);

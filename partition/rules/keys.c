@@ -143,6 +143,7 @@ typedef struct rules_key {
 static const rules_key keys[] = {
     {"modules", ws__draft_modules},
     {"legend", ws__draft_legend},
+    {"vox", ws__draft_vox},
     {"tiled", ws__draft_tiled},
     {"ldtk", ws__draft_ldtk},
     {"maxOcclusionCap", apply_occlusion_cap},

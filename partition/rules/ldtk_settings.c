@@ -18,31 +18,16 @@ static const role_form forms[WS_ENTITY_ROLES] = {
     [WS_ENTITY_DOOR] = {"doors", KEYS("type", "requires", "requiresFrom"), "requires", "requiresFrom"},
 };
 
-/* A list stands for its items, false for none, and anything else for itself. */
-static const cJSON *next_of(const cJSON *value, const cJSON *item)
-{
-    if (value && cJSON_IsArray(value))
-        return item ? item->next : value->child;
-    return item || cJSON_IsFalse(value) ? NULL : value;
-}
-
 static ws_status read_name(ws_draft *draft, const cJSON *object, const char *key, const char **name)
 {
     return ws__json_name(draft->json, ws__json_member(object, key), draft->arena, name);
-}
-
-static ws_status add_pattern(ws_draft *draft, const cJSON *value, ws_globs *patterns)
-{
-    const char *pattern = NULL;
-    WS_TRY(ws__json_name(draft->json, value, draft->arena, &pattern));
-    return WS_PUSH(draft->arena, patterns, pattern) ? WS_OK : WS_OUT_OF_MEMORY(draft->json->error);
 }
 
 static ws_status add_value(ws_draft *draft, const cJSON *value, ws_int_grid_rule *rule)
 {
     uint32_t number = 0;
     if (cJSON_IsString(value))
-        return add_pattern(draft, value, &rule->names);
+        return ws__draft_add_pattern(draft, value, &rule->names);
     WS_TRY(ws__json_uint32(draft->json, value, UINT32_MAX, &number));
     return WS_PUSH(draft->arena, &rule->numbers, number) ? WS_OK : WS_OUT_OF_MEMORY(draft->json->error);
 }
@@ -58,7 +43,7 @@ static ws_status add_collision(ws_draft *draft, const cJSON *object)
     WS_TRY(ws__json_name(draft->json, layer, draft->arena, &rule.layer));
     if (blocking && walkable)
         return WS_JSON_FAIL(draft->json, walkable, "give \"blockingValues\" or \"walkableValues\", not both");
-    for (const cJSON *item = NULL; (item = next_of(values, item));)
+    for (const cJSON *item = NULL; (item = ws__next_listed(values, item));)
         WS_TRY(add_value(draft, item, &rule));
     return WS_PUSH(draft->arena, &draft->rules.ldtk.collision, rule) ? WS_OK
                                                                      : WS_OUT_OF_MEMORY(draft->json->error);
@@ -70,8 +55,8 @@ static ws_status read_entity_rule(ws_draft *draft, const cJSON *object, const ro
     const cJSON *types;
     WS_TRY(ws__json_object(draft->json, object, form->known));
     WS_TRY(ws__json_require(draft->json, object, "type", "\"ENTITY\"", &types));
-    for (const cJSON *item = NULL; (item = next_of(types, item));)
-        WS_TRY(add_pattern(draft, item, &rule->types));
+    for (const cJSON *item = NULL; (item = ws__next_listed(types, item));)
+        WS_TRY(ws__draft_add_pattern(draft, item, &rule->types));
     WS_TRY(read_name(draft, object, "kind", &rule->kind));
     WS_TRY(read_name(draft, object, "field", &rule->field));
     WS_TRY(read_name(draft, object, form->fixed_key, &rule->key.fixed));
@@ -83,7 +68,7 @@ static ws_status read_entity_rule(ws_draft *draft, const cJSON *object, const ro
 static ws_status add_entity_rule(ws_draft *draft, const cJSON *value, ws_entity_role role)
 {
     ws_entity_rule rule = {.reach = -1, .field = "destination"};
-    WS_TRY(role == WS_ENTITY_IGNORED ? add_pattern(draft, value, &rule.types)
+    WS_TRY(role == WS_ENTITY_IGNORED ? ws__draft_add_pattern(draft, value, &rule.types)
                                      : read_entity_rule(draft, value, &forms[role], &rule));
     if (role == WS_ENTITY_DOOR && !rule.key.fixed && !rule.key.property)
         return WS_JSON_FAIL(draft->json, value,
@@ -99,7 +84,7 @@ static ws_status apply_collision(ws_draft *draft, const cJSON *value)
         return WS_OK;
     draft->rules.ldtk.says_collision = true;
     draft->rules.ldtk.collision.count = 0;
-    for (const cJSON *item = NULL; (item = next_of(value, item));)
+    for (const cJSON *item = NULL; (item = ws__next_listed(value, item));)
         WS_TRY(add_collision(draft, item));
     return WS_OK;
 }
@@ -110,7 +95,7 @@ static ws_status apply_role(ws_draft *draft, const cJSON *value, ws_entity_role 
         return WS_OK;
     draft->rules.ldtk.says[role] = true;
     draft->rules.ldtk.entities[role].count = 0;
-    for (const cJSON *item = NULL; (item = next_of(value, item));)
+    for (const cJSON *item = NULL; (item = ws__next_listed(value, item));)
         WS_TRY(add_entity_rule(draft, item, role));
     return WS_OK;
 }

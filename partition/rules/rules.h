@@ -7,6 +7,7 @@
 #include "partition/places.h"
 #include "partition/rules/ldtk_settings.h"
 #include "partition/rules/tiled_settings.h"
+#include "partition/rules/vox_settings.h"
 
 enum {
     WS_MAX_CAMERA_RANGE = 1024
@@ -62,6 +63,7 @@ typedef struct ws_rules {
     ws_camera camera;
     ws_agent agent;
     ws_severities severities;
+    ws_vox_settings vox;
     ws_tiled_settings tiled;
     ws_ldtk_settings ldtk;
     int32_t grid_w, grid_h;        /* 0 if not given */

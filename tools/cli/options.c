@@ -12,7 +12,7 @@ static const option options[] = {
      INTO(rules)},
     {"--cell", "N", GROUP_STORING, "cell side: a power of two from 4 to 256 (default 256)", read_power_of_two,
      INTO(cell), .least = 4, .most = 256},
-    {"--as", "FORMAT", GROUP_READING, "read sources as tiled, ldtk, kit, movingai, pgm, png or csv",
+    {"--as", "FORMAT", GROUP_READING, "read sources as tiled, ldtk, kit, movingai, vox, pgm, png or csv",
      read_text, INTO(source_format)},
 
     {"--kind", "KIND", GROUP_GENERATING, "terrain (default), noise, maze or checkerboard", read_text,
