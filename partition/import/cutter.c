@@ -141,7 +141,9 @@ static ws_status cut_whole_map(cutter *cut)
 {
     const ws_sink *sink = cut->source->reading->sink;
     ws_error *error = cut->source->error;
-    ws_map_header header = {.id = cut->map->id, .label = cut->map->label, .transform = WS_IDENTITY};
+    ws_map_header header = {.id = cut->map->id,
+                            .label = cut->map->label,
+                            .transform = cut->map->transform ? *cut->map->transform : WS_IDENTITY};
     WS_TRY(open_channel(cut, &cut->indices, sizeof(uint16_t)));
     if (cut->map->has_floors)
         WS_TRY(open_channel(cut, &cut->floors, sizeof(int32_t)));

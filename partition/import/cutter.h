@@ -14,8 +14,9 @@ typedef struct ws_map_row {
 /* The rectangle must lie within the 32-bit coordinates. */
 typedef struct ws_map_rows {
     const char *id;
-    const char *label; /* or NULL */
-    int32_t x, y;      /* of the first tile */
+    const char *label;             /* or NULL */
+    const ws_transform *transform; /* NULL is the identity */
+    int32_t x, y;                  /* of the first tile */
     uint32_t width;
     uint32_t height; /* 0 if unknown */
     bool has_floors;

@@ -51,6 +51,7 @@ static const ws_format formats[] = {
     {"movingai", {".map"}, starts_movingai, ws__read_movingai, NULL},
     {"pgm", {".pgm"}, starts_pgm, ws__read_pgm, NULL},
     {"png", {".png"}, starts_png, ws__read_png, ws__screen_png},
+    {"heightmap", {".r16", ".raw", ".r8"}, NULL, ws__read_heightmap, NULL},
     {"csv", {".csv", ".tsv"}, starts_csv, ws__read_csv_grid, ws__screen_csv_grid},
 };
 
@@ -95,9 +96,20 @@ const ws_format *ws__format_by_extension(const char *path)
     return NULL;
 }
 
+bool ws__may_be_heightmap(const ws_format *format)
+{
+    return format && (format->read == ws__read_heightmap || format->read == ws__read_pgm ||
+                      format->read == ws__read_png);
+}
+
 static ws_status tell_format(const ws_input *input, const ws_format **format, ws_error *error)
 {
     const char *text = input->next + strspn(input->next, " \t\n");
+    /* Samples without a header can look like any text. */
+    *format = ws__format_by_extension(input->path);
+    if (*format && (*format)->read == ws__read_heightmap && !starts_png(text) &&
+        (input->encoding != WS_UTF8 || !starts_pgm(text)))
+        return WS_OK;
     if (text == input->end && input->bytes_read == input->size)
         return WS_FAIL(error, WS_BAD_INPUT, "%s: the file is empty; export it again", input->path);
     if (!strcmp(text, "SQLite format 3"))
@@ -105,7 +117,7 @@ static ws_status tell_format(const ws_input *input, const ws_format **format, ws
                        "%s: this is a database, not a map; if it is a world file, use \"scan\" on it",
                        input->path);
     for (*format = formats; *format < formats + WS_COUNT_OF(formats); ++*format)
-        if ((*format)->starts(text))
+        if ((*format)->starts && (*format)->starts(text))
             return WS_OK;
     *format = ws__format_by_extension(input->path);
     if (*format)

@@ -7,7 +7,7 @@
 typedef struct ws_format {
     const char *name;
     const char *extensions[3];
-    bool (*starts)(const char *text); /* given the start of the file as text, after any space */
+    bool (*starts)(const char *text); /* given the start of the file as text, after any space; may be NULL */
     ws_status (*read)(ws_source *source);
     ws_status (*screen)(ws_source *source, const char **reason); /* NULL: every such file is a map */
 } ws_format;
@@ -16,6 +16,9 @@ ws_status ws__format_named(const char *name, const ws_format **format, ws_error 
 
 /* NULL if no format has the file's extension. */
 const ws_format *ws__format_by_extension(const char *path);
+
+/* RAW, PGM or PNG. `format` may be NULL. */
+bool ws__may_be_heightmap(const ws_format *format);
 
 /* By content, then by extension. */
 ws_status ws__format_of_file(const char *path, const ws_format **format, ws_error *error);

@@ -17,14 +17,14 @@ static const char defaults[] = "{\"modules\":["
                                "{\"id\":\"floor\",\"walkable\":true,\"color\":[196,184,160]},"
                                "{\"id\":\"wall\",\"walkable\":false,\"color\":[90,90,104]}]}";
 
-typedef struct image_map {
+struct ws_image_pieces {
     const ws_image *image;
-    ws_palette palette;
+    ws_palette *palette;
     size_t pixel_size;
     bool is_mask;
     bool numbers_are_indices;
     uint16_t *sample_pieces; /* one channel only: the piece of each sample, or WS_NO_PIECE until it is met */
-} image_map;
+};
 
 /* What the legend may call a pixel, in the order in which it is searched. */
 typedef struct pixel_names {
@@ -66,7 +66,7 @@ static void name_colour(pixel_names *names, const uint32_t rgb[3])
     add_colour(names, rgb);
 }
 
-static bool is_clear(const ws_image *image, const uint32_t samples[4])
+bool ws__pixel_is_clear(const ws_image *image, const uint32_t samples[4])
 {
     if (image->indexed)
         return image->colours[samples[0]][3] == 0;
@@ -78,13 +78,13 @@ static bool is_clear(const ws_image *image, const uint32_t samples[4])
     return same;
 }
 
-static pixel_names name_pixel(const image_map *map, uint64_t pixel)
+static pixel_names name_pixel(const ws_image_pieces *map, uint64_t pixel)
 {
     const ws_image *image = map->image;
     uint32_t samples[4] = {0}, rgb[3], bits = image->sample_size * 8;
     for (uint32_t i = image->channels; i-- > 0; pixel >>= bits)
         samples[i] = (uint32_t)pixel & ((1U << bits) - 1);
-    if (is_clear(image, samples))
+    if (ws__pixel_is_clear(image, samples))
         return (pixel_names){.symbols = {"transparent"}, .count = 1, .transparent = true};
     pixel_names names = {0};
     if (image->channels <= 2 && !image->indexed) {
@@ -101,12 +101,12 @@ static pixel_names name_pixel(const image_map *map, uint64_t pixel)
     return names;
 }
 
-static const ws_legend_entry *entry_of(const image_map *map, const pixel_names *names)
+static const ws_legend_entry *entry_of(const ws_image_pieces *map, const pixel_names *names)
 {
     static const ws_legend_entry absent = {"transparent", NULL}, wall = {"black", "wall"},
                                  floor = {"white", "floor"};
     for (size_t i = 0; i < names->count; i++) {
-        const ws_legend_entry *entry = ws__rules_legend(&map->palette.rules, names->symbols[i]);
+        const ws_legend_entry *entry = ws__rules_legend(&map->palette->rules, names->symbols[i]);
         if (entry)
             return entry;
     }
@@ -115,16 +115,16 @@ static const ws_legend_entry *entry_of(const image_map *map, const pixel_names *
     return names->transparent ? &absent : NULL;
 }
 
-static ws_status invent_piece(image_map *map, const char *symbol, uint16_t *piece)
+static ws_status invent_piece(ws_image_pieces *map, const char *symbol, uint16_t *piece)
 {
     const ws_source *source = map->image->source;
     ws_piece invented = {0};
     WS_TRY(
         source->reading->sink->name(source->reading->sink->context, symbol, &invented.module, source->error));
-    return ws__palette_piece(&map->palette, invented, piece);
+    return ws__palette_piece(map->palette, invented, piece);
 }
 
-static ws_status find_piece(image_map *map, uint64_t pixel, uint16_t *piece)
+static ws_status find_piece(ws_image_pieces *map, uint64_t pixel, uint16_t *piece)
 {
     const ws_image *image = map->image;
     if (image->channels == 1 && pixel > image->max_sample)
@@ -134,21 +134,22 @@ static ws_status find_piece(image_map *map, uint64_t pixel, uint16_t *piece)
     pixel_names names = name_pixel(map, pixel);
     const ws_legend_entry *entry = entry_of(map, &names);
     if (entry)
-        return ws__palette_entry(&map->palette, entry, piece);
+        return ws__palette_entry(map->palette, entry, piece);
     if (image->source->reading->invents_modules)
         return invent_piece(map, names.symbols[0], piece);
-    ws_status status = ws__palette_refuse(&map->palette, names.noun, names.symbols[0]);
+    ws_status status = ws__palette_refuse(map->palette, names.noun, names.symbols[0]);
     if (map->is_mask)
-        ws__error_prefix(image->source->error, "without a legend, an image must be pure black and white");
+        ws__error_prefix(image->source->error,
+                         "without a legend or --as heightmap, an image must be pure black and white");
     return status;
 }
 
-static ws_status learn_pixel(image_map *map, uint64_t pixel, uint32_t x, uint32_t y, uint16_t *piece)
+static ws_status learn_pixel(ws_image_pieces *map, uint64_t pixel, uint32_t x, uint32_t y, uint16_t *piece)
 {
     const ws_source *source = map->image->source;
     ws_status status = find_piece(map, pixel, piece);
     if (status != WS_OK)
-        ws__error_prefix(source->error, "%s: pixel (%u, %u)", source->header.path, x, y);
+        ws__error_prefix(source->error, "%s: pixel (%u, %u)", map->image->path, x, y);
     return status;
 }
 
@@ -174,43 +175,42 @@ static inline size_t look_up_samples(const uint16_t *pieces, const uint8_t *samp
     return x;
 }
 
-static ws_status convert_samples(image_map *map, const uint8_t *samples, ws_map_row *row)
+static ws_status convert_samples(ws_image_pieces *map, const uint8_t *samples, uint32_t y, uint16_t *indices)
 {
     size_t width = map->image->width;
     for (size_t x = 0;;) {
-        x = map->pixel_size == 1 ? look_up_samples(map->sample_pieces, samples, 1, x, width, row->indices)
-                                 : look_up_samples(map->sample_pieces, samples, 2, x, width, row->indices);
+        x = map->pixel_size == 1 ? look_up_samples(map->sample_pieces, samples, 1, x, width, indices)
+                                 : look_up_samples(map->sample_pieces, samples, 2, x, width, indices);
         if (x == width)
             return WS_OK;
         uint64_t sample = pixel_at(samples, x, map->pixel_size);
-        WS_TRY(learn_pixel(map, sample, (uint32_t)x, row->number, &map->sample_pieces[sample]));
+        WS_TRY(learn_pixel(map, sample, (uint32_t)x, y, &map->sample_pieces[sample]));
     }
 }
 
-static ws_status convert_pixels(image_map *map, const uint8_t *samples, ws_map_row *row)
+static ws_status convert_pixels(ws_image_pieces *map, const uint8_t *samples, uint32_t y, uint16_t *indices)
 {
     for (uint32_t x = 0; x < map->image->width; x++) {
         uint64_t pixel = pixel_at(samples, x, map->pixel_size);
-        ws_memo *memo = ws__palette_memo(&map->palette, pixel);
+        ws_memo *memo = ws__palette_memo(map->palette, pixel);
         if (!ws__memo_holds(memo, pixel)) {
             *memo = (ws_memo){.key = pixel, .used = true};
-            WS_TRY(learn_pixel(map, pixel, x, row->number, &memo->piece));
+            WS_TRY(learn_pixel(map, pixel, x, y, &memo->piece));
         }
-        row->indices[x] = memo->piece;
+        indices[x] = memo->piece;
     }
     return WS_OK;
 }
 
-static ws_status read_row(void *context, ws_map_row *row)
+ws_status ws__image_pieces_row(ws_image_pieces *map, uint32_t y, uint16_t *indices)
 {
-    image_map *map = context;
     const uint8_t *samples;
-    WS_TRY(map->image->read_row(map->image->context, row->number, &samples));
-    return map->sample_pieces ? convert_samples(map, samples, row) : convert_pixels(map, samples, row);
+    WS_TRY(map->image->read_row(map->image->context, y, &samples));
+    return map->sample_pieces ? convert_samples(map, samples, y, indices)
+                              : convert_pixels(map, samples, y, indices);
 }
 
-/* A legend of characters, meant for other sources, leaves an image a mask. */
-static bool names_pixels(const ws_rules *rules)
+bool ws__legend_names_pixels(const ws_rules *rules)
 {
     for (size_t i = 0; i < rules->legend.count; i++) {
         const char *symbol = rules->legend.items[i].symbol;
@@ -230,39 +230,48 @@ static bool has_coloured_palette(const ws_image *image)
     return false;
 }
 
-static ws_status open_map(image_map *map, const ws_image *image)
+ws_status ws__image_pieces_open(const ws_image *image, ws_palette *palette, ws_image_pieces **pieces)
 {
-    ws_source *source = image->source;
-    *map = (image_map){.image = image,
-                       .pixel_size = image->channels * image->sample_size,
-                       .numbers_are_indices = has_coloured_palette(image)};
-    source->header.defaults_json = defaults;
-    WS_TRY(ws__palette_open(&map->palette, source, source->name, &source->arena));
-    map->is_mask = !source->reading->invents_modules && !names_pixels(&map->palette.rules);
+    size_t count = image->channels == 1 ? (size_t)1 << (8 * image->sample_size) : 0;
+    uint16_t *sample_pieces = WS_RESERVE(palette->arena, uint16_t, count);
+    *pieces = WS_NEW(palette->arena, ws_image_pieces, 1);
+    if (!*pieces || !sample_pieces)
+        return WS_OUT_OF_MEMORY(image->source->error);
+    for (size_t i = 0; i < count; i++)
+        sample_pieces[i] = WS_NO_PIECE;
+    **pieces = (ws_image_pieces){.image = image,
+                                 .palette = palette,
+                                 .pixel_size = image->channels * image->sample_size,
+                                 .numbers_are_indices = has_coloured_palette(image),
+                                 .sample_pieces = count ? sample_pieces : NULL};
     return WS_OK;
 }
 
-ws_status ws__image_read(const ws_image *image)
+static ws_status open_map(ws_source *source, const ws_image *image, ws_palette *palette,
+                          ws_image_pieces **map)
 {
-    ws_source *source = image->source;
-    image_map map;
-    WS_TRY(open_map(&map, image));
-    if (image->channels == 1) {
-        size_t count = (size_t)1 << (8 * image->sample_size);
-        map.sample_pieces = WS_RESERVE(&source->arena, uint16_t, count);
-        if (!map.sample_pieces)
-            return WS_OUT_OF_MEMORY(source->error);
-        for (size_t i = 0; i < count; i++)
-            map.sample_pieces[i] = WS_NO_PIECE;
-    }
+    source->header.defaults_json = defaults;
+    WS_TRY(ws__palette_open(palette, source, source->name, &source->arena));
+    WS_TRY(ws__image_pieces_open(image, palette, map));
+    (*map)->is_mask = !source->reading->invents_modules && !ws__legend_names_pixels(&palette->rules);
+    return WS_OK;
+}
+
+static ws_status read_row(void *context, ws_map_row *row)
+{
+    return ws__image_pieces_row(context, row->number, row->indices);
+}
+
+ws_status ws__image_read(ws_source *source, const ws_image *image)
+{
+    ws_palette palette;
+    ws_image_pieces *map;
+    WS_TRY(open_map(source, image, &palette, &map));
     source->tiles_total = (uint64_t)image->width * image->height;
     WS_TRY(ws__source_begin(source));
-    ws_map_rows rows = {.id = source->name,
-                        .width = image->width,
-                        .height = image->height,
-                        .read = read_row,
-                        .context = &map};
-    return ws__cut_map(source, &map.palette, &rows);
+    ws_map_rows rows = {
+        .id = source->name, .width = image->width, .height = image->height, .read = read_row, .context = map};
+    return ws__cut_map(source, &palette, &rows);
 }
 
 typedef struct colour_census {
@@ -270,7 +279,7 @@ typedef struct colour_census {
     size_t count, known, unknown;
 } colour_census;
 
-static void count_pixel(const image_map *map, colour_census *census, uint64_t pixel)
+static void count_pixel(const ws_image_pieces *map, colour_census *census, uint64_t pixel)
 {
     for (size_t i = 0; i < census->count; i++)
         if (census->pixels[i] == pixel)
@@ -281,16 +290,17 @@ static void count_pixel(const image_map *map, colour_census *census, uint64_t pi
         ++*(entry_of(map, &names) ? &census->known : &census->unknown);
 }
 
-ws_status ws__image_screen(const ws_image *image, const char **reason)
+ws_status ws__image_screen(ws_source *source, const ws_image *image, const char **reason)
 {
-    image_map map;
+    ws_palette palette;
+    ws_image_pieces *map;
     colour_census census = {0};
-    WS_TRY(open_map(&map, image));
+    WS_TRY(open_map(source, image, &palette, &map));
     for (uint32_t y = 0; y < image->height && (uint64_t)y * image->width < SCREENED_PIXELS; y++) {
         const uint8_t *samples;
         WS_TRY(image->read_row(image->context, y, &samples));
         for (uint32_t x = 0; x < image->width && census.count < SCREENED_COLOURS; x++)
-            count_pixel(&map, &census, pixel_at(samples, x, map.pixel_size));
+            count_pixel(map, &census, pixel_at(samples, x, map->pixel_size));
     }
     if (census.unknown > census.known)
         *reason = "most of its colours are not in the legend";

@@ -49,8 +49,9 @@ static bool is_editor(const ws_format *format)
 /* Editors save their JSON as .json too. */
 static bool may_hold(const ws_format *forced, const ws_format *by_extension)
 {
-    return by_extension &&
-           (!forced || forced == by_extension || (is_editor(forced) && is_format(by_extension, "kit")));
+    return by_extension && (!forced || forced == by_extension ||
+                            (is_format(forced, "heightmap") && ws__may_be_heightmap(by_extension)) ||
+                            (is_editor(forced) && is_format(by_extension, "kit")));
 }
 
 static ws_status list_folder(folder_walk *walk, const char *folder);
@@ -166,8 +167,12 @@ static ws_status read_folder(folder_walk *walk, const char *folder)
     WS_TRY(list_folder(walk, folder));
     WS_SORT(&walk->paths, by_path);
     walk->is_project = is_project(walk);
-    for (size_t i = 0; i < walk->paths.count; i++)
+    walk->source->fellows = walk->paths.items;
+    walk->source->fellow_count = walk->paths.count;
+    for (size_t i = 0; i < walk->paths.count; i++) {
+        walk->source->fellow_index = i;
         WS_TRY(read_if_map(walk, walk->paths.items[i]));
+    }
     if (walk->assets)
         ws__warn(walk->source->reading->observer,
                  "%s: images and data files beside the editor's maps are passed over (%zu), such as %s; name "
@@ -178,8 +183,9 @@ static ws_status read_folder(folder_walk *walk, const char *folder)
                        "%s: the folder holds no maps; they are found by the extension %s, so name other "
                        "files one by one",
                        folder,
-                       walk->forced ? walk->forced->extensions[0]
-                                    : ".tmx, .tmj, .ldtk, .json, .map, .vox, .pgm, .png, .csv or .tsv");
+                       walk->forced
+                           ? walk->forced->extensions[0]
+                           : ".tmx, .tmj, .ldtk, .json, .map, .vox, .pgm, .png, .r16, .raw, .csv or .tsv");
     return WS_OK;
 }
 
@@ -208,6 +214,9 @@ ws_status ws__read_sources(const ws_reading *reading, const char *const *paths, 
     for (size_t i = 0; status == WS_OK && i < count; i++) {
         source = (ws_source){
             .reading = reading, .error = error, .tiled = source.tiled, .selectors = source.selectors};
+        source.fellows = paths;
+        source.fellow_count = count;
+        source.fellow_index = i;
         folder_walk walk = {.source = &source};
         status = read_path(&walk, paths[i]);
         ws__arena_free(&walk.arena);

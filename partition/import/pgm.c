@@ -52,7 +52,8 @@ static ws_status read_header(pgm_file *file)
                         ": the PGM header is damaged or cut short: it needs a width, a height "
                         "and a largest value",
                         file->input.line);
-    WS_TRY(ws__source_check_size(file->image.source, width, height));
+    WS_TRY(ws__source_check_size(
+        &(ws_source){.error = file->image.source->error, .header.path = file->image.path}, width, height));
     if (max_sample < 1 || max_sample > UINT16_MAX)
         return PGM_FAIL(file, "its header gives a largest value of %" PRIu64 ", but PGM allows 1 to 65535",
                         max_sample);
@@ -135,29 +136,21 @@ static bool take_magic(ws_input *input, const char *magic)
 static ws_status open_file(pgm_file *file, bool *binary)
 {
     const ws_source *source = file->image.source;
-    WS_TRY(ws__input_open_binary(&file->input, source->header.path, source->error));
+    WS_TRY(ws__input_open_binary(&file->input, file->image.path, source->error));
     *binary = take_magic(&file->input, "P5");
     if (*binary)
         return WS_OK;
     WS_TRY(ws__input_close(&file->input, WS_OK, source->error));
-    WS_TRY(ws__input_open_text(&file->input, source->header.path, source->error));
+    WS_TRY(ws__input_open_text(&file->input, file->image.path, source->error));
     if (take_magic(&file->input, "P2"))
         return WS_OK;
     return PGM_FAIL(file, "this is not a PGM image, which starts with %s; export it as PGM or PNG",
                     "P5 or P2");
 }
 
-static ws_status read_file(pgm_file *file)
+static ws_status check_end(void *context)
 {
-    ws_source *source = file->image.source;
-    bool binary;
-    WS_TRY(open_file(file, &binary));
-    WS_TRY(read_header(file));
-    WS_TRY(binary ? find_binary_pixels(file) : find_plain_pixels(file));
-    file->row = WS_RESERVE(&source->arena, uint8_t, file->row_size);
-    if (!file->row)
-        return WS_OUT_OF_MEMORY(source->error);
-    WS_TRY(ws__image_read(&file->image));
+    pgm_file *file = context;
     skip_filling(&file->input);
     if (ws__input_peek(&file->input) != EOF)
         return PGM_FAIL(
@@ -166,8 +159,31 @@ static ws_status read_file(pgm_file *file)
     return WS_OK;
 }
 
-ws_status ws__read_pgm(ws_source *source)
+static ws_status close_file(void *context, ws_status status)
 {
-    pgm_file file = {.image = {.source = source, .channels = 1, .context = &file}};
-    return ws__input_close(&file.input, read_file(&file), source->error);
+    pgm_file *file = context;
+    status = ws__input_close(&file->input, status, file->image.source->error);
+    free(file->row);
+    free(file);
+    return status;
+}
+
+ws_status ws__open_pgm(const ws_source *source, const char *path, ws_image **image)
+{
+    pgm_file *file = calloc(1, sizeof *file);
+    bool binary;
+    if (!file)
+        return WS_OUT_OF_MEMORY(source->error);
+    file->image = (ws_image){.source = source,
+                             .path = path,
+                             .channels = 1,
+                             .finish = check_end,
+                             .close = close_file,
+                             .context = file};
+    *image = &file->image;
+    WS_TRY(open_file(file, &binary));
+    WS_TRY(read_header(file));
+    WS_TRY(binary ? find_binary_pixels(file) : find_plain_pixels(file));
+    file->row = malloc(file->row_size);
+    return file->row ? WS_OK : WS_OUT_OF_MEMORY(source->error);
 }

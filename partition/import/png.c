@@ -94,8 +94,9 @@ static ws_status decode_row(png_file *file, uint8_t *row)
     return WS_OK;
 }
 
-static ws_status decode_end(png_file *file)
+static ws_status decode_end(void *context)
 {
+    png_file *file = context;
     if (setjmp(png_jmpbuf(file->png)))
         return decoding_failure(file);
     png_read_end(file->png, NULL);
@@ -128,6 +129,8 @@ static void describe_image(png_file *file)
     image->sample_size = depth == 16 ? 2 : 1;
     image->max_sample = (1U << depth) - 1;
     file->row_size = (size_t)image->width * image->channels * image->sample_size;
+    if (png_get_interlace_type(file->png, file->info) != PNG_INTERLACE_NONE)
+        image->held_bytes = file->row_size * image->height;
     png_get_tRNS(file->png, file->info, &alphas, &alpha_count, &clear);
     if (png_get_color_type(file->png, file->info) == PNG_COLOR_TYPE_PALETTE) {
         describe_palette(file, alphas, alpha_count);
@@ -157,13 +160,6 @@ static ws_status check_size(const png_file *file)
                    file->input.path, image->width, image->height, cause);
 }
 
-static ws_status read_row(void *context, uint32_t y, const uint8_t **samples)
-{
-    png_file *file = context;
-    *samples = file->passes > 1 ? file->rows + y * file->row_size : file->rows;
-    return file->passes > 1 ? WS_OK : decode_row(file, file->rows);
-}
-
 static ws_status start_rows(png_file *file)
 {
     WS_TRY(prepare_rows(file));
@@ -176,10 +172,38 @@ static ws_status start_rows(png_file *file)
     return WS_OK;
 }
 
-static ws_status open_file(png_file *file, ws_source *source)
+static ws_status read_row(void *context, uint32_t y, const uint8_t **samples)
 {
-    *file = (png_file){.image = {.source = source, .read_row = read_row, .context = file}};
-    WS_TRY(ws__input_open_binary(&file->input, source->header.path, source->error));
+    png_file *file = context;
+    if (!file->rows)
+        WS_TRY(start_rows(file));
+    *samples = file->passes > 1 ? file->rows + y * file->row_size : file->rows;
+    return file->passes > 1 ? WS_OK : decode_row(file, file->rows);
+}
+
+static ws_status close_file(void *context, ws_status status)
+{
+    png_file *file = context;
+    png_destroy_read_struct(&file->png, &file->info, NULL);
+    status = ws__input_close(&file->input, status, file->image.source->error);
+    free(file->rows);
+    free(file);
+    return status;
+}
+
+ws_status ws__open_png(const ws_source *source, const char *path, ws_image **image)
+{
+    png_file *file = calloc(1, sizeof *file);
+    if (!file)
+        return WS_OUT_OF_MEMORY(source->error);
+    file->image = (ws_image){.source = source,
+                             .path = path,
+                             .read_row = read_row,
+                             .finish = decode_end,
+                             .close = close_file,
+                             .context = file};
+    *image = &file->image;
+    WS_TRY(ws__input_open_binary(&file->input, path, source->error));
     file->png =
         png_create_read_struct_2(PNG_LIBPNG_VER_STRING, file, on_error, on_warning, file, allocate, NULL);
     file->info = png_create_info_struct(file->png);
@@ -187,29 +211,5 @@ static ws_status open_file(png_file *file, ws_source *source)
         return WS_OUT_OF_MEMORY(source->error);
     WS_TRY(decode_header(file));
     describe_image(file);
-    WS_TRY(check_size(file));
-    return start_rows(file);
-}
-
-static ws_status close_file(png_file *file, ws_status status)
-{
-    png_destroy_read_struct(&file->png, &file->info, NULL);
-    free(file->rows);
-    return ws__input_close(&file->input, status, file->image.source->error);
-}
-
-ws_status ws__read_png(ws_source *source)
-{
-    png_file file;
-    ws_status status = open_file(&file, source);
-    if (status == WS_OK)
-        status = ws__image_read(&file.image);
-    return close_file(&file, status == WS_OK ? decode_end(&file) : status);
-}
-
-ws_status ws__screen_png(ws_source *source, const char **reason)
-{
-    png_file file;
-    ws_status status = open_file(&file, source);
-    return close_file(&file, status == WS_OK ? ws__image_screen(&file.image, reason) : status);
+    return check_size(file);
 }

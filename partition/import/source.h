@@ -18,6 +18,9 @@ typedef struct ws_source {
     ws_tiled_import *tiled;         /* lasts for the whole import */
     struct ws_selectors *selectors; /* likewise */
 
+    const char *const *fellows; /* the paths that were named with this file, or found in its folder */
+    size_t fellow_count, fellow_index;
+
     ws_source_header header; /* the reader sets its defaults_json */
     const char *name;        /* of the file, less its extension */
     ws_arena arena;          /* lives until the file has been read */
@@ -39,6 +42,7 @@ ws_status ws__read_movingai(ws_source *source);
 ws_status ws__read_vox(ws_source *source);
 ws_status ws__read_pgm(ws_source *source);
 ws_status ws__read_png(ws_source *source);
+ws_status ws__read_heightmap(ws_source *source);
 ws_status ws__read_csv_grid(ws_source *source);
 ws_status ws__read_tiled(ws_source *source);
 ws_status ws__read_ldtk(ws_source *source);

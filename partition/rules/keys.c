@@ -145,6 +145,7 @@ static const rules_key keys[] = {
     {"legend", ws__draft_legend},
     {"vox", ws__draft_vox},
     {"tiled", ws__draft_tiled},
+    {"heightmap", ws__draft_heightmap},
     {"ldtk", ws__draft_ldtk},
     {"maxOcclusionCap", apply_occlusion_cap},
     {"minReusePermille", apply_min_reuse},
