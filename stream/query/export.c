@@ -5,6 +5,7 @@
  */
 #include "stream/query/export.h"
 
+#include "partition/columns.h"
 #include "partition/import/source.h"
 #include "partition/text/json.h"
 #include "stream/query/snapshot.h"
@@ -14,8 +15,15 @@
 
 enum {
     BAND_TILES = 1 << 22, /* but a band is never less than one row */
+    VALUES_IN_SPAN = 6,
     UNSEEN = -1
 };
+
+typedef enum reading {
+    MODULES,
+    FLOORS,
+    SPANS
+} reading;
 
 typedef struct exporter {
     ws_store *store;
@@ -24,13 +32,15 @@ typedef struct exporter {
     size_t width;
     ws_export_legend legend;
     bool has_tiles, has_floors;
+    uint64_t span_count; /* that have been read */
     ws_worker reader;
     ws_arena arena;
     ws_json_out out;
 
-    bool reads_floors; /* or the numbers of modules */
+    reading reading;
     ws_box band;
-    int32_t *values; /* of the band, row by row; 0 for an absent tile */
+    int32_t *values;         /* of the band, row by row; 0 for a tile without ground */
+    ws_exported_spans spans; /* of the band */
 } exporter;
 
 static bool is_going(const exporter *job)
@@ -40,22 +50,51 @@ static bool is_going(const exporter *job)
 
 /* `numbers` is by palette index. A piece is looked up only once it is seen, as it may lie outside the band.
  */
+static int32_t number_of(exporter *job, const ws_cell *cell, uint32_t piece, int32_t *numbers)
+{
+    if (numbers[piece] == UNSEEN)
+        numbers[piece] = (int32_t)ws__legend_number(&job->legend, &cell->pieces[piece]);
+    job->has_tiles |= numbers[piece] != 0;
+    return numbers[piece];
+}
+
+static void note_span(exporter *job, ws_exported_span span)
+{
+    job->span_count++;
+    if (job->reading == SPANS && span.module && !WS_PUSH(&job->arena, &job->spans, span))
+        ws__store_out_of_memory(job->store);
+}
+
+/* A bottomless span with a top is the tile's ground, which the rows and floors say. Returns its value. */
+static int32_t read_column(exporter *job, const ws_cell *cell, int32_t x, int32_t y, int32_t *numbers)
+{
+    uint32_t column = (uint32_t)x & (cell->side - 1), row = (uint32_t)y & (cell->side - 1);
+    uint32_t tile = row * cell->side + column;
+    ws_span highest = {ws__cell_bottom(cell, tile), ws__cell_floor(cell, column, row),
+                       ws__cell_index(cell, column, row)};
+    int32_t value = 0;
+    for (uint32_t i = ws__first_under(cell, tile), end = ws__first_under(cell, tile + 1); i <= end; i++) {
+        const ws_span *span = i < end ? &cell->under[i] : &highest;
+        int32_t number = number_of(job, cell, span->piece, numbers);
+        bool endless = cell->pieces[span->piece].overrides & WS_OVERRIDE_ENDLESS;
+        if (span->bottom != WS_BOTTOMLESS || endless) {
+            note_span(job, (ws_exported_span){x, y, span->bottom, span->top, (uint32_t)number, endless});
+        } else {
+            job->has_floors |= span->top != 0;
+            value = job->reading == FLOORS ? span->top : number;
+        }
+    }
+    return value;
+}
+
 static void copy_tiles(exporter *job, const ws_cell *cell, ws_box square, int32_t *numbers)
 {
     ws_box part = ws__box_overlap(square, job->band);
     for (int64_t y = part.y0; y <= part.y1; y++) {
         int32_t *value =
             &job->values[(size_t)(y - job->band.y0) * job->width + (size_t)(part.x0 - job->band.x0)];
-        uint32_t row = (uint32_t)(y - square.y0);
-        for (uint32_t x = (uint32_t)(part.x0 - square.x0); x <= (uint32_t)(part.x1 - square.x0); x++) {
-            uint32_t piece = ws__cell_index(cell, x, row);
-            int32_t floor = ws__cell_floor(cell, x, row);
-            if (numbers[piece] == UNSEEN)
-                numbers[piece] = (int32_t)ws__legend_number(&job->legend, &cell->pieces[piece]);
-            job->has_tiles |= numbers[piece] != 0;
-            job->has_floors |= floor != 0;
-            *value++ = job->reads_floors ? floor : numbers[piece];
-        }
+        for (int64_t x = part.x0; x <= part.x1; x++)
+            *value++ = read_column(job, cell, (int32_t)x, (int32_t)y, numbers);
     }
 }
 
@@ -108,7 +147,7 @@ static void put_characters(exporter *job, const int32_t *numbers)
 
 static void put_rows(exporter *job, bool floors)
 {
-    job->reads_floors = floors;
+    job->reading = floors ? FLOORS : MODULES;
     ws__out_line(&job->out);
     ws__out_open(&job->out, floors ? "floors" : "rows", '[');
     for (int64_t y = job->part.area.y0; y <= job->part.area.y1 && is_going(job); y++) {
@@ -120,6 +159,21 @@ static void put_rows(exporter *job, bool floors)
             ws__out_integers(&job->out, NULL, row, job->width);
         else
             put_characters(job, row);
+    }
+    ws__out_line(&job->out);
+    ws__out_close(&job->out, ']');
+}
+
+static void put_spans(exporter *job)
+{
+    job->reading = SPANS;
+    ws__out_line(&job->out);
+    ws__out_open(&job->out, "spans", '[');
+    for (int64_t top = job->part.area.y0; top <= job->part.area.y1 && is_going(job);
+         top = job->band.y1 + INT64_C(1)) {
+        job->spans.count = 0;
+        read_band(job, (int32_t)top);
+        ws__export_spans(&job->out, &job->legend, &job->spans);
     }
     ws__out_line(&job->out);
     ws__out_close(&job->out, ']');
@@ -137,6 +191,8 @@ static void put_scene(exporter *job)
     put_rows(job, false);
     if (job->has_floors)
         put_rows(job, true);
+    if (job->span_count)
+        put_spans(job);
     ws__out_close(out, '}');
     ws__out_close(out, ']');
 }
@@ -169,7 +225,8 @@ static ws_status check_size(const exporter *job, uint64_t bytes, uint64_t values
     if (bytes > WS_MAX_JSON_BYTES)
         return refuse_size(job, "256 MiB", error);
     if (values > WS_MAX_JSON_VALUES)
-        return refuse_size(job, "10,000,000 values, each row and each floor being one", error);
+        return refuse_size(job, "10,000,000 values, each row and each floor being one, and each span six",
+                           error);
     return WS_OK;
 }
 
@@ -214,7 +271,7 @@ static ws_status survey(exporter *job, ws_error *error)
     if (!job->has_tiles)
         return refuse_empty_box(job, error);
     ws__legend_choose_symbols(&job->legend);
-    return WS_OK;
+    return check_size(job, 0, job->span_count * VALUES_IN_SPAN, error);
 }
 
 static void warn_of_derived_modules(const exporter *job, const ws_observer *observer)

@@ -33,6 +33,18 @@ uint32_t ws__legend_number(ws_export_legend *legend, const ws_piece *piece);
 /* Gives every used module a character: the one that the map's own legend has for it, if that suits. */
 void ws__legend_choose_symbols(ws_export_legend *legend);
 
+/* A span that "rows" and "floors" cannot say. */
+typedef struct ws_exported_span {
+    int32_t x, y, bottom, top;
+    uint32_t module; /* its number in the legend */
+    bool endless;
+} ws_exported_span;
+
+typedef WS_LIST(ws_exported_span) ws_exported_spans;
+
+/* Sorts them, and writes them as items of "spans". */
+void ws__export_spans(ws_json_out *out, const ws_export_legend *legend, ws_exported_spans *spans);
+
 /* What of a world is exported. */
 typedef struct ws_export_part {
     const char *map;

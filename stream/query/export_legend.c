@@ -96,7 +96,7 @@ static uint32_t number_with_overrides(ws_export_legend *legend, uint32_t plain, 
 uint32_t ws__legend_number(ws_export_legend *legend, const ws_piece *piece)
 {
     uint32_t number = piece->module ? number_of_name(legend, piece->module) : 0;
-    if (number && piece->overrides && !legend->arena->failed)
+    if (number && piece->overrides && ws__piece_has_surface(piece) && !legend->arena->failed)
         number = number_with_overrides(legend, number, piece);
     if (legend->arena->failed)
         ws__store_out_of_memory(legend->store);

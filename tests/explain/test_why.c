@@ -27,7 +27,7 @@ static bool note_step(void *context, const ws_step *step)
     return true;
 }
 
-static void ask(ws_world *world, const char *map_id, int32_t x, int32_t y, story *told)
+static void ask(ws_world *world, const char *map_id, ws_point at, story *told)
 {
     ws_error error;
     ws_snapshot *snapshot;
@@ -35,7 +35,7 @@ static void ask(ws_world *world, const char *map_id, int32_t x, int32_t y, story
     told->kinds = told->text = told->map = "";
     assert_ok(ws_snapshot_open(world, &snapshot, &error));
     assert_ok(ws_snapshot_find_map(snapshot, map_id, &map, &error));
-    assert_ok(ws_snapshot_why(snapshot, map, (ws_point){x, y, INT32_MAX}, note_step, told, &error));
+    assert_ok(ws_snapshot_why(snapshot, map, at, note_step, told, &error));
     ws_snapshot_close(snapshot);
 }
 
@@ -57,8 +57,7 @@ static void check_tile(ws_world *world, const ref_audit *audit, int map, size_t 
     const ref_surface *surface = &audit->maps[map].surfaces[tile];
     const ref_map *model = audit->maps[map].map;
     story told = {.model = audit->world};
-    ask(world, model->id, model->x0 + (int32_t)tile % model->width, model->y0 + (int32_t)tile / model->width,
-        &told);
+    ask(world, model->id, surface->at, &told);
     ck_assert_int_eq(told.kinds[0], !surface->region ? 'B' : surface->reachable ? 'S' : 'C');
     ck_assert_int_eq(strchr(told.kinds, 'A') != NULL, surface->reachable);
     ck_assert_int_eq(strchr(told.kinds, 'T') != NULL, surface->trapped);
@@ -76,9 +75,10 @@ START_TEST(every_answer_fits_the_tiles_verdicts)
     ws_world *world = audited_world(model, cell_side_at(random_between(&random, 2, 5)));
     for (int round = 0; round < 8; round++) {
         int map = random_between(&random, 0, model->map_count - 1);
-        int32_t area = model->maps[map].width * model->maps[map].height;
-        size_t tile = (size_t)random_between(&random, 0, area - 1);
+        size_t tile = (size_t)random_between(&random, 0, (int32_t)audit->maps[map].surface_count - 1);
         while (round % 2 && tile > 0 && !audit->maps[map].surfaces[tile].reachable)
+            tile--;
+        while (round % 4 == 2 && tile > 0 && audit->maps[map].surfaces[tile].ceiling == REF_OPEN_SKY)
             tile--;
         check_tile(world, audit, map, tile);
     }
@@ -100,13 +100,13 @@ START_TEST(the_way_names_its_keys_and_links)
 {
     ws_world *world = keys_world();
     story told = {0};
-    ask(world, "keep", 6, 1, &told);
+    ask(world, "keep", (ws_point){6, 1, 0}, &told);
     ck_assert_str_eq(told.kinds, "SKA");
     assert_contains(told.text, "Get the key \"red\" from the item \"red key\" at (1, 0) of \"cellar\"");
-    ask(world, "cellar", 1, 0, &told);
+    ask(world, "cellar", (ws_point){1, 0, 0}, &told);
     ck_assert_str_eq(told.kinds, "SLA");
     assert_contains(told.text, "Take the link \"stairs\" at (1, 1) of \"keep\" to (0, 0) of \"cellar\".");
-    ask(world, "keep", 9, 1, &told);
+    ask(world, "keep", (ws_point){9, 1, 0}, &told);
     assert_contains(told.text, "needs the key \"blue\"");
     ws__arena_free(&told.arena);
     ws_world_close(world);
@@ -122,7 +122,7 @@ START_TEST(what_cuts_a_tile_off_is_followed_through_links)
     ref_add_link(model, "hole", ref_spot_at("room", 2, 0), ref_spot_at("cave", 0, 0));
     ws_world *world = audited_world(model, 4);
     story told = {0};
-    ask(world, "cave", 1, 0, &told);
+    ask(world, "cave", (ws_point){1, 0, 0}, &told);
     ck_assert_str_eq(told.kinds, "CC");
     assert_contains(told.text, "open the tile at (1, 0)");
     ws__arena_free(&told.arena);

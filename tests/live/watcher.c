@@ -3,12 +3,12 @@
 const char *finding_line(const ws_finding *finding, ws_arena *arena)
 {
     ws_box box = finding->bounds;
-    return ws__arena_format(arena,
-                            "%s at %d,%d,%d of %s: %llu tiles in %d,%d,%d,%d, depth %llu, reuse %u, %s %s",
-                            ws_kind_name(finding->kind), finding->at.x, finding->at.y, finding->at.z,
-                            finding->map, (unsigned long long)finding->tiles, box.x0, box.y0, box.x1, box.y1,
-                            (unsigned long long)finding->depth, finding->reuse_permille,
-                            finding->name ? finding->name : "", finding->reason ? finding->reason : "");
+    return ws__arena_format(
+        arena, "%s at %d,%d,%d of %s: %llu tiles in %d,%d,%d,%d, depth %llu, reuse %u, volume %llu, %s %s",
+        ws_kind_name(finding->kind), finding->at.x, finding->at.y, finding->at.z, finding->map,
+        (unsigned long long)finding->tiles, box.x0, box.y0, box.x1, box.y1,
+        (unsigned long long)finding->depth, finding->reuse_permille, (unsigned long long)finding->volume,
+        finding->name ? finding->name : "", finding->reason ? finding->reason : "");
 }
 
 static seen_cell *find_resident(const watcher *seen, const char *map, int32_t x, int32_t y)

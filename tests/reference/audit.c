@@ -38,10 +38,35 @@ ws_box ref_square(const ref_map *map, uint32_t side, size_t index)
     return (ws_box){x, y, x + (step - 1), y + (step - 1)};
 }
 
-ref_surface *ref_surface_at(const ref_map_audit *map, int64_t x, int64_t y)
+ref_stack ref_stack_at(const ref_map_audit *map, int64_t x, int64_t y)
 {
     const ref_tile *tile = ref_tile_at(map->map, x, y);
-    return tile && tile->module != REF_ABSENT ? &map->surfaces[tile - map->map->tiles] : NULL;
+    if (!tile)
+        return (ref_stack){map->surfaces, map->surfaces};
+    const size_t *first = &map->firsts[tile - map->map->tiles];
+    return (ref_stack){map->surfaces + first[0], map->surfaces + first[1]};
+}
+
+int64_t ref_clearance(const ref_surface *a, const ref_surface *b)
+{
+    return (a->ceiling < b->ceiling ? a->ceiling : b->ceiling) - (a->at.z > b->at.z ? a->at.z : b->at.z);
+}
+
+static void lay_column(ref_map_audit *map, int index, int32_t x, int32_t y)
+{
+    ref_span spans[REF_MAX_COLUMN];
+    int count = ref_column(ref_tile_at(map->map, x, y), spans);
+    for (int i = 0; i < count; i++) {
+        if (!ref_is_surface(spans, count, i))
+            continue;
+        ref_surface surface = {.map = index,
+                               .at = {x, y, spans[i].top},
+                               .ceiling = i + 1 < count ? spans[i + 1].bottom : REF_OPEN_SKY,
+                               .module = &map->rules->modules[spans[i].module]};
+        surface.walkable =
+            surface.module->walkable && surface.ceiling - surface.at.z >= map->rules->agent.height;
+        map->surfaces[map->surface_count++] = surface;
+    }
 }
 
 static void lay_surfaces(ref_audit *audit, int index)
@@ -49,16 +74,37 @@ static void lay_surfaces(ref_audit *audit, int index)
     const ref_map *model = &audit->world->maps[index];
     ref_map_audit *map = &audit->maps[index];
     *map = (ref_map_audit){.map = model, .rules = ref_map_rules(audit->world, model)};
-    map->surface_count = (size_t)model->width * (size_t)model->height;
-    map->surfaces = ref_allocate(map->surface_count, sizeof *map->surfaces);
-    map->regions = ref_allocate(map->surface_count, sizeof *map->regions);
-    for (int i = 0; i < model->width * model->height; i++) {
-        ref_tile tile = model->tiles[i];
-        map->surfaces[i] =
-            (ref_surface){.map = index,
-                          .at = {model->x0 + i % model->width, model->y0 + i / model->width, tile.floor},
-                          .module = tile.module == REF_ABSENT ? NULL : &map->rules->modules[tile.module]};
+    int area = model->width * model->height;
+    size_t room = (size_t)area;
+    for (int i = 0; i < area; i++)
+        room += (size_t)model->tiles[i].span_count;
+    map->surfaces = ref_allocate(room, sizeof *map->surfaces);
+    map->regions = ref_allocate(room, sizeof *map->regions);
+    map->firsts = ref_allocate((size_t)area + 1, sizeof *map->firsts);
+    for (int i = 0; i < area; i++) {
+        lay_column(map, index, model->x0 + i % model->width, model->y0 + i / model->width);
+        map->firsts[i + 1] = map->surface_count;
     }
+}
+
+static bool has_tall_surface(const ref_map_audit *map, int64_t x, int64_t y)
+{
+    ref_stack stack = ref_stack_at(map, x, y);
+    for (const ref_surface *surface = stack.first; surface < stack.end; surface++)
+        if (surface->module->block_height >= 1)
+            return true;
+    return false;
+}
+
+static bool blocks_at(const ref_rules *rules, const ref_tile *tile, int64_t height)
+{
+    ref_span spans[REF_MAX_COLUMN];
+    for (int i = ref_column(tile, spans) - 1; i >= 0; i--) {
+        int64_t block_height = spans[i].endless ? 0 : rules->modules[spans[i].module].block_height;
+        if (spans[i].bottom <= height && height < spans[i].top + block_height)
+            return true;
+    }
+    return false;
 }
 
 static uint64_t occlusion_depth(const ref_map_audit *map, ws_point from)
@@ -67,13 +113,12 @@ static uint64_t occlusion_depth(const ref_map_audit *map, ws_point from)
     bool by_column = ref_same(camera->rule, "column");
     uint64_t depth = 0;
     for (int64_t k = 1; camera->range == 0 || k <= camera->range; k++) {
-        const ref_tile *tile = ref_tile_at(map->map, from.x + k * camera->dx, from.y + k * camera->dy);
+        int64_t x = from.x + k * camera->dx, y = from.y + k * camera->dy;
+        const ref_tile *tile = ref_tile_at(map->map, x, y);
         if (!tile)
             break;
-        if (tile->module == REF_ABSENT)
-            continue;
-        int64_t block_height = map->rules->modules[tile->module].block_height;
-        depth += by_column ? block_height >= 1 : from.z + (k - 1) * camera->rise < tile->floor + block_height;
+        depth += by_column ? has_tall_surface(map, x, y)
+                           : blocks_at(map->rules, tile, from.z + (k - 1) * camera->rise);
     }
     return depth;
 }
@@ -92,7 +137,7 @@ static void measure_occlusion(ref_map_audit *map)
 static void tally_surface(ref_tally *tally, const ref_rules *rules, const ref_surface *surface)
 {
     ws_box tile = ref_box_of(surface->at);
-    tally->bounds = tally->placements++ ? ref_box_union(tally->bounds, tile) : tile;
+    tally->placements++;
     tally->distinct += tally->uses[surface->module - rules->modules]++ == 0;
     if (!surface->region)
         return;
@@ -110,8 +155,13 @@ ref_tally ref_tally_box(const ref_map_audit *map, ws_box box)
     ref_tally tally = {0};
     for (int64_t y = box.y0; y <= box.y1; y++) {
         for (int64_t x = box.x0; x <= box.x1; x++) {
-            const ref_surface *surface = ref_surface_at(map, x, y);
-            if (surface)
+            const ref_tile *tile = ref_tile_at(map->map, x, y);
+            if (!tile || (tile->module == REF_ABSENT && !tile->span_count))
+                continue;
+            ws_box own = ref_box_of((ws_point){(int32_t)x, (int32_t)y, 0});
+            tally.bounds = tally.present++ ? ref_box_union(tally.bounds, own) : own;
+            ref_stack stack = ref_stack_at(map, x, y);
+            for (const ref_surface *surface = stack.first; surface < stack.end; surface++)
                 tally_surface(&tally, map->rules, surface);
         }
     }
@@ -133,8 +183,9 @@ static ws_answer exit_reached(const ref_audit *audit, const char *map)
 
 static void sum_up(const ref_audit *audit, ref_map_audit *map)
 {
-    ws_point first = map->surfaces[0].at, last = map->surfaces[map->surface_count - 1].at;
-    ref_tally tally = ref_tally_box(map, (ws_box){first.x, first.y, last.x, last.y});
+    const ref_map *model = map->map;
+    ref_tally tally = ref_tally_box(
+        map, (ws_box){model->x0, model->y0, model->x0 + (model->width - 1), model->y0 + (model->height - 1)});
     map->figures = (ws_map){.id = map->map->id,
                             .bounds = tally.bounds,
                             .scanned = true,
@@ -148,6 +199,7 @@ static void sum_up(const ref_audit *audit, ref_map_audit *map)
                             .unreachable_tiles = tally.unreachable,
                             .trapped_tiles = tally.trapped,
                             .regions = map->region_count,
+                            .has_cavity_figures = map->rules->min_cavity_volume > 0,
                             .exit_reached = exit_reached(audit, map->map->id)};
     for (size_t i = 0; i < map->region_count; i++)
         map->figures.pockets += !map->regions[i].anchor->reachable;
@@ -174,6 +226,7 @@ void ref_audit_free(ref_audit *audit)
 {
     for (int i = 0; i < REF_MAX_MAPS; i++) {
         free(audit->maps[i].surfaces);
+        free(audit->maps[i].firsts);
         free(audit->maps[i].regions);
     }
     free(audit->findings);

@@ -4,14 +4,18 @@
 
 #include "tests/reference/model.h"
 
+/* The ceiling of a surface that has none: far above any floor. */
+#define REF_OPEN_SKY (INT64_C(1) << 40)
+
 typedef struct ref_region ref_region;
 
 typedef struct ref_surface {
     int map;
     ws_point at;
-    const ref_module *module; /* NULL for an absent tile */
-    ref_region *region;       /* NULL unless walkable */
-    bool start, reachable, trapped, occluded;
+    int64_t ceiling;
+    const ref_module *module;
+    ref_region *region; /* NULL unless walkable */
+    bool walkable, start, reachable, trapped, occluded;
     uint64_t depth;
 } ref_surface;
 
@@ -25,7 +29,8 @@ struct ref_region {
 typedef struct ref_map_audit {
     const ref_map *map;
     const ref_rules *rules;
-    ref_surface *surfaces; /* by rows, like the map's tiles */
+    ref_surface *surfaces; /* by y, x and z */
+    size_t *firsts;        /* for each tile, and one more: where its surfaces start */
     ref_region *regions;   /* by anchor */
     size_t surface_count, region_count;
     ws_map figures;
@@ -49,6 +54,16 @@ typedef struct ref_audit {
 
 ref_audit *ref_audit_new(const ref_world *world);
 void ref_audit_free(ref_audit *audit);
+
+/* The surfaces of one tile, lowest first. */
+typedef struct ref_stack {
+    ref_surface *first, *end;
+} ref_stack;
+
+ref_stack ref_stack_at(const ref_map_audit *map, int64_t x, int64_t y);
+
+/* The lower ceiling less the higher floor. */
+int64_t ref_clearance(const ref_surface *a, const ref_surface *b);
 
 /* The counterparts of the ws_snapshot_... listings. */
 void ref_list_findings(const ref_audit *audit, const ws_query *query, ws_finding_visitor visit,

@@ -73,6 +73,9 @@ static void print_map(FILE *file, const ws_map *map)
     print_count(file, "trapped", map->trapped_tiles);
     print_count(file, "regions", map->regions);
     print_count(file, "pockets", map->pockets);
+    print_count(file, "seeksCavities", map->has_cavity_figures);
+    print_count(file, "cavities", map->cavities);
+    print_count(file, "cavityVolume", map->cavity_volume);
     fputs("; findings", file);
     print_finding_counts(file, map->finding_counts);
 }
@@ -90,6 +93,7 @@ static bool print_finding(void *file, const ws_finding *finding)
     print_box(file, finding->bounds);
     print_count(file, "tiles", finding->tiles);
     print_count(file, "depth", finding->depth);
+    print_count(file, "volume", finding->volume);
     print_count(file, "permille", finding->reuse_permille);
     return fputc('\n', file) != EOF;
 }

@@ -47,7 +47,7 @@ static void add_occlusion(ref_audit *audit, const ref_map_audit *map)
 
 static void judge_reuse(ref_audit *audit, const ref_map_audit *map, ref_tally tally)
 {
-    if (tally.reuse_permille < (uint32_t)map->rules->min_reuse_permille)
+    if (tally.placements && tally.reuse_permille < (uint32_t)map->rules->min_reuse_permille)
         add(audit, ORDINARY,
             (ws_finding){.kind = WS_KIND_REUSE,
                          .map = map->map->id,
@@ -63,7 +63,7 @@ static void add_reuse(ref_audit *audit, const ref_map_audit *map)
     uint32_t side = (uint32_t)map->rules->reuse_window;
     for (size_t i = 0; side && i < ref_square_count(map->map, side); i++) {
         ref_tally tally = ref_tally_box(map, ref_square(map->map, side, i));
-        if (tally.placements == side * side)
+        if (tally.present == side * side)
             judge_reuse(audit, map, tally);
     }
 }
@@ -104,9 +104,18 @@ static void add_pockets_and_traps(ref_audit *audit, const ref_map_audit *map)
         judge_region(audit, map, &map->regions[i]);
 }
 
-static void note_place(const ref_audit *audit, const ref_area *area)
+static bool add_cavity(void *context, const ws_finding *cavity)
 {
-    ref_surfaces surfaces = ref_walkable_in(audit, area, 0);
+    ref_audit *audit = context;
+    ws_map *figures = &audit->maps[ref_find_map(audit->world, cavity->map)].figures;
+    figures->cavities++;
+    figures->cavity_volume += cavity->volume;
+    add(audit, ORDINARY, *cavity);
+    return true;
+}
+
+static void note_place(ref_surfaces surfaces)
+{
     for (size_t i = 0; i < surfaces.count; i++)
         surfaces.items[i]->region->holds_place = true;
     free(surfaces.items);
@@ -126,7 +135,7 @@ static ws_finding finding_at(const ref_audit *audit, ws_kind kind, const char *n
 
 static void judge_marker(ref_audit *audit, const ref_marker *marker, bool reached)
 {
-    note_place(audit, &(ref_area){marker->area.spot, 1, 1});
+    note_place(ref_walkable_in(audit, &(ref_area){marker->area.spot, 1, 1}, 0));
     if (reached != ref_same(marker->kind, "keepOut"))
         return;
     bool lost = !reached && (ref_same(marker->kind, "exit") || marker->grants[0]);
@@ -136,12 +145,12 @@ static void judge_marker(ref_audit *audit, const ref_marker *marker, bool reache
 
 static void judge_link(ref_audit *audit, const ref_link *link)
 {
-    note_place(audit, &link->from);
-    note_place(audit, &(ref_area){link->to, 1, 1});
+    note_place(ref_triggers(audit, link));
+    note_place(ref_walkable_in(audit, &(ref_area){link->to, 1, 1}, 0));
     ws_finding finding = finding_at(audit, WS_KIND_LINK, link->id, &link->from);
     finding.reason = ref_link_fault(audit, link);
     if (finding.reason)
-        add(audit, ref_any_reachable(audit, &link->from, 0) ? BROKEN_LINK_IN_REACH : ORDINARY, finding);
+        add(audit, ref_any_reachable(ref_triggers(audit, link)) ? BROKEN_LINK_IN_REACH : ORDINARY, finding);
 }
 
 static int worst_first(const void *left, const void *right)
@@ -173,6 +182,7 @@ void ref_collect_findings(ref_audit *audit)
         add_occlusion(audit, &audit->maps[i]);
         add_reuse(audit, &audit->maps[i]);
         add_pockets_and_traps(audit, &audit->maps[i]);
+        ref_list_cavities(&audit->maps[i], add_cavity, audit);
     }
     if (audit->findings)
         qsort(audit->findings, audit->finding_count, sizeof *audit->findings, worst_first);

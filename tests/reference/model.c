@@ -108,6 +108,55 @@ ref_tile *ref_tile_at(const ref_map *map, int64_t x, int64_t y)
     return &map->tiles[row * map->width + column];
 }
 
+bool ref_add_span(ref_tile *tile, ref_span span)
+{
+    ref_span spans[REF_MAX_COLUMN];
+    if (span.top <= span.bottom || tile->span_count == REF_MAX_SPANS)
+        return false;
+    for (int i = ref_column(tile, spans) - 1; i >= 0; i--)
+        if (span.bottom < spans[i].top && spans[i].bottom < span.top)
+            return false;
+    int at = tile->span_count++;
+    for (; at > 0 && tile->spans[at - 1].bottom > span.bottom; at--)
+        tile->spans[at] = tile->spans[at - 1];
+    tile->spans[at] = span;
+    return true;
+}
+
+int ref_column(const ref_tile *tile, ref_span spans[REF_MAX_COLUMN])
+{
+    int count = 0;
+    if (tile && tile->module != REF_ABSENT)
+        spans[count++] = (ref_span){REF_BOTTOMLESS, tile->floor, tile->module, false};
+    for (int i = 0; tile && i < tile->span_count; i++)
+        spans[count++] = tile->spans[i];
+    return count;
+}
+
+bool ref_is_surface(const ref_span *spans, int count, int index)
+{
+    return !spans[index].endless && (index + 1 == count || spans[index + 1].bottom > spans[index].top);
+}
+
+int ref_surface_spans(const ref_tile *tile, ref_span surfaces[REF_MAX_COLUMN])
+{
+    ref_span spans[REF_MAX_COLUMN];
+    int count = ref_column(tile, spans), found = 0;
+    for (int i = 0; i < count; i++)
+        if (ref_is_surface(spans, count, i))
+            surfaces[found++] = spans[i];
+    return found;
+}
+
+bool ref_has_storeys(const ref_world *world)
+{
+    for (const ref_map *map = world->maps; map < world->maps + world->map_count; map++)
+        for (int i = 0; i < map->width * map->height; i++)
+            if (map->tiles[i].span_count)
+                return true;
+    return false;
+}
+
 void ref_fill(ref_map *map, ws_box box, ref_tile tile)
 {
     for (int64_t y = box.y0; y <= box.y1; y++) {

@@ -14,8 +14,12 @@ enum {
     REF_MAX_MODULES = 32,
     REF_MAX_MAPS = 8,
     REF_MAX_PLACES = 32,
+    REF_MAX_SPANS = 6, /* over a tile's ground */
+    REF_MAX_COLUMN = REF_MAX_SPANS + 1,
     REF_ABSENT = -1
 };
+
+#define REF_BOTTOMLESS INT32_MIN
 
 typedef char ref_name[REF_NAME_SIZE];
 
@@ -50,22 +54,31 @@ typedef struct ref_camera {
     int32_t dx, dy, rise, range;
 } ref_camera;
 
-/* Kit files have open sky over every tile, so the agent's height never matters. */
 typedef struct ref_agent {
-    int32_t neighbours, step_up, max_drop;
+    int32_t neighbours, step_up, max_drop, height;
 } ref_agent;
 
 typedef struct ref_rules {
     ref_module modules[REF_MAX_MODULES];
     int module_count;
-    int32_t max_occlusion_cap, min_reuse_permille, reuse_window, min_pocket_tiles;
+    int32_t max_occlusion_cap, min_reuse_permille, reuse_window, min_pocket_tiles, min_cavity_volume;
     ref_camera camera;
     ref_agent agent;
 } ref_rules;
 
+/* The solid stretch [bottom, top). */
+typedef struct ref_span {
+    int32_t bottom, top;
+    int module;
+    bool endless; /* it fills the sky, and its top is INT32_MAX */
+} ref_span;
+
+/* As in a kit file: bottomless ground up to `floor`, and spans over that, lowest first. */
 typedef struct ref_tile {
-    int module; /* an index into the rules' modules, or REF_ABSENT */
+    int module; /* an index into the rules' modules, or REF_ABSENT for no ground */
     int32_t floor;
+    int span_count;
+    ref_span spans[REF_MAX_SPANS];
 } ref_tile;
 
 typedef struct ref_map {
@@ -136,6 +149,21 @@ const ref_rules *ref_map_rules(const ref_world *world, const ref_map *map);
 
 /* NULL outside the map's rectangle. */
 ref_tile *ref_tile_at(const ref_map *map, int64_t x, int64_t y);
+
+/* False, with no change, if the span is empty or overlaps something, or the tile has no room for it. */
+bool ref_add_span(ref_tile *tile, ref_span span);
+
+/* The tile's ground and spans, lowest first. Returns how many: 0 if it is absent or NULL. */
+int ref_column(const ref_tile *tile, ref_span spans[REF_MAX_COLUMN]);
+
+/* Whether span `index` of such a column has air on top of it. */
+bool ref_is_surface(const ref_span *spans, int count, int index);
+
+/* The spans of the tile that have. Returns how many. */
+int ref_surface_spans(const ref_tile *tile, ref_span surfaces[REF_MAX_COLUMN]);
+
+/* Whether any tile has spans. */
+bool ref_has_storeys(const ref_world *world);
 
 /* Sets the part of `box` that lies in the map's rectangle. */
 void ref_fill(ref_map *map, ws_box box, ref_tile tile);

@@ -60,7 +60,7 @@ static bool visit_surface(const ref_map_audit *map, const ref_surface *surface, 
                        .at = at,
                        .cell = {ref_floor_divide(at.x, cell_side), ref_floor_divide(at.y, cell_side)},
                        .module = surface->module->id,
-                       .walkable = surface->module->walkable,
+                       .walkable = surface->walkable,
                        .reachable = surface->reachable ? WS_YES : WS_NO,
                        .trapped = surface->trapped ? WS_YES : WS_NO,
                        .occluded = surface->occluded,
@@ -71,8 +71,8 @@ static bool visit_surface(const ref_map_audit *map, const ref_surface *surface, 
 void ref_list_surfaces(const ref_map_audit *map, int32_t x, int32_t y, uint32_t cell_side,
                        ws_surface_visitor visit, void *context)
 {
-    const ref_surface *surface = ref_surface_at(map, x, y);
-    if (surface)
+    ref_stack stack = ref_stack_at(map, x, y);
+    for (const ref_surface *surface = stack.first; surface < stack.end; surface++)
         visit_surface(map, surface, cell_side, visit, context);
 }
 
@@ -155,7 +155,7 @@ uint64_t ref_count_cells(const ref_map_audit *map, uint32_t cell_side)
 {
     uint64_t count = 0;
     for (size_t i = 0; i < ref_square_count(map->map, cell_side); i++)
-        count += ref_tally_box(map, ref_square(map->map, cell_side, i)).placements > 0;
+        count += ref_tally_box(map, ref_square(map->map, cell_side, i)).present > 0;
     return count;
 }
 

@@ -10,7 +10,7 @@
 
 /* What a world has beyond flat ground and walls. With none, the library can take its fastest path. */
 typedef struct ref_features {
-    bool holes, floors, fences, locks, places;
+    bool holes, floors, storeys, fences, locks, places;
 } ref_features;
 
 /* Every random world starts with these modules; the others are its own. */
@@ -25,11 +25,21 @@ ref_world *ref_random_world(test_random *random);
 /* New thresholds, camera and agent; the modules stay. */
 void ref_randomize_settings(test_random *random, ref_rules *rules);
 
-/* New tiles for all of a map, at least one of them present. */
+/* New tiles for all of a map, with at least one surface. */
 void ref_randomize_tiles(test_random *random, const ref_rules *rules, ref_features features, ref_map *map);
+
+/* Bridges, stairs, houses, caves, tunnels, thin ground and ceilings, on a map whose heights are still small.
+ */
+void ref_add_random_storeys(test_random *random, const ref_rules *rules, ref_map *map);
+
+/* Moves such a map's heights, perhaps to an end of their range, or some to each end. */
+void ref_shift_heights(test_random *random, ref_map *map);
 
 /* New markers and links in place of the world's. */
 void ref_randomize_places(test_random *random, ref_features features, ref_world *world);
+
+/* Puts ground under each entrance that has lost its surface, which would make an import an error. */
+void ref_ground_entrances(ref_world *world);
 
 /* One of a few keys, so that locks and what opens them often match. */
 const char *ref_random_key(test_random *random);

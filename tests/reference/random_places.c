@@ -29,22 +29,46 @@ static const ref_map *any_map(test_random *random, const ref_world *world)
     return &world->maps[random_between(random, 0, world->map_count - 1)];
 }
 
+/* False if the tile has none. */
+static bool pick_surface(test_random *random, const ref_map *map, ws_point at, ref_span *picked)
+{
+    ref_span surfaces[REF_MAX_COLUMN];
+    int count = ref_surface_spans(ref_tile_at(map, at.x, at.y), surfaces);
+    *picked = count ? surfaces[random_between(random, 0, count - 1)] : (ref_span){0};
+    return count > 0;
+}
+
+static bool has_storeys(const ref_map *map, ws_point at)
+{
+    const ref_tile *tile = ref_tile_at(map, at.x, at.y);
+    return tile && tile->span_count;
+}
+
+/* Storeys often cover little of a map, and are where places are hardest to get right. */
+static ws_point favour_storeys(test_random *random, const ref_map *map)
+{
+    ws_point at = ref_random_point(random, map, 0);
+    for (int tries = 3; tries > 0 && !has_storeys(map, at); tries--)
+        at = ref_random_point(random, map, 0);
+    return at;
+}
+
 /* Mostly on walkable ground, so that most links work; now and then off the map or under the floor. */
 static ref_spot random_spot(test_random *random, const ref_world *world)
 {
     const ref_map *map = any_map(random, world);
     ws_point at = ref_random_point(random, map, 2);
-    for (int tries = random_chance(random, 75) ? 8 : 0; tries > 0; tries--) {
-        const ref_tile *tile = ref_tile_at(map, at.x, at.y);
-        if (tile && tile->module != REF_ABSENT && ref_map_rules(world, map)->modules[tile->module].walkable)
+    ref_span surface;
+    for (int tries = random_chance(random, 75) ? 8 : 0;; tries--) {
+        bool found = pick_surface(random, map, at, &surface);
+        if (!tries || (found && ref_map_rules(world, map)->modules[surface.module].walkable))
             break;
-        at = ref_random_point(random, map, 0);
+        at = favour_storeys(random, map);
     }
     ref_spot spot = ref_spot_at(map->id, at.x, at.y);
-    const ref_tile *tile = ref_tile_at(map, at.x, at.y);
-    spot.has_z = random_chance(random, 20);
+    spot.has_z = random_chance(random, has_storeys(map, at) ? 55 : 20);
     if (spot.has_z)
-        spot.at.z = (tile ? tile->floor : 0) + random_between(random, -1, 2);
+        spot.at.z = clamp((int64_t)surface.top + random_between(random, -1, 2));
     return spot;
 }
 
@@ -55,16 +79,21 @@ static void widen(test_random *random, ref_area *area)
     area->height = box.y1 - box.y0 + 1;
 }
 
-/* On any tile that is present, blocked ones too: an entrance on no tile is an error. */
+/* On any surface, blocked ones too: an entrance on none is an error. */
 static void add_entrance(test_random *random, ref_features features, ref_world *world)
 {
     const ref_map *map = any_map(random, world);
     ws_point at = ref_random_point(random, map, 0);
-    while (ref_tile_at(map, at.x, at.y)->module == REF_ABSENT)
-        at = ref_random_point(random, map, 0);
+    ref_span surface;
+    while (!pick_surface(random, map, at, &surface))
+        at = favour_storeys(random, map);
     ref_name id;
     snprintf(id, sizeof id, "door%d", world->marker_count);
     ref_marker *marker = ref_add_marker(world, id, "entrance", ref_spot_at(map->id, at.x, at.y));
+    if (has_storeys(map, at) && random_chance(random, 70)) {
+        marker->area.spot.has_z = true;
+        marker->area.spot.at.z = surface.top;
+    }
     if (features.locks && random_chance(random, 10))
         ref_set_name(marker->grants, ref_random_key(random));
 }
@@ -113,6 +142,19 @@ void ref_randomize_places(test_random *random, ref_features features, ref_world 
         add_link(random, world);
 }
 
+void ref_ground_entrances(ref_world *world)
+{
+    for (const ref_marker *marker = world->markers; marker < world->markers + world->marker_count; marker++) {
+        const ref_spot *spot = &marker->area.spot;
+        if (!ref_same(marker->kind, "entrance"))
+            continue;
+        ref_tile *tile = ref_tile_at(&world->maps[ref_find_map(world, spot->map)], spot->at.x, spot->at.y);
+        ref_span surfaces[REF_MAX_COLUMN];
+        if (!ref_surface_spans(tile, surfaces) || (spot->has_z && surfaces[0].top > spot->at.z))
+            *tile = (ref_tile){.module = REF_FLOOR, .floor = spot->has_z ? spot->at.z : tile->floor};
+    }
+}
+
 ws_query ref_random_query(test_random *random, const ref_world *world)
 {
     static const int32_t sizes[] = {1, 3, 10, 40, 300, INT32_MAX};
@@ -128,7 +170,7 @@ ws_query ref_random_query(test_random *random, const ref_world *world)
     query.centre[1] = at.y;
     query.radius = (uint32_t)random_between(random, 0, size);
     query.kinds =
-        random_chance(random, 50) ? 0 : (uint32_t)random_between(random, 1, (2 << WS_KIND_LINK) - 1);
+        random_chance(random, 50) ? 0 : (uint32_t)random_between(random, 1, (2 << WS_KIND_CAVITY) - 1);
     query.limit = REF_PICK(random, limits);
     return query;
 }

@@ -1,6 +1,8 @@
 /* Random ground: noise for many small regions, blobs for uniform cells, corridors for long winding ones. */
 #include "tests/reference/random.h"
 
+#include <stdlib.h>
+
 typedef struct painter {
     test_random *random;
     const ref_rules *rules;
@@ -104,9 +106,14 @@ static void cut_holes(const painter *paint)
         if (longest <= paint->map->width || longest <= paint->map->height)
             ref_fill(paint->map, any_box(paint, longest), (ref_tile){.module = REF_ABSENT});
     }
+}
+
+static void keep_a_surface(const painter *paint)
+{
+    ref_span surfaces[REF_MAX_COLUMN];
     ref_tile *kept = &paint->map->tiles[random_between(paint->random, 0, paint->area - 1)];
-    if (kept->module == REF_ABSENT)
-        kept->module = REF_FLOOR;
+    if (!ref_surface_spans(kept, surfaces))
+        *kept = (ref_tile){.module = REF_FLOOR, .floor = kept->floor};
 }
 
 static void raise_box(const painter *paint, ws_box box, int32_t rise)
@@ -120,19 +127,33 @@ static void raise_box(const painter *paint, ws_box box, int32_t rise)
     }
 }
 
-/* Terraces, pits and rough ground, around a base that may need all 32 bits. */
+/* Terraces, pits and rough ground. */
 static void shape_floors(const painter *paint)
 {
-    static const int32_t bases[] = {0, 0, 0, 0, -3, 1000, -2000000000, 2000000000};
     static const int rough_shares[] = {0, 0, 5, 100};
-    int32_t base = REF_PICK(paint->random, bases);
     int rough = REF_PICK(paint->random, rough_shares);
     for (int i = 0; i < paint->area; i++)
         paint->map->tiles[i].floor =
-            base + (random_chance(paint->random, rough) ? random_between(paint->random, -2, 2) : 0);
+            random_chance(paint->random, rough) ? random_between(paint->random, -2, 2) : 0;
     for (int left = random_between(paint->random, 1, 3 + paint->area / 100); left > 0; left--) {
         ws_box box = any_box(paint, 20);
         raise_box(paint, box, random_between(paint->random, -3, 3));
+    }
+}
+
+/* Ridges that cross, from gentle slopes to cliffs. */
+static void add_hills(const painter *paint)
+{
+    static const int32_t eighths[] = {1, 3, 8, 8, 20, 400}; /* of a height unit for each tile */
+    for (int left = random_between(paint->random, 1, 3); left > 0; left--) {
+        int32_t dx = random_between(paint->random, -1, 1);
+        int32_t dy = random_between(paint->random, dx == 0, 1);
+        int32_t half = random_between(paint->random, 3, 60);
+        int32_t slope = REF_PICK(paint->random, eighths);
+        for (int i = 0; i < paint->area; i++) {
+            int32_t along = abs(i % paint->map->width * dx + i / paint->map->width * dy);
+            paint->map->tiles[i].floor += abs(along % (2 * half) - half) * slope / 8;
+        }
     }
 }
 
@@ -142,10 +163,20 @@ void ref_randomize_tiles(test_random *random, const ref_rules *rules, ref_featur
                                                       paint_blobs, paint_corridors, paint_switchbacks};
     painter paint = {random, rules, map, map->width * map->height};
     cover(&paint, REF_FLOOR);
-    REF_PICK(random, styles)(&paint);
-    sprinkle_modules(&paint);
+    /* Bare terrain, with nothing on it, has fast paths of its own. */
+    if (!(features.floors || features.storeys) || random_chance(random, 75)) {
+        REF_PICK(random, styles)(&paint);
+        sprinkle_modules(&paint);
+    }
     if (features.holes)
         cut_holes(&paint);
-    if (features.floors && random_chance(random, 85))
+    if (features.floors && random_chance(random, 70))
         shape_floors(&paint);
+    if (features.floors && random_chance(random, 45))
+        add_hills(&paint);
+    if (features.storeys)
+        ref_add_random_storeys(random, rules, map);
+    keep_a_surface(&paint);
+    if ((features.floors || features.storeys) && random_chance(random, 40))
+        ref_shift_heights(random, map);
 }

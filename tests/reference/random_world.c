@@ -20,7 +20,7 @@ static ref_fence random_fence(test_random *random)
 
 static void add_random_module(test_random *random, ref_features features, ref_world *world)
 {
-    static const int32_t heights[] = {0, 0, 0, 0, 1, 1, 2, 3, 7, 40, 300, 2000};
+    static const int32_t heights[] = {0, 0, 0, 0, 1, 1, 2, 3, 7, 40, 300, 2000, INT32_MAX};
     ref_name id;
     char symbol = (char)('a' + world->rules.module_count - 2);
     snprintf(id, sizeof id, "piece%d", world->rules.module_count);
@@ -50,7 +50,7 @@ static ref_camera random_camera(test_random *random)
     static const char *const rules[] = {"column",    "column",    "column", "sightline",
                                         "sightline", "sightline", "off"};
     static const int32_t ranges[] = {1, 2, 3, 5, 9, 32, 32, 63, 64, 65, 255, 256, 257, 1024};
-    static const int32_t rises[] = {0, 1, 1, 1, 2, 5};
+    static const int32_t rises[] = {0, 0, 1, 1, 1, 1, 1, 2, 2, 5, 40, 1 << 28, INT32_MAX};
     ref_camera camera = {0};
     ref_set_name(camera.rule, REF_PICK(random, rules));
     while (camera.dx == 0 && camera.dy == 0) {
@@ -69,14 +69,22 @@ void ref_randomize_settings(test_random *random, ref_rules *rules)
     static const int32_t minimums[] = {0, 800, 900, 970, 995, 1000};
     static const int32_t windows[] = {0, 0, 0, 0, 4, 8, 16, 32, 64, 128, 256};
     static const int32_t pockets[] = {1, 1, 1, 2, 3, 10};
+    static const int32_t heights[] = {0, 0, 1, 2, 2, 2, 3, 3, 5, INT32_MAX};
+    static const int32_t volumes[] = {0, 0, 1, 1, 1, 2, 4, 30};
     rules->max_occlusion_cap = REF_PICK(random, caps);
     rules->min_reuse_permille = REF_PICK(random, minimums);
     rules->reuse_window = REF_PICK(random, windows);
     rules->min_pocket_tiles = REF_PICK(random, pockets);
+    rules->min_cavity_volume = REF_PICK(random, volumes);
     rules->camera = random_camera(random);
     rules->agent.neighbours = random_chance(random, 35) ? 8 : 4;
     rules->agent.step_up = random_between(random, 0, 2);
     rules->agent.max_drop = random_chance(random, 30) ? rules->agent.step_up : random_between(random, 0, 5);
+    rules->agent.height = REF_PICK(random, heights);
+    if (random_chance(random, 5))
+        rules->agent.step_up = random_chance(random, 50) ? 9 : INT32_MAX;
+    if (random_chance(random, 10))
+        rules->agent.max_drop = INT32_MAX;
 }
 
 static void override_rules(test_random *random, const ref_rules *base, ref_map *map)
@@ -129,9 +137,10 @@ static ws_box random_extent(test_random *random, bool may_be_large)
 static ref_features random_features(test_random *random)
 {
     ref_features features = {.holes = random_chance(random, 40)};
-    if (random_chance(random, 35))
+    if (random_chance(random, 25))
         return features;
     features.floors = random_chance(random, 55);
+    features.storeys = random_chance(random, 55);
     features.fences = random_chance(random, 45);
     features.locks = random_chance(random, 65);
     features.places = features.locks || random_chance(random, 70);

@@ -21,8 +21,12 @@ typedef struct search {
 
 static ref_surface *surface_under(const ref_map_audit *map, const ref_spot *spot, int64_t x, int64_t y)
 {
-    ref_surface *surface = ref_surface_at(map, x, y);
-    return surface && (!spot->has_z || surface->at.z <= spot->at.z) ? surface : NULL;
+    ref_stack stack = ref_stack_at(map, x, y);
+    ref_surface *highest = NULL;
+    for (ref_surface *surface = stack.first; surface < stack.end; surface++)
+        if (!spot->has_z || surface->at.z <= spot->at.z)
+            highest = surface;
+    return highest;
 }
 
 ref_surface *ref_surface_of(const ref_audit *audit, const ref_spot *spot)
@@ -31,29 +35,39 @@ ref_surface *ref_surface_of(const ref_audit *audit, const ref_spot *spot)
     return map < 0 ? NULL : surface_under(&audit->maps[map], spot, spot->at.x, spot->at.y);
 }
 
-ref_surfaces ref_walkable_in(const ref_audit *audit, const ref_area *area, int32_t reach)
+static ref_surfaces gather(const ref_audit *audit, const ref_area *area, int32_t reach, bool every_storey)
 {
     int64_t width = area->width + 2 * reach, height = area->height + 2 * reach;
     int64_t x0 = (int64_t)area->spot.at.x - reach, y0 = (int64_t)area->spot.at.y - reach;
-    ref_surfaces found = {ref_allocate((size_t)(width * height), sizeof *found.items), 0};
+    ref_surfaces found = {ref_allocate((size_t)(width * height) * REF_MAX_COLUMN, sizeof *found.items), 0};
     int index = ref_find_map(audit->world, area->spot.map);
     for (int64_t i = 0; index >= 0 && i < width * height; i++) {
         const ref_map_audit *map = &audit->maps[index];
         int64_t x = x0 + i % width, y = y0 + i / width;
-        ref_surface *surface = reach > 0 ? ref_surface_at(map, x, y) : surface_under(map, &area->spot, x, y);
-        if (surface && surface->module->walkable)
-            found.items[found.count++] = surface;
+        ref_stack stack = ref_stack_at(map, x, y);
+        for (ref_surface *surface = stack.first; surface < stack.end; surface++)
+            if (surface->walkable && (every_storey || surface == surface_under(map, &area->spot, x, y)))
+                found.items[found.count++] = surface;
     }
     return found;
 }
 
-bool ref_any_reachable(const ref_audit *audit, const ref_area *area, int32_t reach)
+ref_surfaces ref_walkable_in(const ref_audit *audit, const ref_area *area, int32_t reach)
 {
-    ref_surfaces near = ref_walkable_in(audit, area, reach);
+    return gather(audit, area, reach, reach > 0);
+}
+
+ref_surfaces ref_triggers(const ref_audit *audit, const ref_link *link)
+{
+    return gather(audit, &link->from, 0, !link->from.spot.has_z);
+}
+
+bool ref_any_reachable(ref_surfaces surfaces)
+{
     bool any = false;
-    for (size_t i = 0; i < near.count; i++)
-        any |= near.items[i]->reachable;
-    free(near.items);
+    for (size_t i = 0; i < surfaces.count; i++)
+        any |= surfaces.items[i]->reachable;
+    free(surfaces.items);
     return any;
 }
 
@@ -64,24 +78,37 @@ const char *ref_link_fault(const ref_audit *audit, const ref_link *link)
     const ref_surface *landing = ref_surface_of(audit, &link->to);
     if (!landing)
         return "outOfBounds";
-    if (!landing->module->walkable)
+    if (!landing->walkable)
         return "blockedLanding";
-    ref_surfaces triggers = ref_walkable_in(audit, &link->from, 0);
+    ref_surfaces triggers = ref_triggers(audit, link);
     free(triggers.items);
     return triggers.count ? NULL : "blockedTrigger";
 }
 
 /* ---- Moves ---- */
 
-/* The walkable surface one step away, if the agent takes such steps. */
-static ref_surface *neighbour(const ref_audit *audit, const ref_surface *from, int step)
+/* The walkable surfaces of the tiles that the agent can step to, each with its step. */
+typedef struct neighbours {
+    struct {
+        ref_surface *surface;
+        int step;
+    } items[8 * REF_MAX_COLUMN];
+    int count;
+} neighbours;
+
+static void find_neighbours(const ref_audit *audit, const ref_surface *from, neighbours *near)
 {
     const ref_map_audit *map = &audit->maps[from->map];
-    if (step >= map->rules->agent.neighbours)
-        return NULL;
-    ref_surface *next =
-        ref_surface_at(map, (int64_t)from->at.x + steps[step][0], (int64_t)from->at.y + steps[step][1]);
-    return next && next->module->walkable ? next : NULL;
+    near->count = 0;
+    for (int step = 0; step < map->rules->agent.neighbours; step++) {
+        ref_stack stack =
+            ref_stack_at(map, (int64_t)from->at.x + steps[step][0], (int64_t)from->at.y + steps[step][1]);
+        for (ref_surface *next = stack.first; next < stack.end; next++) {
+            near->items[near->count].surface = next;
+            near->items[near->count].step = step;
+            near->count += next->walkable;
+        }
+    }
 }
 
 static int reverse(int step)
@@ -104,7 +131,7 @@ static bool can_step(const ref_audit *audit, const ref_surface *from, const ref_
 {
     const ref_agent *agent = &audit->maps[from->map].rules->agent;
     int64_t climb = (int64_t)to->at.z - from->at.z;
-    if (climb > agent->step_up || -climb > agent->max_drop)
+    if (climb > agent->step_up || -climb > agent->max_drop || ref_clearance(from, to) < agent->height)
         return false;
     if (step >= REF_SIDES)
         return !has_fence(from->module) && !has_fence(to->module);
@@ -154,9 +181,12 @@ static void fill_region(search *state, ref_surface *anchor, ref_region *region)
     for (ref_surface *here = anchor; here; here = pop(state)) {
         region->tiles++;
         region->bounds = ref_box_union(region->bounds, ref_box_of(here->at));
-        for (int step = 0; step < 8; step++) {
-            ref_surface *next = neighbour(state->audit, here, step);
-            if (next && !next->region && ref_same(here->module->key, next->module->key) &&
+        neighbours near;
+        find_neighbours(state->audit, here, &near);
+        for (int i = 0; i < near.count; i++) {
+            ref_surface *next = near.items[i].surface;
+            int step = near.items[i].step;
+            if (!next->region && ref_same(here->module->key, next->module->key) &&
                 can_step(state->audit, here, next, step) &&
                 can_step(state->audit, next, here, reverse(step))) {
                 next->region = region;
@@ -170,7 +200,7 @@ static void label_regions(search *state, ref_map_audit *map)
 {
     for (size_t i = 0; i < map->surface_count; i++) {
         ref_surface *surface = &map->surfaces[i];
-        if (surface->module && surface->module->walkable && !surface->region)
+        if (surface->walkable && !surface->region)
             fill_region(state, surface, &map->regions[map->region_count++]);
     }
 }
@@ -179,14 +209,17 @@ static void label_regions(search *state, ref_map_audit *map)
 
 static bool start_at(const ref_audit *audit, ref_surface *entrance)
 {
-    if (entrance->module->walkable) {
+    if (entrance->walkable) {
         entrance->start = true;
         return true;
     }
     bool started = false;
-    for (int step = 0; step < 8; step++) {
-        ref_surface *next = neighbour(audit, entrance, step);
-        if (next && can_step(audit, entrance, next, step))
+    neighbours near;
+    find_neighbours(audit, entrance, &near);
+    for (int i = 0; i < near.count; i++) {
+        ref_surface *next = near.items[i].surface;
+        int step = near.items[i].step;
+        if (can_step(audit, entrance, next, step))
             started = next->start = true;
     }
     return started;
@@ -222,7 +255,7 @@ static void choose_starts(ref_audit *audit)
 static void add_hops(search *state, const ref_link *link)
 {
     ref_surface *landing = ref_surface_of(state->audit, &link->to);
-    ref_surfaces triggers = ref_walkable_in(state->audit, &link->from, 0);
+    ref_surfaces triggers = ref_triggers(state->audit, link);
     for (size_t i = 0; i < triggers.count; i++) {
         state->hops[state->hop_count++] = (hop){triggers.items[i], landing, link->key};
         if (link->two_way)
@@ -237,7 +270,7 @@ static void list_hops(search *state)
     size_t room = 0;
     for (int i = 0; i < world->link_count; i++)
         room += 2 * (size_t)world->links[i].from.width * (size_t)world->links[i].from.height;
-    state->hops = ref_allocate(room, sizeof *state->hops);
+    state->hops = ref_allocate(room * REF_MAX_COLUMN, sizeof *state->hops);
     for (int i = 0; i < world->link_count; i++)
         if (!ref_link_fault(state->audit, &world->links[i]))
             add_hops(state, &world->links[i]);
@@ -254,9 +287,12 @@ static void spread_forward(search *state)
 {
     while (state->pending.count) {
         for (ref_surface *here = pop(state); here; here = pop(state)) {
-            for (int step = 0; step < 8; step++) {
-                ref_surface *next = neighbour(state->audit, here, step);
-                if (next && can_move(state->audit, here, next, step))
+            neighbours near;
+            find_neighbours(state->audit, here, &near);
+            for (int i = 0; i < near.count; i++) {
+                ref_surface *next = near.items[i].surface;
+                int step = near.items[i].step;
+                if (can_move(state->audit, here, next, step))
                     arrive(state, next);
             }
         }
@@ -284,7 +320,7 @@ static bool explore(search *state)
         const ref_marker *marker = &audit->world->markers[i];
         if (audit->marker_reached[i] || ref_same(marker->kind, "entrance"))
             continue;
-        audit->marker_reached[i] = ref_any_reachable(audit, &marker->area, marker->reach);
+        audit->marker_reached[i] = ref_any_reachable(ref_walkable_in(audit, &marker->area, marker->reach));
         gained |= audit->marker_reached[i] && marker->grants[0];
     }
     return gained;
@@ -303,9 +339,12 @@ static void spread_backward(search *state)
 {
     while (state->pending.count) {
         for (ref_surface *here = pop(state); here; here = pop(state)) {
-            for (int step = 0; step < 8; step++) {
-                ref_surface *before = neighbour(state->audit, here, step);
-                if (before && can_move(state->audit, before, here, reverse(step)))
+            neighbours near;
+            find_neighbours(state->audit, here, &near);
+            for (int i = 0; i < near.count; i++) {
+                ref_surface *before = near.items[i].surface;
+                int step = near.items[i].step;
+                if (can_move(state->audit, before, here, reverse(step)))
                     release(state, before);
             }
         }

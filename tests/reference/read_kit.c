@@ -92,8 +92,9 @@ static void read_scene(ref_world *world, const cJSON *scene)
         const char *row = cJSON_GetArrayItem(rows, y)->valuestring;
         const cJSON *floors = cJSON_GetArrayItem(member(scene, "floors"), y);
         for (int x = 0; x < width; x++)
-            map->tiles[y * width + x] = (ref_tile){module_of_symbol(&world->rules, row[x]),
-                                                   floors ? cJSON_GetArrayItem(floors, x)->valueint : 0};
+            map->tiles[y * width + x] =
+                (ref_tile){.module = module_of_symbol(&world->rules, row[x]),
+                           .floor = floors ? cJSON_GetArrayItem(floors, x)->valueint : 0};
     }
     if (member(scene, "entrance")) {
         int32_t x = ref_json_element(scene, "entrance", 0), y = ref_json_element(scene, "entrance", 1);

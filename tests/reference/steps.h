@@ -11,21 +11,25 @@ typedef struct ref_surfaces {
     size_t count;
 } ref_surfaces;
 
-/* NULL for an absent tile. */
-ref_surface *ref_surface_at(const ref_map_audit *map, int64_t x, int64_t y);
-
-/* NULL if the map is missing, the tile is absent, or its floor is above the spot's z. */
+/* NULL if the map is missing, or the tile has no surface at or under the spot's z. */
 ref_surface *ref_surface_of(const ref_audit *audit, const ref_spot *spot);
 
-/* The walkable surfaces of an area, and all those within `reach` of it if that is above 0. */
+/* The walkable ones of the surfaces that an area means or, if `reach` is above 0, of all within that of it.
+ */
 ref_surfaces ref_walkable_in(const ref_audit *audit, const ref_area *area, int32_t reach);
-bool ref_any_reachable(const ref_audit *audit, const ref_area *area, int32_t reach);
+
+/* The surfaces from which a link is taken. */
+ref_surfaces ref_triggers(const ref_audit *audit, const ref_link *link);
+
+/* Frees the list. */
+bool ref_any_reachable(ref_surfaces surfaces);
 
 /* Why the link is broken, or NULL. */
 const char *ref_link_fault(const ref_audit *audit, const ref_link *link);
 
 /* The figures of any box of a map. */
 typedef struct ref_tally {
+    uint64_t present; /* tiles with a span; the other counts are of surfaces */
     uint64_t placements, distinct, walkable, unreachable, trapped, occluded;
     uint32_t reuse_permille;
     const ref_surface *deepest; /* the first of the deepest walkable surfaces, or NULL */
@@ -45,6 +49,8 @@ ws_box ref_box_union(ws_box a, ws_box b);
 
 /* Regions, then which surfaces are reachable or trapped, and which markers are reached. */
 void ref_solve_reach(ref_audit *audit);
+
+void ref_list_cavities(const ref_map_audit *map, ws_finding_visitor visit, void *context);
 
 /* Needs everything else. */
 void ref_collect_findings(ref_audit *audit);

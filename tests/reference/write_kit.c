@@ -50,11 +50,12 @@ static void write_settings(FILE *file, const ref_rules *rules)
     const ref_camera *camera = &rules->camera;
     fprintf(file, ",\n\"maxOcclusionCap\": %d, \"minReusePermille\": %d, \"reuseWindow\": %d",
             rules->max_occlusion_cap, rules->min_reuse_permille, rules->reuse_window);
-    fprintf(file, ", \"minPocketTiles\": %d", rules->min_pocket_tiles);
+    fprintf(file, ", \"minPocketTiles\": %d, \"minCavityVolume\": %d", rules->min_pocket_tiles,
+            rules->min_cavity_volume);
     fprintf(file, ",\n\"camera\": {\"rule\": \"%s\", \"toward\": [%d, %d], \"rise\": %d, \"range\": %d}",
             camera->rule, camera->dx, camera->dy, camera->rise, camera->range);
-    fprintf(file, ",\n\"agent\": {\"neighbours\": %d, \"stepUp\": %d, \"maxDrop\": %d}",
-            rules->agent.neighbours, rules->agent.step_up, rules->agent.max_drop);
+    fprintf(file, ",\n\"agent\": {\"neighbours\": %d, \"stepUp\": %d, \"maxDrop\": %d, \"height\": %d}",
+            rules->agent.neighbours, rules->agent.step_up, rules->agent.max_drop, rules->agent.height);
 }
 
 static void write_overrides(FILE *file, const ref_world *world)
@@ -159,6 +160,31 @@ static void write_floors(FILE *file, const ref_map *map)
     fputs("]", file);
 }
 
+static void write_height(FILE *file, int32_t height, bool has_end)
+{
+    if (has_end)
+        fprintf(file, "%d, ", height);
+    else
+        fputs("null, ", file);
+}
+
+/* From the last to the first, as a reader must not count on any order. */
+static void write_spans(FILE *file, const ref_rules *rules, const ref_map *map)
+{
+    int written = 0;
+    for (int i = map->width * map->height - 1; i >= 0; i--) {
+        for (int k = map->tiles[i].span_count - 1; k >= 0; k--) {
+            const ref_span *span = &map->tiles[i].spans[k];
+            fprintf(file, "%s\n  [%d, %d, ", written++ ? "," : ",\n \"spans\": [", map->x0 + i % map->width,
+                    map->y0 + i / map->width);
+            write_height(file, span->bottom, span->bottom != REF_BOTTOMLESS);
+            write_height(file, span->top, !span->endless);
+            fprintf(file, "\"%s\"]", rules->modules[span->module].id);
+        }
+    }
+    fputs(written ? "]" : "", file);
+}
+
 static void write_scenes(FILE *file, const ref_world *world)
 {
     fputs(",\n\"scenes\": [", file);
@@ -169,6 +195,7 @@ static void write_scenes(FILE *file, const ref_world *world)
         write_rows(file, &world->rules, map);
         if (!is_flat(map))
             write_floors(file, map);
+        write_spans(file, &world->rules, map);
         fputs("}", file);
     }
     fputs("]", file);

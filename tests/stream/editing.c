@@ -238,7 +238,8 @@ bool edit_model(ref_world *model, naive_edit *edit)
     bool applies = count > 0 && count <= options->most_tiles;
     for (size_t i = 0; applies && i < count; i++) {
         edit->tiles_changed += covered[i]->module != module;
-        *covered[i] = (ref_tile){module, covered[i]->module == REF_ABSENT ? 0 : covered[i]->floor};
+        *covered[i] =
+            (ref_tile){.module = module, .floor = covered[i]->module == REF_ABSENT ? 0 : covered[i]->floor};
     }
     free(covered);
     return applies;

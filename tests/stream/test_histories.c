@@ -21,6 +21,7 @@ typedef struct history {
     test_random random;
     ref_world *source; /* as last imported, under the rules in force */
     int map_count;     /* with the maps that have left the source for now */
+    bool has_storeys;
     naive_edit edits[STEPS];
     int edit_count, edits_in_force;
     listener heard;
@@ -85,6 +86,8 @@ static ws_edit_options random_shape(history *past, const ref_map *map, const cha
 
 static void edit(history *past)
 {
+    if (past->has_storeys) /* the naive edit knows only one */
+        return;
     test_random *random = &past->random;
     const ref_rules *rules = &past->source->rules;
     const ref_map *map = any_map(past);
@@ -195,30 +198,19 @@ static void new_places(history *past)
     ref_randomize_places(&past->random, (ref_features){.locks = true, .places = true}, past->source);
 }
 
-/* An entrance on no tile would make the import an error. */
-static void ground_entrances(ref_world *source)
-{
-    for (const ref_marker *marker = source->markers; marker < source->markers + source->marker_count;
-         marker++) {
-        const ref_spot *spot = &marker->area.spot;
-        if (!ref_same(marker->kind, "entrance"))
-            continue;
-        ref_tile *tile = ref_tile_at(&source->maps[ref_find_map(source, spot->map)], spot->at.x, spot->at.y);
-        tile->module = tile->module == REF_ABSENT ? REF_FLOOR : tile->module;
-    }
-}
-
 static void import_new_tiles(history *past)
 {
     test_random *random = &past->random;
     ref_map *map = any_map(past);
     ws_box box = box_in(past, map, random_chance(random, 50) ? 6 : 90);
-    ref_tile tile = {random_between(random, 0, past->source->rules.module_count - 1), 0};
+    ref_tile tile = {.module = random_between(random, 0, past->source->rules.module_count - 1)};
     tile.floor = random_chance(random, 20) ? random_between(random, -2, 3) : 0;
     tile.module = random_chance(random, 45) ? REF_ABSENT : tile.module;
+    if (past->has_storeys && random_chance(random, 50))
+        ref_add_span(&tile, (ref_span){random_between(random, 2, 5), 6, REF_FLOOR, false});
     ref_fill(map, box, tile);
-    ref_fill(map, box_in(past, map, 1), (ref_tile){REF_FLOOR, 0}); /* a map needs a tile */
-    ground_entrances(past->source);
+    ref_fill(map, box_in(past, map, 1), (ref_tile){.module = REF_FLOOR}); /* a map needs a tile */
+    ref_ground_entrances(past->source);
     import(past, 0);
 }
 
@@ -268,9 +260,10 @@ static void move_one_place(history *past)
     const ref_map *map = any_map(past);
     ws_point at = ref_random_point(random, map, 0);
     ref_spot spot = ref_spot_at(map->id, at.x, at.y);
+    ref_span surfaces[REF_MAX_COLUMN];
     if (source->link_count && random_chance(random, 50))
         source->links[random_between(random, 0, source->link_count - 1)].to = spot;
-    else if (source->marker_count && ref_tile_at(map, at.x, at.y)->module != REF_ABSENT)
+    else if (source->marker_count && ref_surface_spans(ref_tile_at(map, at.x, at.y), surfaces))
         source->markers[random_between(random, 0, source->marker_count - 1)].area = (ref_area){spot, 1, 1};
 }
 
@@ -422,6 +415,7 @@ START_TEST(any_history_gives_the_naive_audit)
 {
     history past = {.seed = _i, .event = "the first import", .random = {(uint64_t)_i}};
     past.source = small_world(&past.random);
+    past.has_storeys = ref_has_storeys(past.source);
     past.map_count = past.source->map_count;
     past.world = open_heard("world.wsdb", &past.heard);
     import(&past, cell_side_at(_i % 3 ? _i / 3 % 3 : _i / 3 % CELL_SIDE_COUNT));

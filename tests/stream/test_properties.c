@@ -125,13 +125,32 @@ START_TEST(every_cell_side_and_thread_count_agrees)
 }
 END_TEST
 
-/* Never with absent tiles, so that no entrance loses its ground. */
+/* Gives a box the tiles of another place, or plain ground, and so adds storeys and takes them away. */
 static void repaint_box(trial *run)
 {
     ref_map *map = &run->model->maps[random_between(&run->random, 0, run->model->map_count - 1)];
-    int module = random_between(&run->random, 0, run->model->rules.module_count - 1);
-    ws_box box = ref_random_box(&run->random, ref_random_point(&run->random, map, 2), 12);
-    ref_fill(map, box, (ref_tile){module, map->tiles[0].floor});
+    ws_point sample = ref_random_point(&run->random, map, 0);
+    ref_tile tile = *ref_tile_at(map, sample.x, sample.y);
+    ref_span surfaces[REF_MAX_COLUMN];
+    if (!ref_surface_spans(&tile, surfaces) || random_chance(&run->random, 50)) {
+        tile.module = random_between(&run->random, 0, run->model->rules.module_count - 1);
+        tile.span_count = 0;
+    }
+    ref_fill(map, ref_random_box(&run->random, ref_random_point(&run->random, map, 2), 12), tile);
+    ref_ground_entrances(run->model);
+}
+
+/* A setting that changes alone must still make the right results stale. */
+static void change_settings(trial *run)
+{
+    ref_rules *rules = &run->model->rules, fresh = *rules;
+    ref_randomize_settings(&run->random, &fresh);
+    if (random_chance(&run->random, 30))
+        rules->min_cavity_volume = fresh.min_cavity_volume;
+    else if (random_chance(&run->random, 40))
+        rules->agent.height = fresh.agent.height;
+    else
+        *rules = fresh;
 }
 
 /* Changes the model and the world alike. Returns the options of the scan that must follow. */
@@ -139,14 +158,14 @@ static ws_scan_options change_something(trial *run, ws_world *world)
 {
     ws_scan_options options = WS_SCAN_OPTIONS_INIT;
     options.full = random_chance(&run->random, 15);
-    if (random_chance(&run->random, 50)) {
+    if (random_chance(&run->random, 40)) {
         repaint_box(run);
         ref_write_scenes(run->model, "scenes.json");
         import_file(world, "scenes.json", NULL, 0);
         return options;
     }
-    if (random_chance(&run->random, 50))
-        ref_randomize_settings(&run->random, &run->model->rules);
+    if (random_chance(&run->random, 70))
+        change_settings(run);
     else
         ref_randomize_places(&run->random, (ref_features){.places = true}, run->model);
     options.rules_path = "rules.json";

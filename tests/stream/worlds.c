@@ -84,7 +84,7 @@ ref_world *plain_model(ws_box box, int module)
 
 void put_box(ref_world *model, ws_box box, int module, int32_t floor)
 {
-    ref_fill(&model->maps[0], box, (ref_tile){module, floor});
+    ref_fill(&model->maps[0], box, (ref_tile){.module = module, .floor = floor});
 }
 
 void put_tile(ref_world *model, int32_t x, int32_t y, int module)
