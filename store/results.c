@@ -102,8 +102,9 @@ void ws__store_map_result(ws_store *store, ws_map_id map, ws_map_result *result)
         figures->trapped_tiles = ws__column_count(&rows);
         figures->regions = ws__column_count(&rows);
         figures->pockets = ws__column_count(&rows);
-        if (!ws__column_is_null(&rows))
-            figures->exit_reached = ws__column_int(&rows) ? WS_YES : WS_NO;
+        bool has_exit = !ws__column_is_null(&rows), exit_reached = ws__column_int(&rows) != 0;
+        if (has_exit)
+            figures->exit_reached = exit_reached ? WS_YES : WS_NO;
         figures->has_cavity_figures = ws__column_int(&rows) != 0;
         figures->cavities = ws__column_count(&rows);
         figures->cavity_volume = ws__column_count(&rows);
