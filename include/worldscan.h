@@ -579,6 +579,10 @@ typedef struct ws_gate {
     const ws_waiver *const *waivers; /* in the order of the rules */
     /* For each map, in the order of ws_snapshot_map, the failing findings of each kind. */
     const uint64_t (*failing_by_map)[WS_KIND_LIMIT];
+    /* What the baseline covers and the scan did not. Neither counts as failing. */
+    uint64_t missing_map_count;
+    const char *const *missing_maps; /* the ids of its maps that the world lacks */
+    uint64_t switched_off;           /* its findings whose kind is now off */
 } ws_gate;
 
 /* Judges the findings by the baseline and the rules' waivers. From then on the snapshot's findings have their

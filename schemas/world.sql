@@ -1,12 +1,13 @@
 -- What a world file keeps for good. docs/world-file.md explains the blobs and the keys.
--- PRAGMA user_version is the format version. Paths are relative to the folder of the world file.
+-- PRAGMA user_version is the format version. Paths are relative to the world's home folder.
 
 CREATE TABLE world (
     id INTEGER PRIMARY KEY CHECK (id = 1),
     cell_side INTEGER NOT NULL,
     rules TEXT,                      -- JSON, without its markers and links
     revision INTEGER NOT NULL,       -- goes up with each change of cells, rules, markers or links
-    cache_version INTEGER NOT NULL   -- of the tables in cache.sql
+    cache_version INTEGER NOT NULL,  -- of the tables in cache.sql
+    home TEXT                        -- relative to the file's folder; NULL is that folder. Only `copy` sets it.
 ) STRICT;
 
 -- The files that a source draws on beside its own. With a NULL source: the rules file, then those that it names.

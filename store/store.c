@@ -129,7 +129,7 @@ static void create_tables(ws_store *store)
              WS_APPLICATION_ID, WS_FORMAT_VERSION);
     ws__sql_script(store, identity);
     ws__sql_script(store, ws__world_sql);
-    WS_RUN(store, "INSERT INTO world VALUES (1, 256, NULL, 0, 0)");
+    WS_RUN(store, "INSERT INTO world VALUES (1, 256, NULL, 0, 0, NULL)");
 }
 
 void ws__store_begin_write(ws_store *store)

@@ -86,8 +86,12 @@ void ws__store_reset_cache(ws_store *store);
 
 uint64_t ws__store_file_bytes(ws_store *store);
 
-/* Writes what the open transaction sees to a new file without a log. Errors call that file `name`. */
-ws_status ws__store_copy(ws_store *store, const char *path, const char *name, uint64_t *bytes,
-                         ws_error *error);
+/* Writes what the open transaction sees to a new file without a log. Errors call that file `name`.
+   `home` becomes its ws__store_home. */
+ws_status ws__store_copy(ws_store *store, const char *path, const char *name, const char *home,
+                         uint64_t *bytes, ws_error *error);
+
+/* The folder that stored paths start from, as seen from the file's own; NULL if it is that one. */
+const char *ws__store_home(ws_store *store, ws_arena *arena);
 
 #endif

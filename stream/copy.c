@@ -46,15 +46,25 @@ static ws_status check_destination(ws_world *world, const char *path, bool repla
     return kind == WS_PATH_FILE && !replace ? already_there(path, error) : WS_OK;
 }
 
+/* The copy names the same files as the world does, wherever it is put. */
+static const char *home_of_copy(const ws_world *world, const char *path, ws_arena *arena)
+{
+    const char *home =
+        ws__relative_path(ws__real_path(ws__parent_path(path, arena), arena), world->folder, arena);
+    return strcmp(home, ".") == 0 ? NULL : home;
+}
+
 /* A damaged world must not take the place of the copy that would restore it. */
 static ws_status copy_if_sound(ws_world *world, const char *draft, const char *path, uint64_t *bytes,
-                               ws_error *error)
+                               ws_arena *arena, ws_error *error)
 {
     ws_inspection inspection = {world, .decodes = ws__store_has_noted_damage(world->store),
                                 .skips_cache = true};
     WS_TRY(ws__inspect(&inspection, error));
     WS_TRY(ws__inspection_verdict(&inspection, error));
-    return ws__store_copy(world->store, draft, path, bytes, error);
+    const char *home = home_of_copy(world, path, arena);
+    return arena->failed ? WS_OUT_OF_MEMORY(error)
+                         : ws__store_copy(world->store, draft, path, home, bytes, error);
 }
 
 static ws_status rename_draft(const char *draft, const char *path, ws_arena *arena, ws_error *error)
@@ -84,7 +94,7 @@ static ws_status copy_by_draft(ws_world *world, const char *draft, const char *p
 {
     if (!world->has_snapshot)
         ws__store_begin_read(world->store);
-    ws_status status = copy_if_sound(world, draft, path, bytes, error);
+    ws_status status = copy_if_sound(world, draft, path, bytes, arena, error);
     if (!world->has_snapshot)
         ws__store_rollback(world->store);
     WS_TRY(status);

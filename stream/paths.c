@@ -37,8 +37,7 @@ static const char *join(const char *folder, const char *name, ws_arena *arena)
     return ws__or_empty(ws__arena_format(arena, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, name));
 }
 
-/* Both are absolute, with no "." or ".." in them. */
-static const char *relative(const char *folder, const char *target, ws_arena *arena)
+const char *ws__relative_path(const char *folder, const char *target, ws_arena *arena)
 {
     const char *from = join(folder, "", arena), *to = join(target, "", arena);
     size_t shared = 0;
@@ -55,10 +54,10 @@ static const char *relative(const char *folder, const char *target, ws_arena *ar
 const char *ws__path_from(const char *folder, const char *path, ws_arena *arena)
 {
     if (ws__path_kind(path) == WS_PATH_FOLDER)
-        return relative(folder, ws__real_path(path, arena), arena);
+        return ws__relative_path(folder, ws__real_path(path, arena), arena);
     const char *slash = strrchr(path, '/');
     const char *parent = ws__real_path(ws__parent_path(path, arena), arena);
-    return relative(folder, join(parent, slash ? slash + 1 : path, arena), arena);
+    return ws__relative_path(folder, join(parent, slash ? slash + 1 : path, arena), arena);
 }
 
 static bool leads_up(const char *path)
@@ -66,15 +65,20 @@ static bool leads_up(const char *path)
     return strncmp(path, "../", 3) == 0;
 }
 
-const char *ws__path_from_here(const char *folder, const char *stored, ws_arena *arena)
+const char *ws__whole_path(const char *folder, const char *stored, ws_arena *arena)
 {
     for (; leads_up(stored); stored += 3)
         folder = ws__parent_path(folder, arena);
-    const char *here = ws__real_path(".", arena), *whole = join(folder, stored, arena);
+    return strcmp(stored, "..") == 0 ? ws__parent_path(folder, arena) : join(folder, stored, arena);
+}
+
+const char *ws__path_from_here(const char *folder, const char *stored, ws_arena *arena)
+{
+    const char *here = ws__real_path(".", arena), *whole = ws__whole_path(folder, stored, arena);
     /* A path that has to climb all the way to the root reads better from there. */
     size_t top = strcspn(here + 1, "/") + 1;
     bool share_a_folder = top == 1 || (strncmp(here, whole, top) == 0 && whole[top] == '/');
-    return share_a_folder ? relative(here, whole, arena) : whole;
+    return share_a_folder ? ws__relative_path(here, whole, arena) : whole;
 }
 
 bool ws__is_generated_path(const char *stored)

@@ -1,4 +1,4 @@
-/* A world knows its sources by paths relative to its own folder, so that a project can move. */
+/* A world knows its sources by paths relative to its home folder, so that a project can move. */
 #ifndef WS_PATHS_H
 #define WS_PATHS_H
 
@@ -21,6 +21,11 @@ ws_path_kind ws__path_kind(const char *path);
 /* Absolute and without links; the path as it is if it does not exist. */
 const char *ws__real_path(const char *path, ws_arena *arena);
 const char *ws__parent_path(const char *path, ws_arena *arena);
+
+/* `target` as seen from `folder`, and the reverse. `folder` and `target` are absolute, without "." or "..".
+ */
+const char *ws__relative_path(const char *folder, const char *target, ws_arena *arena);
+const char *ws__whole_path(const char *folder, const char *stored, ws_arena *arena);
 
 /* A path that opens from the working directory, as seen from `folder`, which is a real path. A file that is
    a link keeps its own name. */

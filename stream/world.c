@@ -55,6 +55,17 @@ static ws_status make_temporary_path(ws_world *world, const char **path, ws_erro
     return world->arena.failed ? WS_OUT_OF_MEMORY(error) : WS_OK;
 }
 
+/* A damaged world still opens, so that it can be verified. */
+static ws_status find_home(ws_world *world, ws_error *error)
+{
+    const char *home = ws__store_home(world->store, &world->arena);
+    if (home)
+        world->folder = ws__whole_path(world->folder, home, &world->arena);
+    if (ws__store_check(world->store, NULL) == WS_DAMAGED)
+        ws__store_forget_failure(world->store);
+    return ws__store_check(world->store, error);
+}
+
 static ws_status open_store(ws_world *world, const char *path, ws_open_mode mode, ws_error *error)
 {
     if (!path && mode == WS_OPEN_CREATE) {
@@ -77,6 +88,7 @@ static ws_status open_store(ws_world *world, const char *path, ws_open_mode mode
                                                   : WS_STORE_CREATE,
                           &world->store, error));
     world->folder = ws__parent_path(ws__real_path(path, &world->arena), &world->arena);
+    WS_TRY(find_home(world, error));
     return world->arena.failed ? WS_OUT_OF_MEMORY(error) : WS_OK;
 }
 

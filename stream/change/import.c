@@ -3,6 +3,7 @@
 #include "stream/change/cell_writer.h"
 #include "stream/change/change.h"
 #include "stream/paths.h"
+#include "stream/verify/verify.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct importer {
     ws_work work;
     ws_arena arena;
 
+    bool was_sound; /* the world's rules, markers, links and rows of maps */
     ws_setup before;
     ws_settings settings;
     WS_LIST(const char *) folders; /* among the sources, as stored paths */
@@ -168,6 +170,16 @@ static fate fate_of(const importer *in, const ws_map_setup *maps, size_t count, 
     return in_folder && !in->options->format ? PASSED_OVER : UNTOUCHED;
 }
 
+/* Nothing says which row is damaged, and the commit would seal as sound any that the import has not replaced.
+ */
+static ws_status refuse_to_keep(const importer *in, const char *what, ws_error *error)
+{
+    return WS_FAIL(error, WS_DAMAGED,
+                   "%s: the stored rules, markers, links or list of maps are damaged; import all the world's "
+                   "sources and rules at once (%s too), or import into a new world",
+                   ws__store_path(in->world->store), what);
+}
+
 static ws_status settle_former_map(importer *in, const ws_stored_map *map, fate was, const char *path,
                                    ws_error *error)
 {
@@ -190,6 +202,8 @@ static ws_status settle_former_map(importer *in, const ws_stored_map *map, fate 
                        "%s: gave the map \"%s\", but is now passed over as no map; mend it, or move it out "
                        "of the folder to drop the map",
                        path, id);
+    if (!in->was_sound)
+        return refuse_to_keep(in, path, error);
     if (in->settings.cell_side != in->before.settings.cell_side)
         return WS_FAIL(error, WS_BAD_INPUT,
                        "the world has cells of side %u; to change that, import all its sources at once (%s "
@@ -232,12 +246,15 @@ static const char *rules_among_sources(importer *in)
 static ws_status prepare(importer *in, ws_error *error)
 {
     ws_store *store = in->world->store;
+    WS_TRY(ws__verify_inputs(in->world, &in->was_sound, error));
     ws__change_begin(in->world);
     in->writer.distrusts = ws__store_has_noted_damage(store);
     const char *rules_path = in->options->rules_path ? in->options->rules_path : rules_among_sources(in);
     if (rules_path)
         WS_TRY(ws__change_rules(in->world, rules_path, NULL, error));
     WS_TRY(ws__setup_load_maps(store, &in->before, error));
+    if (!in->was_sound && !rules_path && in->before.settings.rules_json)
+        return refuse_to_keep(in, "--rules", error);
     in->settings = in->before.settings;
     ws__lift_edits(in->world, in->settings.cell_side);
     if (in->options->cell_side && in->options->cell_side != in->settings.cell_side) {

@@ -69,6 +69,8 @@ static ws_status collect_all(collector *c, bool skips_waived, ws_error *error)
     c->near = c->path;
     for (uint32_t i = 0; i < snapshot->setup.map_count; i++) {
         turn_to_map(c, snapshot->maps[i].result.figures.id);
+        if (c->map)
+            c->map->scanned = true;
         ws__walk_flaws(snapshot, &snapshot->maps[i],
                        &(ws_flaw_walk){collect_flaw, enter_node, leave_node, c});
     }

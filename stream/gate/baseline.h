@@ -31,6 +31,7 @@ typedef struct ws_entries {
 
 typedef struct ws_baseline_map {
     const char *id;
+    bool scanned; /* the world had it: a marker or link may name one that it lacked */
     ws_entries kinds[WS_KIND_LIMIT];
 } ws_baseline_map;
 

@@ -102,31 +102,6 @@ static const char *expected(const file_reader *file, const char *wanted)
     return NULL;
 }
 
-static const char *read_map_and_kind(file_reader *file, const char *line)
-{
-    const char *id = NULL, *at = skip(read_name(file, line, &id), ' ');
-    if (!at && *line && strchr("<=>|", *line))
-        return expected(file, "a finding, but this looks like the mark of a merge conflict");
-    if (!at)
-        return expected(file, "the map's id in quotes, then the kind");
-    char word[32] = "";
-    size_t length = strcspn(at, " \n");
-    memcpy(word, at, WS_MIN(length, sizeof word - 1));
-    if (!ws__kind_named(word, &file->kind)) {
-        ws__error_set(
-            file->error, WS_BAD_INPUT,
-            "%s is no kind of finding that this worldscan knows; mend the line, or install a newer one",
-            WS_QUOTE(word));
-        return NULL;
-    }
-    ws_baseline_map *map = ws__baseline_add_map(file->baseline, id);
-    file->entries = map ? &map->kinds[file->kind] : NULL;
-    ws__writer_clear(&file->start);
-    ws__put_bytes(&file->start, line, (size_t)(at + length - line));
-    file->baseline->arena.failed |= file->start.failed;
-    return file->baseline->arena.failed ? NULL : at + length;
-}
-
 static const char *read_label(file_reader *file, const char *at, ws_entry_label *label)
 {
     *label = (ws_entry_label){0};
@@ -195,6 +170,43 @@ static const char *read_finding(file_reader *file, const char *at)
     return at + 1;
 }
 
+static const char *read_scanned_map(file_reader *file, const char *id, const char *at)
+{
+    ws_baseline_map *map = ws__baseline_add_map(file->baseline, id);
+    if (!map)
+        return NULL;
+    map->scanned = true;
+    at = skip(skip_blanks(at), '\n');
+    return at ? at : expected(file, "the end of the line");
+}
+
+static const char *read_whole_line(file_reader *file, const char *line)
+{
+    const char *id = NULL, *at = skip(read_name(file, line, &id), ' ');
+    if (!at && *line && strchr("<=>|", *line))
+        return expected(file, "a finding, but this looks like the mark of a merge conflict");
+    if (!at)
+        return expected(file, "the map's id in quotes, then the kind");
+    char word[32] = "";
+    size_t length = strcspn(at, " \n");
+    memcpy(word, at, WS_MIN(length, sizeof word - 1));
+    if (strcmp(word, WS_SCANNED_MAP) == 0)
+        return read_scanned_map(file, id, at + length);
+    if (!ws__kind_named(word, &file->kind)) {
+        ws__error_set(
+            file->error, WS_BAD_INPUT,
+            "%s is no kind of finding that this worldscan knows; mend the line, or install a newer one",
+            WS_QUOTE(word));
+        return NULL;
+    }
+    ws_baseline_map *map = ws__baseline_add_map(file->baseline, id);
+    file->entries = map ? &map->kinds[file->kind] : NULL;
+    ws__writer_clear(&file->start);
+    ws__put_bytes(&file->start, line, (size_t)(at + length - line));
+    file->baseline->arena.failed |= file->start.failed;
+    return file->baseline->arena.failed ? NULL : read_finding(file, at + length);
+}
+
 static const char *not_a_baseline(const file_reader *file)
 {
     ws__error_set(file->error, WS_BAD_INPUT,
@@ -229,8 +241,7 @@ static const char *read_line(file_reader *file, const char *at, const char *end)
     at = skip_blanks(at);
     if (*at == '#' || *at == '\n')
         return (const char *)memchr(at, '\n', (size_t)(end - at)) + 1;
-    at = read_map_and_kind(file, at);
-    return at ? read_finding(file, at) : NULL;
+    return read_whole_line(file, at);
 }
 
 /* `end` follows a line's end. */

@@ -112,6 +112,10 @@ static ws_status write_map(file_writer *file, const ws_baseline_map *map, ws_err
     for (ws_kind kind = 0; ws_kind_name(kind); kind++)
         kinds[count++] = kind;
     ws__sort(kinds, count, sizeof *kinds, by_kind_name);
+    if (map->scanned) {
+        put_name(&file->text, map->id);
+        put_text(&file->text, " " WS_SCANNED_MAP "\n");
+    }
     for (const ws_kind *kind = kinds; kind < kinds + count; kind++) {
         for (size_t i = 0; i < map->kinds[*kind].count; i++) {
             put_entry(&file->text, map->id, *kind, &map->kinds[*kind].items[i]);

@@ -164,8 +164,10 @@ static bool match_kind(trial *t, const ws_baseline_map *accepted, ws_kind kind, 
 {
     ws_judgement *judgement = t->judgement;
     const ws_judged_map *map = ws__judged_map(judgement, accepted->id);
-    if (ws__is_off(map->severities, kind)) /* what was not looked for is not fixed */
+    if (ws__is_off(map->severities, kind)) { /* what was not looked for is not fixed */
+        judgement->gate.switched_off += accepted->kinds[kind].count;
         return true;
+    }
     ws_entry_list before = list_of(&accepted->kinds[kind], t->matched, scratch),
                   now = list_of(strangers, NULL, scratch);
     const uint64_t *former = ws__overlapping_tiles(&now, &before, scratch);
@@ -209,6 +211,18 @@ static bool match_by_bounds(trial *t)
 
 /* ---- The whole ---- */
 
+static void list_missing_maps(ws_judgement *judgement)
+{
+    WS_LIST(const char *) missing = {0};
+    for (size_t i = 0; judgement->baseline && i < judgement->baseline->maps.count; i++) {
+        const ws_baseline_map *map = judgement->baseline->maps.items[i];
+        if (map->scanned && !ws__setup_map(judgement->setup, map->id))
+            (void)WS_PUSH(&judgement->arena, &missing, map->id);
+    }
+    judgement->gate.missing_map_count = missing.count;
+    judgement->gate.missing_maps = missing.items;
+}
+
 static ws_status prepare(trial *t, const ws_gate_options *options, ws_error *error)
 {
     ws_judgement *judgement = t->judgement;
@@ -249,6 +263,7 @@ static ws_status judge(trial *t, const ws_gate_options *options, ws_error *error
         count_all_as_new(t);
     else
         match_by_id(t);
+    list_missing_maps(t->judgement);
     bool sound = !options->baseline || match_by_bounds(t);
     return sound && !t->judgement->arena.failed ? WS_OK : WS_OUT_OF_MEMORY(error);
 }

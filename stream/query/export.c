@@ -307,7 +307,11 @@ ws_status ws_snapshot_export_kit(ws_snapshot *snapshot, const ws_map *map, const
                     .map = entry->setup,
                     .legend = {.store = store, .model = &entry->setup->model, .arena = &job.arena},
                     .reader.store = store};
-    ws_status status = export_kit(&job, box, output, context, error);
+    ws_waiver_set waivers = {0};
+    ws_status status = ws__load_waivers(snapshot, NULL, &job.arena, &waivers, error);
+    job.part.waivers = ws__waivers_on_map(&waivers, &snapshot->setup, job.map->stored->header.id, &job.arena);
+    if (status == WS_OK)
+        status = job.arena.failed ? WS_OUT_OF_MEMORY(error) : export_kit(&job, box, output, context, error);
     if (status == WS_OK) {
         warn_of_derived_modules(&job, &snapshot->world->observer);
         ws__export_warn_of_places(&snapshot->world->observer, &job.part);

@@ -4,6 +4,7 @@
 
 #include "partition/base/table.h"
 #include "partition/text/json_out.h"
+#include "stream/gate/cover.h"
 #include "stream/setup.h"
 
 /* A module of the exported kit. */
@@ -52,6 +53,7 @@ typedef struct ws_export_part {
     bool whole;  /* the box holds all of the map */
     ws_box area; /* the rectangle of the scene */
     ws_places places;
+    ws_waiver_set waivers; /* that hold on the map */
 } ws_export_part;
 
 /* These write members of the kit file's outermost object. */

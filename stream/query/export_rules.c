@@ -92,6 +92,31 @@ static void put_severities(ws_json_out *out, ws_severities severities)
     ws__out_close(out, '}');
 }
 
+/* Each names the map, so that it reaches no further if the export is used as rules. */
+static void put_waivers(ws_json_out *out, const ws_export_part *part)
+{
+    if (!part->waivers.count)
+        return;
+    ws__out_line(out);
+    ws__out_open(out, "waivers", '[');
+    for (size_t i = 0; i < part->waivers.count; i++) {
+        const ws_waiver_rule *rule = &part->waivers.items[i]->rule;
+        ws_box box = rule->box;
+        ws__out_line(out);
+        ws__out_open(out, NULL, '{');
+        ws__out_text(out, "kind", rule->has_kind ? ws_kind_name(rule->kind) : NULL);
+        ws__out_text(out, "map", part->map);
+        if (rule->has_box)
+            ws__out_integers(out, "box", (int32_t[]){box.x0, box.y0, box.x1, box.y1}, 4);
+        ws__out_text(out, "marker", rule->marker);
+        ws__out_text(out, "reason", rule->reason);
+        ws__out_text(out, "expires", rule->expires);
+        ws__out_close(out, '}');
+    }
+    ws__out_line(out);
+    ws__out_close(out, ']');
+}
+
 /* A grid that the scene does not match would make the file an error. */
 static void put_grid(ws_json_out *out, const ws_rules *rules, ws_box area)
 {
@@ -115,5 +140,6 @@ void ws__export_rules(ws_json_out *out, const ws_export_legend *legend, const ws
     put_camera(out, &rules->camera);
     put_agent(out, &rules->agent);
     put_severities(out, rules->severities);
+    put_waivers(out, part);
     put_grid(out, rules, part->area);
 }

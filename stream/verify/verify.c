@@ -59,6 +59,34 @@ static ws_status start_afresh(ws_world *world, ws_error *error)
     return status;
 }
 
+ws_status ws__verify_inputs(ws_world *world, bool *sound, ws_error *error)
+{
+    ws_store *store = world->store;
+    ws_inspection inspection = {world, .skips_cache = true, .worker.store = store};
+    ws__store_begin_read(store);
+    if (!ws__store_is_blank(store) && ws__store_has_cache(store)) {
+        inspection.state = ws__store_state(store);
+        ws__inspect_inputs(&inspection);
+    }
+    ws_status status = ws__store_check(store, error);
+    ws__store_rollback(store);
+    ws__worker_free(&inspection.worker);
+    *sound = !inspection.lasting;
+    return status;
+}
+
+/* Far quicker than ws__verify_inputs, and enough for a scan, which reads markers and links from their pack.
+ */
+static bool has_same_packed_inputs(ws_store *store, uint64_t inputs_hash)
+{
+    ws_setup setup = {0};
+    ws_blob pack = ws__store_place_pack(store, &setup.arena);
+    bool same = ws__setup_load_maps(store, &setup, NULL) == WS_OK &&
+                ws__hash_inputs(&setup, ws__hash(0, pack.bytes, pack.size)) == inputs_hash;
+    ws__setup_free(&setup);
+    return same && ws__store_is_sealed(store, WS_SEAL_MAPS);
+}
+
 static bool is_small(ws_store *store)
 {
     return ws__store_file_bytes(store) <= SMALL_WORLD_BYTES &&
@@ -69,8 +97,12 @@ ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error 
 {
     ws_store *store = world->store;
     ws_cache_state state = ws__store_state(store);
+    bool sound = true;
+    if (suspicion == WS_REVISING || suspicion == WS_THOROUGH)
+        WS_TRY(ws__verify_inputs(world, &sound, error));
     /* A first scan reads every cell anyway, but would not miss one that is gone. */
-    bool alarmed = suspicion == WS_ALARMED || ws__store_has_noted_damage(store) ||
+    bool alarmed = suspicion == WS_ALARMED || !sound || ws__store_has_noted_damage(store) ||
+                   (state.inputs_hash && !has_same_packed_inputs(store, state.inputs_hash)) ||
                    (!state.stale && !ws__store_is_sealed(store, WS_SEAL_TOTALS)) ||
                    (!state.scanned && ws__store_count_cells(store) != ws__store_claimed_cells(store));
     bool looks = alarmed || (state.scanned && (suspicion == WS_THOROUGH || is_small(store)));
@@ -89,7 +121,9 @@ ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error 
 
 ws_status ws__verify_for_edit(ws_world *world, ws_error *error)
 {
-    if (!ws__store_has_noted_damage(world->store))
+    bool sound;
+    WS_TRY(ws__verify_inputs(world, &sound, error));
+    if (sound && !ws__store_has_noted_damage(world->store))
         return ws__store_check(world->store, error);
     ws_inspection inspection = {world, .decodes = true, .skips_cache = true};
     WS_TRY(inspect_one_state(&inspection, error));

@@ -8,7 +8,8 @@
 #include "stream/world.h"
 
 typedef enum ws_suspicion {
-    WS_ROUTINE,  /* a small world is checked whole, a large one only for its totals */
+    WS_ROUTINE,  /* a small world is checked whole, a large one only for its rules and totals */
+    WS_REVISING, /* and for its rows of markers and links, which new rules will pack and seal again */
     WS_THOROUGH, /* any world is checked whole */
     WS_ALARMED   /* damage has been met */
 } ws_suspicion;
@@ -16,7 +17,11 @@ typedef enum ws_suspicion {
 /* Needs the writer's lock. Leaves a cache that can be trusted as far as it was checked, or fails. */
 ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error *error);
 
-/* Fails while noted damage awaits an import: an edit would seal damaged rows as sound. */
+/* Whether the rules, markers, links and rows of maps are as the last change left them. Each change seals them
+   anew, so it must ask first, outside its transaction. */
+ws_status ws__verify_inputs(ws_world *world, bool *sound, ws_error *error);
+
+/* Fails if those are damaged, or while noted damage awaits an import. */
 ws_status ws__verify_for_edit(ws_world *world, ws_error *error);
 
 #endif

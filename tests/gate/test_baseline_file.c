@@ -69,6 +69,7 @@ static const struct {
     {HEAD "\"a\\x00\" trap 0,0,0 1", "baseline:2: expected the map's id"},
     {HEAD "\"a\\", "baseline:2: expected the map's id"},
     {HEAD "\"a\" trap 0,0,0 1\n\"a\" traps 0,0,0 1", "baseline:3: \"traps\" is no kind"},
+    {HEAD "\"a\" scanned 0,0,0 1", "baseline:2: expected the end of the line"},
     {HEAD "\"a\" trap 0,0 1", "baseline:2: expected the place"},
     {HEAD "\"a\" trap 0,2147483648,0 1", "baseline:2: expected the place"},
     {HEAD "\"a\" trap 0,0,0 0", "baseline:2: expected the number of tiles"},

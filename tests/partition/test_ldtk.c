@@ -324,7 +324,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("ldtk");
     TCase *tests = sink_case(suite, "ldtk");
-    tcase_set_timeout(tests, 30);
     tcase_add_loop_test(tests, levels_of_one_depth_share_a_plane, 0, 3);
     tcase_add_test(tests, depths_and_linear_levels_are_maps_of_their_own);
     tcase_add_test(tests, the_space_between_levels_costs_nothing);

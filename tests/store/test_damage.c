@@ -161,6 +161,47 @@ START_TEST(a_scan_is_refused_until_an_import_mends_the_content)
 }
 END_TEST
 
+static const char *const damaged_inputs[] = {
+    "DELETE FROM marker WHERE kind = 'exit'",
+    "UPDATE world SET rules = replace(rules, '777', '778')",
+    "UPDATE map SET transform = zeroblob(96) WHERE name = 'room'",
+};
+
+/* Nothing has noticed the damage yet, and the world is too large for a scan to check it all. */
+START_TEST(no_change_seals_damaged_inputs_as_sound)
+{
+    ws_error error;
+    ref_world_free(store_edited_room());
+    write_text("rules.json", "{\"tileW\": 777}");
+    write_text("other.map", "type octile\nheight 1\nwidth 1\nmap\n.\n");
+    ws_world *world = open_world(WORLD, WS_OPEN_WRITE);
+    import_file(world, "kit.json", "rules.json", 4);
+    ws_generate_options large = WS_GENERATE_OPTIONS_INIT;
+    large.side = 260;
+    assert_ok(ws_generate(world, &large, NULL, &error));
+    scan_world(world, NULL);
+    run_sql(WORLD, damaged_inputs[_i]);
+
+    ws_import_options other = WS_IMPORT_OPTIONS_INIT;
+    other.sources = (const char *const[]){"other.map"};
+    other.source_count = 1;
+    ck_assert_int_eq(ws_import(world, &other, NULL, &error), WS_DAMAGED);
+    assert_contains(error.message, "(--rules too)");
+    other.rules_path = "rules.json";
+    ck_assert_int_eq(ws_import(world, &other, NULL, &error), WS_DAMAGED);
+    assert_contains(error.message, "(generated:");
+    ws_edit_options edit = tile_edit("wall", 1, 20);
+    edit.map = "room";
+    ck_assert_int_eq(ws_edit(world, &edit, NULL, &error), WS_DAMAGED);
+    ck_assert_int_eq(ws_undo(world, NULL, &error), WS_DAMAGED);
+    ws_scan_options options = WS_SCAN_OPTIONS_INIT;
+    options.rules_path = _i == 0 ? "rules.json" : NULL; /* a plain scan reads no row of a marker */
+    ck_assert_int_eq(ws_scan(world, &options, NULL, &error), WS_DAMAGED);
+    assert_contains(verify(world).first, "rules|||");
+    ws_world_close(world);
+}
+END_TEST
+
 static void flip_bit_of_blob(const char *table, const char *column, test_random *random)
 {
     sqlite3 *db;
@@ -390,6 +431,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_sound_world_has_all_its_parts_counted);
     tcase_add_loop_test(tests, a_scan_works_damaged_results_out_again, 0, 2 * WS_COUNT_OF(recomputable));
     tcase_add_loop_test(tests, a_scan_is_refused_until_an_import_mends_the_content, 0, WS_COUNT_OF(lasting));
+    tcase_add_loop_test(tests, no_change_seals_damaged_inputs_as_sound, 0, WS_COUNT_OF(damaged_inputs));
     tcase_add_loop_test(tests, a_plain_scan_notices_one_flipped_bit_in_any_blob, 0, WS_COUNT_OF(blobs));
     tcase_add_loop_test(tests, a_large_world_is_mended_when_a_scan_meets_damage, 0, 2);
     tcase_add_loop_test(tests, a_damaged_cell_of_a_large_world_stops_every_scan_once_it_is_known, 0, 4);

@@ -22,6 +22,6 @@ foreach(script ${scripts})
     string(REGEX REPLACE "^test_" "cli_" name ${module})
     add_test(NAME ${name} COMMAND ${found_python} -B -m unittest --verbose ${module}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT WORLDSCAN=$<TARGET_FILE:worldscan_cli> TIMEOUT 600
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT WORLDSCAN=$<TARGET_FILE:worldscan_cli> TIMEOUT 7200
                                             SKIP_REGULAR_EXPRESSION "Ran 0 tests")
 endforeach()

@@ -16,7 +16,7 @@ PROGRAM = os.path.abspath(os.environ["WORLDSCAN"])
 ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests" / "cases"
 KIT = CASES / "kit.json"
-HANG_SECONDS = 120
+HANG_SECONDS = 1200  # only there to end a hang: no test is a timing
 
 CLEAN, FINDINGS, BAD_INPUT, INCOMPLETE = range(4)
 

@@ -78,6 +78,32 @@ class Verdict(GateTest):
         report = json.loads(self.judge("--format", "json", status=CLEAN))
         self.assertTrue(report["fixedFindings"][0]["mapMissing"])
 
+    def test_what_was_not_scanned_is_named_and_can_stop_the_gate(self):
+        stray = {"id": "coin", "kind": "item", "map": "nowhere", "at": [1, 1]}
+        self.accept(pocket_scene("a"), room("clean", ".."), markers=[stray])
+        gate = ["audit", "k.json", "--baseline", "accepted"]
+        self.assertEqual(self.run_program(*gate, "--whole-baseline").stderr, "")
+        for kit, words in ((kit_of(pocket_scene("a")), "lacks 1 map of the baseline: clean"),
+                           (kit_of(pocket_scene("a"), room("clean", ".."), severity={"unreachable": "off"}),
+                            "turned off the kind of 1 finding")):
+            self.write("k.json", kit)
+            for name in ("text", "markdown"):
+                self.assertIn(words, self.run_program(*gate, "--format", name).stdout)
+            self.assertIn(words, self.run_program(*gate, "--format", "junit").stderr)
+            self.assert_refused([*gate, "--whole-baseline"], words, "worldscan baseline", status=INCOMPLETE)
+        self.assert_refused(["audit", "k.json", "--whole-baseline"], "needs --baseline")
+
+    def test_an_export_keeps_the_waivers_of_its_map(self):
+        waivers = [{"kind": "unreachable", "map": "a*", "box": [0, 0, 4, 0], "reason": "roof"},
+                   {"marker": "coin", "reason": "act 2", "expires": "2020-05-01"},
+                   {"map": "b", "reason": "unfinished"}]
+        self.accept(room("a", "...#.#."), pocket_scene("b"), waivers=waivers)
+        self.run_program("export", "w.wsdb", "--map", "a", "--out", "a.json")
+        self.assertEqual(json.loads(self.read("a.json"))["waivers"],
+                         [{**waiver, "map": "a"} for waiver in waivers[:2]])
+        self.assertEqual(standings(self.run_json("audit", "a.json", status=FINDINGS)["findings"]),
+                         [("a", "new"), ("a", "waived")])
+
     def test_warnings_and_waivers_pass_without_a_baseline(self):
         scene = pocket_scene("a")
         self.write("k.json", kit_of(scene, severity={"unreachable": "warning"}))

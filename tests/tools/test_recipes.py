@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import yaml
 
-from harness import BAD_INPUT, CLEAN, FINDINGS, HANG_SECONDS, PROGRAM, ROOT, ProgramTest
+from harness import BAD_INPUT, CLEAN, FINDINGS, HANG_SECONDS, INCOMPLETE, PROGRAM, ROOT, ProgramTest
 
 SECTIONS = re.split(r"^## ", (ROOT / "docs" / "ci.md").read_text(encoding="utf-8"), flags=re.MULTILINE)
 
@@ -57,6 +57,11 @@ class Recipes(ProgramTest):
         suites = ElementTree.fromstring(self.read(job["artifacts"]["reports"]["junit"]))
         self.assertEqual(suites.get("failures"), "1")
         self.assertLessEqual({*job["artifacts"]["paths"], *job["cache"]["paths"]}, set(self.files()))
+
+    def test_a_map_that_has_vanished_stops_the_job(self):
+        os.rename(self.folder / "maps/town.map", self.folder / "maps/town.bak")
+        self.write("maps/other.map", "type octile\nheight 9\nwidth 9\nmap\n" + ".........\n" * 9)
+        self.assertIn("lacks 1 map of the baseline: town", self.shell(recipe("cron"), INCOMPLETE))
 
     def test_cron(self):
         passed, failed = self.pass_then_fail(recipe("cron"))

@@ -1,5 +1,7 @@
 """verify and copy."""
 
+import json
+
 from harness import FINDINGS, INCOMPLETE, KIT, ProgramTest, damage_cells, without
 
 
@@ -47,6 +49,18 @@ class Copy(ProgramTest):
         self.assertEqual([name for name in self.files() if name.startswith("c.")], ["c.wsdb"])
         self.assertEqual(self.run_json("query", "c.wsdb"), self.run_json("query", "w.wsdb"))
         self.assertEqual(self.run_json("scan", "c.wsdb", status=FINDINGS)["work"]["cellsDecoded"], 0)
+
+    def test_in_any_folder_it_names_the_same_sources(self):
+        (self.folder / "kept" / "old").mkdir(parents=True)
+        findings, former = self.run_json("query", "w.wsdb"), "w.wsdb"
+        self.assertIn('"k.json"', json.dumps(findings))
+        for copy in ("kept/old/a.wsdb", "kept/b.wsdb", "c.wsdb"):
+            self.run_program("copy", former, copy)
+            self.assertEqual(self.run_json("query", copy), findings)
+            self.run_program("verify", copy)
+            again = self.run_program("audit", "k.json", "--db", copy, "--format", "json", status=FINDINGS)
+            self.assertEqual((again.stderr, json.loads(again.stdout)["work"]["cellsDecoded"]), ("", 0))
+            former = copy
 
     def test_what_it_will_not_replace(self):
         self.run_program("copy", "w.wsdb", "c.wsdb")

@@ -1,6 +1,7 @@
 #include "tools/cli/outputs.h"
 #include "tools/report/failure.h"
 #include "tools/report/prose.h"
+#include "tools/report/verdict.h"
 
 static ws_status scan(session *current, const char *new_rules)
 {
@@ -18,6 +19,21 @@ static ws_status scan(session *current, const char *new_rules)
     return status;
 }
 
+/* On standard error too, since not every format has a place for it. */
+static ws_status check_gaps(session *current)
+{
+    for (gap_kind kind = 0; kind < GAP_COUNT; kind++) {
+        gap_text gap = verdict_gap(&current->report, kind);
+        if (*gap.text && current->args.whole_baseline)
+            return fail(&current->error, WS_NOT_SCANNED,
+                        "%s: %s; if that is meant, write the baseline again with `worldscan baseline`",
+                        current->args.baseline, gap.text);
+        if (*gap.text)
+            session_tell(current, STYLE_WARNING, "warning", gap.text);
+    }
+    return WS_OK;
+}
+
 ws_status scan_and_report(session *current, const char *new_rules)
 {
     ws_status status = outputs_spare_sources(current);
@@ -31,6 +47,8 @@ ws_status scan_and_report(session *current, const char *new_rules)
                     "another process changed the world after the scan; scan it again");
     if (status == WS_OK)
         status = session_judge(current);
+    if (status == WS_OK)
+        status = check_gaps(current);
     if (status != WS_OK)
         return status;
     current->gate_failed = current->report.gate->failing > 0;

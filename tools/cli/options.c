@@ -30,6 +30,8 @@ static const option options[] = {
      INTO(verbose)},
     {"--label", "TEXT", GROUP_SCANNING, "name this scan in the history, such as by its commit", read_text,
      INTO(label)},
+    {"--whole-baseline", NULL, GROUP_SCANNING, "exit 3 if a map or kind of the baseline was not scanned",
+     read_flag, INTO(whole_baseline)},
     {"--report", "FORMAT=FILE", GROUP_SCANNING, "also write this report; may be repeated", read_report,
      .repeats = true},
     {"--watch", NULL, GROUP_WATCHING, "audit again on each save, and print what has changed", read_flag,

@@ -61,21 +61,17 @@ typedef struct arguments {
     const char *generator;
     number_value size, seed;
 
-    bool full, verbose, watch;
     number_value threads;
     const char *label, *baseline, *today;
 
     const char *map;
     coordinates_value at, box, near, radius;
     uint32_t kinds, standings;
-    bool cells, tiles, source_units;
-    bool explain;
     number_value limit;
 
     const char *route;
     number_value range, margin, cache, block;
     coordinates_value cone; /* its range and degrees; 0 where not given */
-    bool realtime;
 
     const char *module;
     coordinates_value sphere, fill;
@@ -84,11 +80,14 @@ typedef struct arguments {
 
     const report_format *format;
     const char *out;
-    bool force;
     report_request reports[MOST_REPORTS];
     size_t report_count;
     colour_mode colour;
-    bool help, version;
+
+    /* The flags are together, so that they need no padding. */
+    bool full, verbose, watch, whole_baseline;
+    bool cells, tiles, source_units, explain;
+    bool realtime, force, help, version;
 } arguments;
 
 typedef struct option option;

@@ -98,6 +98,8 @@ ws_observer session_observer(session *current)
 ws_status session_open_world(session *current, const char *path, ws_open_mode mode)
 {
     current->report.world_path = path;
+    if (current->args.whole_baseline && !current->args.baseline)
+        return fail(&current->error, WS_BAD_INPUT, "--whole-baseline needs --baseline FILE");
     ws_status status = outputs_check(current);
     if (status == WS_OK && current->args.baseline)
         status = ws_baseline_open(current->args.baseline, &current->baseline, &current->error);

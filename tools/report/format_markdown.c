@@ -145,6 +145,14 @@ static void put_heading(const report *run)
     sink_put(out, report_has_standings(run) ? ". The gate counts " : "");
     sink_put(out, verdict_tally(run).text);
     sink_put(out, ".\n");
+    for (gap_kind kind = 0; run->subject != SUBJECT_DIFF && kind < GAP_COUNT; kind++) {
+        gap_text gap = verdict_gap(run, kind);
+        if (!*gap.text)
+            continue;
+        sink_put(out, "\n**Not scanned.** ");
+        markdown_text(out, gap.text, sizeof gap.text);
+        sink_put(out, ".\n");
+    }
     if (info->starts_from_largest)
         sink_put(out, "\nThere is no entrance, so the start is each map's largest region.\n");
 }

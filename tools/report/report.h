@@ -84,18 +84,18 @@ typedef struct report {
     bool imported; /* `work` has the figures of an import */
     bool rules_given;
     bool verbose;
+    bool limit_chosen; /* query.limit is the user's, not the default */
+    edit_action edit_action;
     double seconds;
 
     report_subject subject;
     report_items items;
     ws_query query;
-    bool limit_chosen;       /* query.limit is the user's, not the default */
     const ws_map *point_map; /* with a query at one tile, which is query.box; else NULL */
 
     /* Each for one subject. */
     stream_outcome stream;
     const struct watch_round *round;
-    edit_action edit_action;
     ws_edit_record edit;
     export_outcome exported;
     saved_file saved;

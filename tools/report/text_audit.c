@@ -31,9 +31,11 @@ static tile_totals add_up_maps(const report *run)
     return totals;
 }
 
-static bool seems_to_lack_links(tile_totals totals)
+/* With a baseline, the world has been set up and accepted as it is. */
+static bool seems_to_lack_links(const report *run, tile_totals totals)
 {
-    return totals.lost_maps > 0 && totals.reachable < totals.walkable / 100 * LITTLE_REACHED;
+    return !run->baseline_path && totals.lost_maps > 0 &&
+           totals.reachable < totals.walkable / 100 * LITTLE_REACHED;
 }
 
 /* Editors' formats leave collision, warps and entrances to each game, so they need rules. */
@@ -77,7 +79,7 @@ static void print_summary(const report *run, tile_totals totals)
                   "No warps were read, so none is checked, and rooms that only a warp leads to count as "
                   "sealed off. "
                   "The rules say which objects are warps: see Next, below.");
-    else if (seems_to_lack_links(totals))
+    else if (seems_to_lack_links(run, totals))
         text_wrap(out, STYLE_WARNING, 0,
                   "That is so little that links are probably missing. Warps that live in scripts can be "
                   "given as a CSV file: see Next, below.");
@@ -227,7 +229,7 @@ ws_status write_text_audit(report *run)
     prose_waivers(run);
     print_maps(run, totals);
     if (shown.worst.map || run->cut || run->gate->failing > 0 || outdates_baseline(run) ||
-        lacks_warp_rules(run) || seems_to_lack_links(totals))
+        lacks_warp_rules(run) || seems_to_lack_links(run, totals))
         suggest_next_steps(run, &shown, totals);
     text_end_line(run->out);
     text_line(run->out, STYLE_DIM, "%s%s.", prose_scan_work(run).text, prose_duration(run).text);

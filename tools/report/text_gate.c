@@ -26,6 +26,9 @@ void prose_verdict(const report *run)
     if (report_has_standings(run))
         text_print(run->out, STYLE_PLAIN, " (%s)", verdict_tally(run).text);
     text_line(run->out, STYLE_PLAIN, ".");
+    for (gap_kind kind = 0; kind < GAP_COUNT; kind++)
+        if (*verdict_gap(run, kind).text)
+            text_line(run->out, STYLE_WARNING, "%s.", verdict_gap(run, kind).text);
 }
 
 static void print_heading(const report *run, finding_tier tier)
