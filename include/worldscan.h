@@ -79,6 +79,23 @@ typedef struct ws_box {
 /* The isometric projection of tile (x, y), in pixels, for tiles of tile_w by tile_h pixels. */
 WS_API void ws_project(int32_t x, int32_t y, int32_t tile_w, int32_t tile_h, int64_t screen[2]);
 
+/* From tiles to the units and axes of a map's source: origin + x * x_axis + y * y_axis + z * z_axis. The
+   origin is the corner of tile (0, 0), and the axes are at right angles. */
+typedef struct ws_transform {
+    double origin[3], x_axis[3], y_axis[3], z_axis[3];
+} ws_transform;
+
+/* Whether the source's units are tiles. */
+WS_API bool ws_transform_is_identity(const ws_transform *transform);
+
+/* The centre of a tile at height at.z or, under the identity, `at` itself. */
+WS_API void ws_to_source(const ws_transform *transform, ws_point at, double source[3]);
+
+/* The tile that holds a place, and its height, rounded up. With a `count` of 2 in place of 3, `source` lacks
+   its upward coordinate, and at->z is INT32_MAX. */
+WS_API ws_status ws_from_source(const ws_transform *transform, const double *source, size_t count,
+                                ws_point *at, ws_error *error);
+
 /* ---- Worlds ---- */
 
 typedef struct ws_world ws_world;
@@ -276,6 +293,8 @@ typedef struct ws_map {
     const char *format;
     ws_box bounds; /* of its tiles */
     uint64_t cell_count;
+    const ws_transform *transform;
+    bool has_heights; /* some tile is other than flat ground at height 0 */
 
     bool scanned; /* false for a map imported since the last scan: the figures below are then 0 */
     uint64_t placements;
@@ -325,10 +344,6 @@ typedef struct ws_map_rules {
 
 WS_API ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_map_rules **rules,
                                    ws_error *error);
-
-/* Turns a place in the units of the map's source into the tile that holds it. */
-WS_API ws_status ws_snapshot_tile_at(ws_snapshot *snapshot, const ws_map *map, double x, double y,
-                                     int32_t tile[2], ws_error *error);
 
 typedef enum ws_place {
     WS_ANYWHERE = 0,
@@ -390,7 +405,7 @@ typedef struct ws_finding {
     ws_kind kind;
     const char *map;
     ws_point at;
-    double source[3]; /* `at` in the source's units */
+    double source[3]; /* `at` as ws_to_source gives it */
     ws_box bounds;
     uint64_t tiles;
     const char *message;

@@ -43,10 +43,7 @@ bool ws__spell_finding(ws_finding_writer *writer, const ws_setup *setup, const w
         .volume = flaw->kind == WS_KIND_CAVITY ? flaw->measure : 0,
         .depth = flaw->kind == WS_KIND_OCCLUSION ? flaw->measure : 0,
         .reuse_permille = flaw->kind == WS_KIND_REUSE ? (uint32_t)flaw->measure : 0};
-    ws_transform to = map ? map->stored->header.transform : WS_IDENTITY;
-    for (int i = 0; i < 3; i++)
-        finding->source[i] =
-            to.origin[i] + flaw->at.x * to.x_axis[i] + flaw->at.y * to.y_axis[i] + flaw->at.z * to.z_axis[i];
+    ws_to_source(map ? &map->stored->header.transform : &WS_IDENTITY, flaw->at, finding->source);
     return !writer->arena.failed && !writer->path_arena.failed;
 }
 

@@ -20,10 +20,6 @@ typedef struct ws_source_header {
     size_t other_file_count;
 } ws_source_header;
 
-/* source = origin + x * x_axis + y * y_axis + z * z_axis */
-typedef struct ws_transform {
-    double origin[3], x_axis[3], y_axis[3], z_axis[3];
-} ws_transform;
 #define WS_IDENTITY ((ws_transform){.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}})
 
 typedef struct ws_map_header {

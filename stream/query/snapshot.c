@@ -2,8 +2,6 @@
 
 #include "stream/gate/judgement.h"
 
-#include <math.h>
-
 static void load_entry(ws_snapshot *snapshot, uint32_t index)
 {
     ws_snapshot_entry *entry = &snapshot->maps[index];
@@ -16,6 +14,8 @@ static void load_entry(ws_snapshot *snapshot, uint32_t index)
                                      .format = stored->source->format,
                                      .bounds = stored->extent.bounds,
                                      .cell_count = stored->extent.cell_count,
+                                     .transform = &stored->header.transform,
+                                     .has_heights = stored->extent.has_floors,
                                      .exit_reached = WS_UNKNOWN};
     if (snapshot->info.scanned)
         ws__store_map_result(snapshot->world->store, stored->id, &entry->result);
@@ -140,30 +140,6 @@ ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_m
                                   .project_json = own->project_json,
                                   .spec_version_json = own->spec_version_json};
     *rules = &entry->rules;
-    return WS_OK;
-}
-
-/* How far along an axis of the ground plane a source's (x, y) lies. The axes are at right angles. */
-static double along_axis(const ws_transform *transform, const double axis[3], double x, double y)
-{
-    /* The source's two ground coordinates are those that its z axis leaves alone. */
-    int first = transform->z_axis[0] != 0 ? 1 : 0, second = transform->z_axis[2] != 0 ? 1 : 2;
-    double length = axis[first] * axis[first] + axis[second] * axis[second];
-    return ((x - transform->origin[first]) * axis[first] + (y - transform->origin[second]) * axis[second]) /
-           length;
-}
-
-ws_status ws_snapshot_tile_at(ws_snapshot *snapshot, const ws_map *map, double x, double y, int32_t tile[2],
-                              ws_error *error)
-{
-    const ws_transform *transform = &ws__entry_of(snapshot, map)->setup->stored->header.transform;
-    double places[2] = {floor(along_axis(transform, transform->x_axis, x, y)),
-                        floor(along_axis(transform, transform->y_axis, x, y))};
-    for (int i = 0; i < 2; i++) {
-        if (!(places[i] >= INT32_MIN && places[i] <= INT32_MAX))
-            return WS_FAIL(error, WS_BAD_INPUT, "the place lies outside the range of tile coordinates");
-        tile[i] = (int32_t)places[i];
-    }
     return WS_OK;
 }
 

@@ -28,7 +28,7 @@ class Init(ProgramTest):
         audit = subprocess.run(["bash", "-c", text.split("Next\n")[1]], cwd=self.folder, capture_output=True,
                                encoding="utf-8")
         self.assertEqual(audit.returncode, FINDINGS, audit.stderr)
-        self.assertIn("unreachable at 3,0 (x 48, y 0)  my maps/room.tmx", audit.stdout)
+        self.assertIn("unreachable at 3,0 (source 56,8)  my maps/room.tmx", audit.stdout)
 
     def test_an_existing_file_is_replaced_only_with_force(self):
         self.write("rules.json", "mine")

@@ -45,7 +45,7 @@ class OwnProjects(ProgramTest):
     def test_a_finding_gives_the_pixels_of_the_world(self):
         rooms = project(level("A", [".."], entity("Player", 0, 0), x=-27, y=5), level("B", [".#."], x=5, y=5))
         [pocket] = self.audit(self.write("a.ldtk", rooms))["findings"]
-        self.assertEqual((pocket["map"], pocket["at"], pocket["source"]), ("World", [2, 0, 0], [37, 5, 0]))
+        self.assertEqual((pocket["map"], pocket["at"], pocket["source"]), ("World", [2, 0, 0], [45, 13, 0]))
 
     def test_a_door_opens_only_with_a_key_before_it(self):
         rules = {"markers": {"type": "Key", "grantsFrom": "colour", "reach": 0},

@@ -41,7 +41,7 @@ class SmallMaps(ProgramTest):
         rules = self.write_rules(tiled={"warps": WARPS})
         link = self.run_json("audit", "game", "--rules", rules, status=FINDINGS)["findings"][0]
         self.assertEqual([link[key] for key in ("reason", "name", "file", "line", "source")],
-                         ["blockedLanding", "stairs", "game/a.tmx", 6, [32, 0, 0]])
+                         ["blockedLanding", "stairs", "game/a.tmx", 6, [40, 4, 0]])
 
     def test_a_rule_needs_a_match_in_only_one_source(self):
         self.write("a.tmx", room("00"))

@@ -74,7 +74,7 @@ class WrongUsage(ProgramTest):
             ("generate --db w --kind swamp", "terrain"),
             ("query w --format kit", "jsonl or csv"),
             ("query w --at 1", "X,Y"),
-            ("query w --at 1,2,3", "X,Y"),
+            ("query w --at 1,2,3,4", "X,Y"),
             ("query w --at nan,2", "X,Y"),
             ("query w --box 1,2,3,", "X0,Y0,X1,Y1"),
             ("query w --at 1.5,2", "--source-units"),

@@ -61,33 +61,42 @@ static ws_status choose_map(session *current, const ws_map **map)
     return session_find_map(current, args->map, map);
 }
 
-static ws_status choose_box(session *current, const ws_map *map, const double *corner, const double *opposite)
+static ws_status choose_box(session *current, const ws_map *map)
 {
-    int32_t a[2], b[2];
-    ws_status status = session_find_tile(current, map, corner, a);
+    const coordinates_value *box = &current->args.box;
+    size_t count = box->count / 2;
+    ws_point a, b;
+    ws_status status = session_find_tile(current, map, box->values, count, &a);
     if (status == WS_OK)
-        status = session_find_tile(current, map, opposite, b);
+        status = session_find_tile(current, map, box->values + count, count, &b);
     if (status != WS_OK)
         return status;
     current->report.query.place = WS_IN_BOX;
-    current->report.query.box = box_between((double[]){a[0], a[1]}, (double[]){b[0], b[1]});
+    current->report.query.box = box_between((double[]){a.x, a.y}, (double[]){b.x, b.y});
     return WS_OK;
+}
+
+/* Of the shorter side, so that a radius in the source's units leaves nothing out. */
+static double tile_length(const ws_transform *transform)
+{
+    const double *x = transform->x_axis, *y = transform->y_axis;
+    return fmin(hypot(hypot(x[0], x[1]), x[2]), hypot(hypot(y[0], y[1]), y[2]));
 }
 
 static ws_status choose_circle(session *current, const ws_map *map)
 {
+    const arguments *args = &current->args;
     ws_query *query = &current->report.query;
-    const double *centre = current->args.near.values;
-    double radius = current->args.radius.values[0];
-    ws_status status = session_find_tile(current, map, centre, query->centre);
-    if (status == WS_OK && current->args.source_units) {
-        int32_t rim[2] = {0};
-        status = session_find_tile(current, map, (double[]){centre[0] + radius, centre[1]}, rim);
-        radius = round(hypot((double)rim[0] - query->centre[0], (double)rim[1] - query->centre[1]));
-    }
+    ws_point centre;
+    ws_status status = session_find_tile(current, map, args->near.values, args->near.count, &centre);
+    if (status != WS_OK)
+        return status;
+    double radius = args->radius.values[0] / (args->source_units ? tile_length(map->transform) : 1);
     query->place = WS_IN_RADIUS;
-    query->radius = (uint32_t)fmin(radius, UINT32_MAX);
-    return status;
+    query->centre[0] = centre.x;
+    query->centre[1] = centre.y;
+    query->radius = (uint32_t)fmin(round(radius), UINT32_MAX);
+    return WS_OK;
 }
 
 static ws_status build_query(session *current, const ws_map *map)
@@ -98,12 +107,10 @@ static ws_status build_query(session *current, const ws_map *map)
     run->query.map = map ? map->id : NULL;
     run->query.kinds = args->kinds;
     run->query.standings = args->standings;
-    if (args->at.text) {
-        run->point_map = map;
-        return choose_box(current, map, args->at.values, args->at.values);
-    }
+    if (args->at.text)
+        return session_choose_point(current, map);
     if (args->box.text)
-        return choose_box(current, map, args->box.values, args->box.values + 2);
+        return choose_box(current, map);
     return args->near.text ? choose_circle(current, map) : WS_OK;
 }
 

@@ -23,7 +23,6 @@ static ws_status run_why(session *current)
 {
     const arguments *args = &current->args;
     report *run = &current->report;
-    int32_t tile[2];
     ws_status status = check_options(args, &current->error);
     if (status == WS_OK)
         status = session_open_world(current, args->operands[0], WS_OPEN_READ);
@@ -32,21 +31,18 @@ static ws_status run_why(session *current)
     if (status == WS_OK)
         status = require_current_results(current);
     if (status == WS_OK)
-        status = session_find_tile(current, run->point_map, args->at.values, tile);
-    if (status != WS_OK)
-        return status;
-    run->query.box = (ws_box){tile[0], tile[1], tile[0], tile[1]};
-    return outputs_write(current);
+        status = session_choose_point(current, run->point_map);
+    return status == WS_OK ? outputs_write(current) : status;
 }
 
 const command why_command = {
     .name = "why",
     .summary = "Show the way to a tile, or what cuts it off or hides it",
-    .usage = "WORLD --at X,Y",
-    .description =
-        "Explains the verdicts on a tile's highest surface: the entrance, links and keys that lead "
-        "there, or what cuts it off; where players fall in, if it is trapped; and the modules "
-        "that hide it. It needs results that are up to date.",
+    .usage = "WORLD --at X,Y[,Z]",
+    .description = "Explains the verdicts on a tile's highest surface, or the highest at or below Z: the "
+                   "entrance, links and keys that lead "
+                   "there, or what cuts it off; where players fall in, if it is trapped; and the modules "
+                   "that hide it. It needs results that are up to date.",
     .examples = {"why world.wsdb --map cellar --at 7,2",
                  "why world.wsdb --map cellar --at 224,64 --source-units --format json"},
     .operand = "a world file",

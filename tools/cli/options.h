@@ -42,7 +42,8 @@ typedef struct number_value {
 /* Real numbers, since --source-units may follow. */
 typedef struct coordinates_value {
     const char *text; /* NULL if not given */
-    double values[4];
+    double values[6];
+    size_t count;
 } coordinates_value;
 
 typedef struct report_request {
@@ -102,7 +103,7 @@ struct option {
     const char *help; /* NULL lists the command's formats */
     option_reader *read;
     size_t field;         /* where in `arguments` a general reader puts the value */
-    uint64_t least, most; /* a number's range; `most` is also how many coordinates there are */
+    uint64_t least, most; /* a number's range, or how many coordinates there are without and with heights */
     bool repeats;
 };
 

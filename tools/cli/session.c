@@ -163,11 +163,44 @@ ws_status session_judge(session *current)
     return ws_snapshot_gate(current->report.snapshot, &options, &current->report.gate, &current->error);
 }
 
-ws_status session_find_tile(session *current, const ws_map *map, const double place[2], int32_t tile[2])
+ws_status session_find_tile(session *current, const ws_map *map, const double *place, size_t count,
+                            ws_point *tile)
 {
     if (current->args.source_units)
-        return ws_snapshot_tile_at(current->report.snapshot, map, place[0], place[1], tile, &current->error);
-    tile[0] = (int32_t)place[0];
-    tile[1] = (int32_t)place[1];
+        return ws_from_source(map->transform, place, count, tile, &current->error);
+    *tile = (ws_point){(int32_t)place[0], (int32_t)place[1], count > 2 ? (int32_t)place[2] : INT32_MAX};
     return WS_OK;
+}
+
+typedef struct storey_search {
+    report *run;
+    int32_t height;
+} storey_search;
+
+/* A place a little under sloping ground still means that ground, so the lowest surface is the fallback. */
+static bool consider_surface(void *context, const ws_surface *surface)
+{
+    const storey_search *search = context;
+    if (!search->run->has_floor || surface->at.z <= search->height)
+        search->run->floor = surface->at.z;
+    search->run->has_floor = true;
+    return true;
+}
+
+ws_status session_choose_point(session *current, const ws_map *map)
+{
+    report *run = &current->report;
+    const coordinates_value *place = &current->args.at;
+    ws_point at;
+    ws_status status = session_find_tile(current, map, place->values, place->count, &at);
+    if (status != WS_OK)
+        return status;
+    run->point_map = map;
+    run->query.place = WS_IN_BOX;
+    run->query.box = (ws_box){at.x, at.y, at.x, at.y};
+    run->floor = INT32_MAX;
+    if (place->count == 2)
+        return WS_OK;
+    return ws_snapshot_surfaces(run->snapshot, map, at.x, at.y, consider_surface, &(storey_search){run, at.z},
+                                &current->error);
 }

@@ -52,8 +52,13 @@ ws_status session_require_current(session *current);
 /* Judges the open snapshot's findings by the baseline and the waivers. */
 ws_status session_judge(session *current);
 
-/* The tile at a place that was typed, in the source's units if --source-units says so. */
-ws_status session_find_tile(session *current, const ws_map *map, const double place[2], int32_t tile[2]);
+/* The tile at a place of 2 or 3 coordinates, which are in the source's units if --source-units says so. Of 2,
+   its z is INT32_MAX. */
+ws_status session_find_tile(session *current, const ws_map *map, const double *place, size_t count,
+                            ws_point *tile);
+
+/* Points the report at --at on `map`: its tile and, if it has a height, the surface that this chooses. */
+ws_status session_choose_point(session *current, const ws_map *map);
 
 /* A line on standard error, such as "worldscan: warning: ...". */
 void session_tell(session *current, text_style style, const char *label, const char *message);

@@ -108,9 +108,14 @@ ws_status read_coordinates(const option *row, const char *text, arguments *args,
 {
     coordinates_value *place = field_of(row, args);
     place->text = text;
-    if (parse_coordinates(text, (size_t)row->most, place->values))
+    place->count = (size_t)row->least;
+    if (row->least && parse_coordinates(text, place->count, place->values))
         return WS_OK;
-    return fail(error, WS_BAD_INPUT, "%s needs %s (%s%s), not '%s'", row->name, row->value_name,
+    place->count = (size_t)row->most;
+    if (parse_coordinates(text, place->count, place->values))
+        return WS_OK;
+    return fail(error, WS_BAD_INPUT, "%s needs %s (%s%s%s), not '%s'", row->name, row->value_name,
+                row->least ? phrase_of("%" PRIu64 " or ", row->least).text : "",
                 counted(row->most, "number").text, row->most > 1 ? " with commas between them" : "", text);
 }
 

@@ -97,11 +97,23 @@ static void add_advice(csv_writer *csv, const ws_advice *given)
     add_count_if(csv, advice->whole_message, advice->whole_tiles);
 }
 
+static void add_barrier(csv_writer *csv, const ws_advice *advice)
+{
+    if (!advice || !advice->barrier.kind) {
+        csv_blanks(csv, 6);
+        return;
+    }
+    csv_text(csv, advice->barrier.kind);
+    add_point(csv, advice->barrier.at);
+    csv_integer(csv, advice->barrier.size);
+    csv_integer(csv, advice->barrier.limit);
+}
+
 static const char finding_titles[] =
     "id,kind,map,x,y,z,sourceX,sourceY,sourceZ,x0,y0,x1,y1,tiles,message,file,line,name,reason,depth,"
     "reusePermille,inReach,heldCount,held,tilesToOpen,openX,openY,openZ,missingKey,entryX,entryY,entryZ,"
     "wholeX,wholeY,wholeZ,wholeX0,wholeY0,wholeX1,wholeY1,wholeTiles,severity,standing,baselineTiles,"
-    "waiverReason";
+    "waiverReason,volume,barrier,barrierX,barrierY,barrierZ,barrierSize,barrierLimit";
 
 static void add_finding(void *context, const ws_finding *finding)
 {
@@ -129,6 +141,8 @@ static void add_finding(void *context, const ws_finding *finding)
     add_count_if(csv, finding->standing == WS_STANDING_WORSENED || finding->standing == WS_STANDING_UNCHANGED,
                  finding->former_tiles);
     csv_text(csv, finding->waiver_reason);
+    add_count_if(csv, finding->kind == WS_KIND_CAVITY, finding->volume);
+    add_barrier(csv, finding->advice);
     end_row(rows);
 }
 
@@ -185,7 +199,7 @@ ws_status write_csv_diff(report *run)
 static const char map_titles[] =
     "id,label,file,format,x0,y0,x1,y1,cellCount,placements,distinctModules,reusePermille,maxOcclusion,"
     "occludedTiles,walkableTiles,reachableTiles,unreachableTiles,trappedTiles,regions,pockets,findings,"
-    "exitReached";
+    "exitReached,cavities,cavityVolume";
 
 static void add_map(sheet *rows, const ws_map *map)
 {
@@ -203,6 +217,8 @@ static void add_map(sheet *rows, const ws_map *map)
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         add_count_if(csv, map->scanned, figures[i]);
     add_answer(csv, map->scanned ? map->exit_reached : WS_UNKNOWN);
+    add_count_if(csv, map->has_cavity_figures, map->cavities);
+    add_count_if(csv, map->has_cavity_figures, map->cavity_volume);
     end_row(rows);
 }
 

@@ -44,7 +44,7 @@ static const part layouts[SUBJECT_COUNT][MOST_PARTS] = {
                       {.list = record_items},
                       {.list = record_fixed, .key = "fixedFindings"},
                       {.members = member_truncated}},
-    [SUBJECT_QUERY] = {{.members = member_point_cell, .applies = is_at_point},
+    [SUBJECT_QUERY] = {{.members = members_of_point, .applies = is_at_point},
                        {.list = record_surfaces, .key = "surfaces", .applies = is_at_point},
                        {.list = record_items},
                        {.members = members_of_list_end}},

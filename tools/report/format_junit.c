@@ -30,7 +30,9 @@ static bool put_finding(void *context, const ws_finding *finding)
     if (run->gate->has_baseline)
         sink_format(run->out, "%s ", ws_standing_name(finding->standing));
     sink_format(run->out, "%s at ", ws_kind_name(finding->kind));
-    xml_text(run->out, prose_point(finding->at).text);
+    const ws_map *map = map_of_finding(run, finding);
+    xml_text(run->out, prose_place(map, finding->at).text);
+    xml_text(run->out, prose_source(map, finding).text);
     sink_put(run->out, " in ");
     xml_text(run->out, finding->map);
     if (finding->standing == WS_STANDING_WORSENED)

@@ -57,14 +57,16 @@ static bool put_finding(void *context, const ws_finding *finding)
                             : "| Kind | Map | At | Tiles | Finding | Source |\n|---|---|---|--:|---|---|\n");
     put_cell(out, ws_kind_name(finding->kind), NAME_BYTES);
     put_cell(out, finding->map, NAME_BYTES);
-    put_cell(out, prose_point(finding->at).text, NAME_BYTES);
+    const ws_map *map = map_of_finding(run, finding);
+    put_cell(out, phrase_of("%s%s", prose_place(map, finding->at).text, prose_source(map, finding).text).text,
+             sizeof(phrase));
     if (finding->standing == WS_STANDING_WORSENED)
         sink_format(out, "| %s, was %s ", grouped(finding->tiles).text, grouped(finding->former_tiles).text);
     else
         put_cell(out, grouped(finding->tiles).text, NAME_BYTES);
     if (fixed) {
         const char *name = finding->name ? finding->name : "";
-        put_cell(out, map_of_finding(run, finding) ? name : "The world lacks this map.", NAME_BYTES);
+        put_cell(out, map ? name : "The world lacks this map.", NAME_BYTES);
         sink_put(out, "|\n");
     } else {
         put_cell(out, finding->message, MESSAGE_BYTES);

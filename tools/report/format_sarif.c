@@ -16,6 +16,7 @@ static const char *rule_summary(ws_kind kind)
         [WS_KIND_TRAP] = "Players can get in, but not out.",
         [WS_KIND_MARKER] = "A marker is misplaced or out of the players' reach.",
         [WS_KIND_LINK] = "A link between places is broken.",
+        [WS_KIND_CAVITY] = "A body of air is sealed in.",
     };
     return summaries[kind] ? summaries[kind] : ws_kind_name(kind);
 }
@@ -160,9 +161,10 @@ static void add_result(void *context, const ws_finding *finding)
     json_string(json, "ruleId", ws_kind_name(finding->kind));
     json_count(json, "ruleIndex", finding->kind);
     json_string(json, "level", ws_severity_name(finding->severity));
-    member_message(
-        json, "message",
-        (const char *[]){finding->map, " at ", prose_point(finding->at).text, ": ", finding->message, NULL});
+    const ws_map *map = map_of_finding(writer->run, finding);
+    member_message(json, "message",
+                   (const char *[]){finding->map, " at ", prose_place(map, finding->at).text,
+                                    prose_source(map, finding).text, ": ", finding->message, NULL});
     member_locations(json, finding->file, finding->line, finding->map);
     member_fingerprints(json, finding);
     if (writer->run->gate->has_baseline)
@@ -171,6 +173,9 @@ static void add_result(void *context, const ws_finding *finding)
         member_suppressions(json, finding);
     json_begin_object(json, "properties", JSON_FLAT);
     member_point(writer, "at", finding->at);
+    member_source(writer, finding);
+    if (finding->kind == WS_KIND_CAVITY)
+        json_count(json, "volume", finding->volume);
     member_bounds(writer, finding->bounds);
     json_count(json, "tiles", finding->tiles);
     json_end_object(json);

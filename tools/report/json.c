@@ -145,6 +145,14 @@ void json_real(json_writer *json, const char *key, double value)
         sink_put(json->out, "null");
 }
 
+void json_reals(json_writer *json, const char *key, const double *values, size_t count)
+{
+    json_begin_array(json, key, JSON_FLAT);
+    for (size_t i = 0; i < count; i++)
+        json_real(json, NULL, values[i]);
+    json_end_array(json);
+}
+
 void json_bool(json_writer *json, const char *key, bool value)
 {
     json_verbatim(json, key, value ? "true" : "false");

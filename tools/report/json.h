@@ -31,6 +31,7 @@ void json_count(json_writer *json, const char *key, uint64_t value);
 void json_integer(json_writer *json, const char *key, int64_t value);
 void json_integers(json_writer *json, const char *key, const int64_t *values, size_t count);
 void json_real(json_writer *json, const char *key, double value);
+void json_reals(json_writer *json, const char *key, const double *values, size_t count);
 void json_bool(json_writer *json, const char *key, bool value);
 void json_null(json_writer *json, const char *key);
 

@@ -32,18 +32,30 @@ static const struct {
     [LOOK_ABSENT] = {" ", STYLE_PLAIN, NULL},
 };
 
-/* Surfaces come lowest first, so the highest has the last word. */
+static look look_of(const ws_surface *surface)
+{
+    if (!surface->walkable)
+        return LOOK_BLOCKED;
+    if (surface->reachable != WS_YES)
+        return surface->reachable == WS_NO ? LOOK_UNREACHABLE : LOOK_UNKNOWN;
+    if (surface->trapped == WS_YES)
+        return LOOK_TRAPPED;
+    return surface->occluded ? LOOK_OCCLUDED : LOOK_REACHABLE;
+}
+
+/* Of a tile's surfaces, the one nearest to the report's floor is drawn. */
+typedef struct sighting {
+    int32_t floor;
+    int64_t distance;
+    look nearest;
+} sighting;
+
 static bool note_look(void *context, const ws_surface *surface)
 {
-    look *seen = context;
-    if (!surface->walkable)
-        *seen = LOOK_BLOCKED;
-    else if (surface->reachable != WS_YES)
-        *seen = surface->reachable == WS_NO ? LOOK_UNREACHABLE : LOOK_UNKNOWN;
-    else if (surface->trapped == WS_YES)
-        *seen = LOOK_TRAPPED;
-    else
-        *seen = surface->occluded ? LOOK_OCCLUDED : LOOK_REACHABLE;
+    sighting *seen = context;
+    int64_t distance = imaxabs((int64_t)surface->at.z - seen->floor);
+    if (distance < seen->distance)
+        *seen = (sighting){seen->floor, distance, look_of(surface)};
     return true;
 }
 
@@ -57,16 +69,16 @@ static ws_status draw_row(const report *run, ws_box frame, int32_t y, unsigned *
     ws_box centre = run->query.box;
     const char *gap = " ";
     for (int64_t x = frame.x0; x <= frame.x1; x++) {
-        look seen = LOOK_ABSENT;
+        sighting seen = {run->floor, INT64_MAX, LOOK_ABSENT};
         ws_status status =
             ws_snapshot_surfaces(run->snapshot, run->point_map, (int32_t)x, y, note_look, &seen, run->error);
         if (status != WS_OK)
             return status;
         bool chosen = x == centre.x0 && y == centre.y0;
         sink_put(run->out, chosen ? "[" : gap);
-        text_put(run->out, looks[seen].style, looks[seen].glyph);
+        text_put(run->out, looks[seen.nearest].style, looks[seen.nearest].glyph);
         gap = chosen ? "]" : " ";
-        *looks_drawn |= 1U << seen;
+        *looks_drawn |= 1U << seen.nearest;
     }
     sink_put(run->out, *gap == ']' ? "]\n" : "\n");
     return WS_OK;

@@ -53,8 +53,26 @@ phrase prose_tile(int32_t x, int32_t y)
 
 phrase prose_point(ws_point at)
 {
+    return prose_place(NULL, at);
+}
+
+phrase prose_place(const ws_map *map, ws_point at)
+{
     phrase tile = prose_tile(at.x, at.y);
-    return at.z == 0 ? tile : phrase_of("%s (height %" PRId32 ")", tile.text, at.z);
+    return at.z != 0 || (map && map->has_heights) ? phrase_of("%s,%" PRId32, tile.text, at.z) : tile;
+}
+
+phrase prose_source(const ws_map *map, const ws_finding *finding)
+{
+    const double *source = finding->source;
+    ws_point at = finding->at;
+    bool in_tiles = map ? ws_transform_is_identity(map->transform)
+                        : source[0] == at.x && source[1] == at.y && source[2] == at.z;
+    if (in_tiles || finding->standing == WS_STANDING_FIXED)
+        return (phrase){""};
+    if (source[2] == 0 && at.z == 0 && (!map || (!map->has_heights && map->transform->z_axis[2] != 0)))
+        return phrase_of(" (source %.12g,%.12g)", source[0] + 0.0, source[1] + 0.0);
+    return phrase_of(" (source %.12g,%.12g,%.12g)", source[0] + 0.0, source[1] + 0.0, source[2] + 0.0);
 }
 
 phrase prose_share(uint64_t part, uint64_t whole)

@@ -36,8 +36,14 @@ bool prose_has_labels(const report *run);
 /* "12,-7", as --at takes it. */
 phrase prose_tile(int32_t x, int32_t y);
 
-/* The same, and " (height 3)" unless that is 0. */
+/* The same, or "12,-7,3" if the height is not 0. */
 phrase prose_point(ws_point at);
+
+/* The same, with any height on a map that has heights. `map` may be NULL. */
+phrase prose_place(const ws_map *map, ws_point at);
+
+/* " (source 176,48)", as --source-units takes it; empty where the source's units are tiles. */
+phrase prose_source(const ws_map *map, const ws_finding *finding);
 
 /* "95.3%", rounded down, so that 100% means all. */
 phrase prose_share(uint64_t part, uint64_t whole);

@@ -36,6 +36,11 @@ void member_point(records *writer, const char *key, ws_point point)
     json_integers(&writer->json, key, (int64_t[]){point.x, point.y, point.z}, 3);
 }
 
+void member_source(records *writer, const ws_finding *finding)
+{
+    json_reals(&writer->json, "source", finding->source, COUNT_OF(finding->source));
+}
+
 void members_of_origin(records *writer, const char *file, uint64_t line)
 {
     if (file)
@@ -67,6 +72,16 @@ static void member_whole_trap(records *writer, const ws_advice *advice)
     json_end_object(&writer->json);
 }
 
+static void member_barrier(records *writer, const ws_barrier *barrier)
+{
+    json_begin_object(&writer->json, "barrier", JSON_FLAT);
+    json_string(&writer->json, "kind", barrier->kind);
+    member_point(writer, "at", barrier->at);
+    json_integer(&writer->json, "size", barrier->size);
+    json_integer(&writer->json, "limit", barrier->limit);
+    json_end_object(&writer->json);
+}
+
 static void member_advice(records *writer, const ws_advice *advice)
 {
     json_writer *json = &writer->json;
@@ -78,6 +93,8 @@ static void member_advice(records *writer, const ws_advice *advice)
     }
     if (advice->missing_key)
         json_string(json, "missingKey", advice->missing_key);
+    if (advice->barrier.kind)
+        member_barrier(writer, &advice->barrier);
     if (advice->has_entry)
         member_point(writer, "entry", advice->entry);
     if (advice->whole_message)
@@ -99,6 +116,8 @@ static void members_of_finding_detail(records *writer, const ws_finding *finding
         json_count(json, "depth", finding->depth);
     if (finding->kind == WS_KIND_REUSE)
         json_count(json, "reusePermille", finding->reuse_permille);
+    if (finding->kind == WS_KIND_CAVITY)
+        json_count(json, "volume", finding->volume);
     if (finding->advice)
         member_advice(writer, finding->advice);
 }
@@ -122,10 +141,7 @@ void members_of_finding(records *writer, const ws_finding *finding)
         members_of_standing(json, finding);
     json_string(json, "map", finding->map);
     member_point(writer, "at", finding->at);
-    json_begin_array(json, "source", JSON_FLAT);
-    for (size_t axis = 0; axis < COUNT_OF(finding->source); axis++)
-        json_real(json, NULL, finding->source[axis]);
-    json_end_array(json);
+    member_source(writer, finding);
     member_bounds(writer, finding->bounds);
     json_count(json, "tiles", finding->tiles);
     json_string(json, "message", finding->message);
@@ -197,12 +213,19 @@ ws_status record_surfaces(records *writer)
                                 record_surface, writer, run->error);
 }
 
-void member_point_cell(records *writer)
+void member_chosen_floor(records *writer)
+{
+    if (writer->run->has_floor)
+        json_integer(&writer->json, "floor", writer->run->floor);
+}
+
+void members_of_point(records *writer)
 {
     uint32_t side = ws_snapshot_info(writer->run->snapshot)->cell_side;
     ws_box point = writer->run->query.box;
     int64_t cell[] = {ws_cell_of(point.x0, side), ws_cell_of(point.y0, side)};
     json_integers(&writer->json, "cell", cell, COUNT_OF(cell));
+    member_chosen_floor(writer);
 }
 
 void member_counts_by_kind(records *writer, const uint64_t counts[WS_KIND_LIMIT])

@@ -42,7 +42,9 @@ void member_counts_by_kind(records *writer, const uint64_t counts[WS_KIND_LIMIT]
 void member_finding_counts(records *writer);
 void members_of_origin(records *writer, const char *file, uint64_t line);
 void members_of_finding(records *writer, const ws_finding *finding);
-void member_point_cell(records *writer);
+void member_source(records *writer, const ws_finding *finding);
+void members_of_point(records *writer);
+void member_chosen_floor(records *writer);
 void member_truncated(records *writer);
 void members_of_measures(records *writer, const ws_map *map);
 void members_of_violations(records *writer);

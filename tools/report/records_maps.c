@@ -53,6 +53,10 @@ void members_of_measures(records *writer, const ws_map *map)
     json_count(json, "trappedTiles", map->trapped_tiles);
     json_count(json, "regions", map->regions);
     json_count(json, "pockets", map->pockets);
+    if (map->has_cavity_figures) {
+        json_count(json, "cavities", map->cavities);
+        json_count(json, "cavityVolume", map->cavity_volume);
+    }
     member_answer(writer, "exitReached", map->exit_reached);
 }
 
@@ -88,6 +92,7 @@ static void member_rules(json_writer *json, const ws_map_rules *rules)
     json_count(json, "minReusePermille", rules->min_reuse_permille);
     json_count(json, "reuseWindow", rules->reuse_window);
     json_count(json, "minPocketTiles", rules->min_pocket_tiles);
+    json_count(json, "minCavityVolume", rules->min_cavity_volume);
     json_integer(json, "tileW", rules->tile_w);
     json_integer(json, "tileH", rules->tile_h);
     json_begin_object(json, "camera", JSON_FLAT);
@@ -98,7 +103,20 @@ static void member_rules(json_writer *json, const ws_map_rules *rules)
     json_end_object(json);
     json_begin_object(json, "agent", JSON_FLAT);
     json_count(json, "neighbours", rules->neighbours);
+    json_integer(json, "stepUp", rules->step_up);
+    json_integer(json, "maxDrop", rules->max_drop);
+    json_integer(json, "height", rules->agent_height);
     json_end_object(json);
+    json_end_object(json);
+}
+
+static void member_transform(json_writer *json, const ws_transform *transform)
+{
+    json_begin_object(json, "transform", JSON_FLAT);
+    json_reals(json, "origin", transform->origin, 3);
+    json_reals(json, "xAxis", transform->x_axis, 3);
+    json_reals(json, "yAxis", transform->y_axis, 3);
+    json_reals(json, "zAxis", transform->z_axis, 3);
     json_end_object(json);
 }
 
@@ -128,6 +146,7 @@ static ws_status record_stored_map(records *writer, const ws_map *map)
     json_string(json, "format", map->format);
     member_bounds(writer, map->bounds);
     json_count(json, "cellCount", map->cell_count);
+    member_transform(json, map->transform);
     member_rules(json, rules);
     status = member_results(writer, map);
     json_end_object(json);

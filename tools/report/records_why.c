@@ -25,7 +25,7 @@ ws_status record_steps(records *writer)
 {
     const report *run = writer->run;
     return ws_snapshot_why(run->snapshot, run->point_map,
-                           (ws_point){run->query.box.x0, run->query.box.y0, INT32_MAX}, record_step, writer,
+                           (ws_point){run->query.box.x0, run->query.box.y0, run->floor}, record_step, writer,
                            run->error);
 }
 
@@ -34,5 +34,6 @@ void members_of_why(records *writer)
     const report *run = writer->run;
     json_string(&writer->json, "map", run->point_map->id);
     json_integers(&writer->json, "at", (int64_t[]){run->query.box.x0, run->query.box.y0}, 2);
+    member_chosen_floor(writer);
     json_bool(&writer->json, "startsFromLargest", ws_snapshot_info(run->snapshot)->starts_from_largest);
 }

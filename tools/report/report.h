@@ -92,6 +92,8 @@ typedef struct report {
     report_items items;
     ws_query query;
     const ws_map *point_map; /* with a query at one tile, which is query.box; else NULL */
+    int32_t floor;           /* there: of the surface that a height has chosen, or INT32_MAX */
+    bool has_floor;          /* one has */
 
     /* Each for one subject. */
     stream_outcome stream;

@@ -16,6 +16,7 @@ enum {
 typedef struct tile_totals {
     uint64_t walkable, reachable, trapped;
     uint64_t lost_maps;
+    bool seeks_cavities;
 } tile_totals;
 
 static tile_totals add_up_maps(const report *run)
@@ -27,6 +28,7 @@ static tile_totals add_up_maps(const report *run)
         totals.reachable += map->reachable_tiles;
         totals.trapped += map->trapped_tiles;
         totals.lost_maps += map_is_lost(map);
+        totals.seeks_cavities |= map->has_cavity_figures;
     }
     return totals;
 }
@@ -91,6 +93,7 @@ static void add_map_row(const report *run, table *rows, uint64_t index)
     table_add(rows, (const char *[]){map->id, map->label ? map->label : "", grouped(map->walkable_tiles).text,
                                      grouped(map->unreachable_tiles).text, grouped(map->trapped_tiles).text,
                                      grouped(map->occluded_tiles).text, percent(map->reuse_permille).text,
+                                     map->has_cavity_figures ? grouped(map->cavities).text : "",
                                      grouped(finding_total(map->finding_counts)).text,
                                      grouped(failing_in(run, index)).text});
 }
@@ -129,6 +132,7 @@ static void print_maps(const report *run, tile_totals totals)
                                     {"Trapped", true, totals.trapped == 0},
                                     {"Occluded", true, false},
                                     {"Reuse", true, false},
+                                    {"Cavities", true, !totals.seeks_cavities},
                                     {"Findings", true, false},
                                     {"Failing", true, !verdict_needs_words(run) || run->gate->failing == 0}};
     table rows;
@@ -167,7 +171,7 @@ static void suggest_at(const report *run, const char *purpose, const char *comma
 {
     if (!place.map)
         return;
-    phrase tile = prose_tile(place.at.x, place.at.y);
+    phrase tile = prose_place(place.map, place.at);
     prose_suggest(run, purpose, (const char *[]){command, world_to_suggest(run), "--at", tile.text, NULL},
                   ws_snapshot_info(run->snapshot)->map_count > 1 ? place.map->id : NULL);
 }

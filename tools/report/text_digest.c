@@ -25,6 +25,7 @@ static section section_of(ws_kind kind)
         [WS_KIND_MARKER] = {"Markers", 2, true},
         [WS_KIND_OCCLUSION] = {"Places hidden from the camera", 2, false},
         [WS_KIND_REUSE] = {"Places with too little reuse", 1, false},
+        [WS_KIND_CAVITY] = {"Sealed cavities", 2, false},
     };
     return sections[kind].title ? sections[kind] : (section){ws_kind_name(kind), 2, false};
 }

@@ -32,16 +32,16 @@ static void print_standing(sink *out, const ws_finding *finding)
         text_put(out, STYLE_WARNING, "  warning");
 }
 
-/* `parts` says what the entry is made of, or is empty. */
-static void print_entry(sink *out, const ws_finding *finding, bool names_map, const char *parts)
+/* `parts` says what the entry is made of, or is empty. A stream has no `map`. */
+static void print_entry(sink *out, const ws_map *map, const ws_finding *finding, bool names_map,
+                        const char *parts)
 {
     ws_box box = finding->bounds;
     text_print(out, style_of(finding), "  %s", ws_kind_name(finding->kind));
-    text_print(out, STYLE_BOLD, " at %s", prose_point(finding->at).text);
+    text_print(out, STYLE_BOLD, " at %s", prose_place(map, finding->at).text);
     if (names_map)
         text_print(out, STYLE_PLAIN, " in %s", finding->map);
-    if (finding->source[0] != finding->at.x || finding->source[1] != finding->at.y)
-        text_print(out, STYLE_DIM, " (x %.10g, y %.10g)", finding->source[0], finding->source[1]);
+    text_put(out, STYLE_DIM, prose_source(map, finding).text);
     if (box.x0 != box.x1 || box.y0 != box.y1)
         text_print(out, STYLE_DIM, "  box %s%s", prose_box(box).text, parts);
     prose_file(out, finding->file, finding->line);
@@ -53,7 +53,7 @@ static void print_entry(sink *out, const ws_finding *finding, bool names_map, co
 
 void prose_finding_in(sink *out, const ws_finding *finding, bool names_map)
 {
-    print_entry(out, finding, names_map, "");
+    print_entry(out, NULL, finding, names_map, "");
 }
 
 static bool has_several_maps(const report *run)
@@ -82,7 +82,7 @@ void prose_finding(const report *run, const ws_finding *finding)
     if (finding->standing == WS_STANDING_FIXED)
         print_fixed(run, finding);
     else
-        prose_finding_in(run->out, finding, has_several_maps(run));
+        print_entry(run->out, map_of_finding(run, finding), finding, has_several_maps(run), "");
 }
 
 static void print_whole_trap(const report *run, const ws_finding *region, const finding_group *group)
@@ -92,7 +92,7 @@ static void print_whole_trap(const report *run, const ws_finding *region, const 
     whole.message = region->advice->whole_message;
     phrase parts = phrase_of(", %s%s", group->tiles < region->advice->whole_tiles ? "at least " : "",
                              counted(group->members, "region").text);
-    print_entry(run->out, &whole, has_several_maps(run), parts.text);
+    print_entry(run->out, map_of_finding(run, region), &whole, has_several_maps(run), parts.text);
 }
 
 /* It leaves out what the entry above it has said. */

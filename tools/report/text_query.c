@@ -25,17 +25,19 @@ static bool add_surface(void *context, const ws_surface *surface)
     answer *reply = context;
     reply->surface_count++;
     table_add(&reply->rows, (const char *[]){surface->module, phrase_of("%" PRId32, surface->at.z).text,
-                                             prose_reach(surface), describe_occlusion(surface).text});
+                                             prose_reach(surface), describe_occlusion(surface).text,
+                                             surface->at.z == reply->run->floor ? "<- here" : ""});
     return true;
 }
 
 static ws_status print_point(answer *reply)
 {
-    static const table_column columns[] = {{.title = "Module"},
-                                           {.title = "Floor", .numeric = true},
-                                           {.title = "Verdict"},
-                                           {.title = "Occlusion"}};
     const report *run = reply->run;
+    const table_column columns[] = {{.title = "Module"},
+                                    {.title = "Floor", .numeric = true},
+                                    {.title = "Verdict"},
+                                    {.title = "Occlusion"},
+                                    {"", false, !run->has_floor}};
     int32_t x = run->query.box.x0, y = run->query.box.y0;
     uint32_t side = ws_snapshot_info(run->snapshot)->cell_side;
     text_print(run->out, STYLE_BOLD, "Tile %s of %s", prose_tile(x, y).text, run->point_map->id);

@@ -16,7 +16,7 @@ static void print_appeared(report *run, const ws_finding *finding)
 
 static void print_place(const report *run, ws_kind kind, ws_point at, const char *map)
 {
-    text_print(run->out, STYLE_PLAIN, "  %s at %s", ws_kind_name(kind), prose_tile(at.x, at.y).text);
+    text_print(run->out, STYLE_PLAIN, "  %s at %s", ws_kind_name(kind), prose_point(at).text);
     const ws_map *only;
     if (ws_snapshot_info(run->snapshot)->map_count > 1 ||
         ws_snapshot_find_map(run->snapshot, map, &only, NULL) != WS_OK)

@@ -52,26 +52,40 @@ static bool print_step(void *context, const ws_step *step)
     return report_goes_on(run);
 }
 
-/* Surfaces come lowest first, so the highest has the last word. */
+typedef struct tile_verdict {
+    const report *run;
+    phrase place, words;
+    uint64_t surfaces;
+} tile_verdict;
+
+/* Surfaces come lowest first, so the highest that may be meant has the last word. */
 static bool note_verdict(void *context, const ws_surface *surface)
 {
-    *(phrase *)context = phrase_of("%s%s", prose_reach(surface), surface->occluded ? " and occluded" : "");
+    tile_verdict *verdict = context;
+    verdict->surfaces++;
+    if (surface->at.z > verdict->run->floor)
+        return true;
+    verdict->place = prose_place(verdict->run->point_map, surface->at);
+    verdict->words = phrase_of("%s%s", prose_reach(surface), surface->occluded ? " and occluded" : "");
     return true;
 }
 
 ws_status write_text_why(report *run)
 {
     int32_t x = run->query.box.x0, y = run->query.box.y0;
-    phrase verdict = {"absent"};
+    tile_verdict verdict = {run, prose_tile(x, y), {"absent"}, 0};
     ws_status status =
         ws_snapshot_surfaces(run->snapshot, run->point_map, x, y, note_verdict, &verdict, run->error);
     if (status != WS_OK)
         return status;
-    text_line(run->out, STYLE_BOLD, "Tile %s of %s is %s.", prose_tile(x, y).text, run->point_map->id,
-              verdict.text);
+    text_line(run->out, STYLE_BOLD, "Tile %s of %s is %s.", verdict.place.text, run->point_map->id,
+              verdict.words.text);
+    if (verdict.surfaces > 1 && !run->has_floor)
+        text_line(run->out, STYLE_PLAIN, "This is the highest of its %s; --at X,Y,Z chooses another.",
+                  counted(verdict.surfaces, "surface").text);
     prose_caveats(run);
     text_end_line(run->out);
-    status = ws_snapshot_why(run->snapshot, run->point_map, (ws_point){x, y, INT32_MAX}, print_step, run,
+    status = ws_snapshot_why(run->snapshot, run->point_map, (ws_point){x, y, run->floor}, print_step, run,
                              run->error);
     return status == WS_OK ? prose_picture(run) : status;
 }

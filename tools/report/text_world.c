@@ -61,6 +61,58 @@ static void add_map_row(table *rows, const ws_map *map)
                                      grouped(map->cell_count).text, findings.text, map->source});
 }
 
+/* "-0.3 z": one step along an axis of the map, in the source. */
+static phrase describe_axis(const double axis[3])
+{
+    int along = axis[0] != 0 ? 0 : axis[1] != 0 ? 1 : 2;
+    return phrase_of("%+.6g %c", axis[along], "xyz"[along]);
+}
+
+static bool has_units_or_heights(const ws_map *map)
+{
+    return map->has_heights || !ws_transform_is_identity(map->transform);
+}
+
+static ws_status add_scale_row(const report *run, table *rows, const ws_map *map)
+{
+    const ws_transform *to = map->transform;
+    const ws_map_rules *rules;
+    ws_status status = ws_snapshot_rules(run->snapshot, map, &rules, run->error);
+    if (status != WS_OK)
+        return status;
+    phrase origin = phrase_of("%.9g,%.9g,%.9g", to->origin[0], to->origin[1], to->origin[2]);
+    table_add(rows, (const char *[]){
+                        map->id, origin.text, describe_axis(to->x_axis).text, describe_axis(to->y_axis).text,
+                        describe_axis(to->z_axis).text, grouped((uint64_t)rules->step_up).text,
+                        grouped((uint64_t)rules->max_drop).text, grouped((uint64_t)rules->agent_height).text,
+                        rules->min_cavity_volume ? grouped(rules->min_cavity_volume).text : "off"});
+    return WS_OK;
+}
+
+static ws_status print_scales(const report *run)
+{
+    static const table_column columns[] = {
+        {"Map", false, false},    {"Origin", false, false}, {"X is", false, false},
+        {"Y is", false, false},   {"Z is", false, false},   {"stepUp", true, false},
+        {"maxDrop", true, false}, {"height", true, false},  {"minCavityVolume", true, false}};
+    const ws_map *map;
+    uint64_t index = 0;
+    while ((map = ws_snapshot_map(run->snapshot, index)) && !has_units_or_heights(map))
+        index++;
+    if (!map)
+        return WS_OK;
+    table rows;
+    ws_status status = WS_OK;
+    text_end_line(run->out);
+    text_line(run->out, STYLE_BOLD, "Tiles in the source's units, and the rules in height units");
+    table_begin(&rows, run->out, columns, COUNT_OF(columns));
+    for (; status == WS_OK && (map = ws_snapshot_map(run->snapshot, index)); index++)
+        if (has_units_or_heights(map))
+            status = add_scale_row(run, &rows, map);
+    table_end(&rows);
+    return status;
+}
+
 ws_status write_text_info(report *run)
 {
     const table_column columns[] = {{"Map", false, false},   {"Name", false, !prose_has_labels(run)},
@@ -75,7 +127,9 @@ ws_status write_text_info(report *run)
     for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++)
         add_map_row(&rows, map);
     table_end(&rows);
-    ws_status status = prose_journal(run);
+    ws_status status = print_scales(run);
+    if (status == WS_OK)
+        status = prose_journal(run);
     if (status == WS_OK)
         suggest_scan(run);
     return status;

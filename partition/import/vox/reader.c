@@ -82,9 +82,8 @@ static void warn_of_omissions(const ws_source *source, const ws_vox_file *file, 
 static ws_status put_map(ws_source *source, const ws_vox_scene *scene, const ws_piece *pieces)
 {
     const ws_sink *sink = source->reading->sink;
-    ws_map_header header = {
-        .id = source->name,
-        .transform = {.origin = {0, -1, 0}, .x_axis = {1, 0, 0}, .y_axis = {0, -1, 0}, .z_axis = {0, 0, 1}}};
+    ws_map_header header = {.id = source->name,
+                            .transform = {.x_axis = {1, 0, 0}, .y_axis = {0, -1, 0}, .z_axis = {0, 0, 1}}};
     uint64_t cells_put;
     WS_TRY(sink->begin_map(sink->context, &header, source->error));
     WS_TRY(ws__vox_cut(source, scene, pieces, &cells_put));
