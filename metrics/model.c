@@ -66,7 +66,8 @@ void ws__hash_facets(ws_model *model)
                        (int64_t)rules->min_pocket_tiles,
                        (int64_t)rules->min_cavity_volume};
     int64_t sight[] = {camera->rule, camera->dx,    camera->dy,
-                       camera->rise, camera->range, rules->max_occlusion_cap};
+                       camera->rise, camera->range, rules->max_occlusion_cap,
+                       agent->height};
     int64_t reuse[] = {rules->reuse_window, rules->min_reuse_permille};
     model->facet_hashes[0] = ws__hash(0, reach, sizeof reach);
     model->facet_hashes[1] = camera->rule == WS_CAMERA_OFF ? 0 : ws__hash(0, sight, sizeof sight);

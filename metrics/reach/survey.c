@@ -1,5 +1,7 @@
 #include "metrics/reach/survey.h"
 
+#include "metrics/reach/approaches.h"
+
 #include <string.h>
 
 /* A surface's mark. Below these flags is its step's `back`. */
@@ -157,15 +159,6 @@ static bool costs(const ws_survey *survey, const ws_site *from, const ws_site *t
     return !from->traits.walkable || (to->traits.walkable && !leads(survey, from, to, direction));
 }
 
-/* Queues the surfaces that a player could come from: `queues[0]` if that is free, `queues[1]` if not. */
-static void queue_neighbours(ws_survey *survey, ws_survey_step step, ws_survey_steps queues[2])
-{
-    ws_site here = site_of(survey, step);
-    for (neighbour next = {0}; next_neighbour(survey, step, INSIDE | SEARCHED, &next);)
-        (void)WS_PUSH(&survey->arena, &queues[costs(survey, &next.site, &here, next.direction ^ 4)],
-                      next.step);
-}
-
 static int64_t excess(const ws_barrier *barrier)
 {
     return llabs(barrier->size - barrier->limit);
@@ -214,46 +207,38 @@ static ws_way_in trace_way(ws_survey *survey, ws_survey_step step, uint32_t cost
     return way;
 }
 
-/* Goes through the surfaces from which the way in takes `cost` tiles. True if that settles `best`. */
-static bool search_at_cost(ws_survey *survey, uint32_t cost, ws_survey_steps queues[2], ws_way_in *best)
+/* Queues the surfaces that a player could come from, on the way to `to`. */
+static void queue_neighbours(ws_survey *survey, ws_approach to, ws_approaches *queue)
 {
-    bool found = false;
-    for (size_t i = 0; i < queues[0].count && !(found && !best->barrier.kind); i++) {
-        ws_survey_step step = queues[0].items[i];
-        uint16_t *mark = mark_of(survey, step);
-        if (!mark || *mark & SEARCHED)
-            continue;
-        if (!has_time(survey)) {
-            best->cut_short = !found;
-            return true;
-        }
-        if (site_of(survey, step).reachable) {
-            ws_way_in way = trace_way(survey, step, cost);
-            if (!found || excess(&way.barrier) < excess(&best->barrier))
-                *best = way;
-            found = true;
-        } else {
-            *mark = (uint16_t)(SEARCHED | step.back);
-            queue_neighbours(survey, step, queues);
-        }
+    ws_site here = site_of(survey, to.step);
+    for (neighbour next = {0}; next_neighbour(survey, to.step, INSIDE | SEARCHED, &next);) {
+        ws_barrier own = {0};
+        note_barrier(survey->agent, &next.site, &here, (ws_point){0}, &own);
+        ws__add_approach(queue, &survey->arena,
+                         (ws_approach){.step = next.step,
+                                       .cost = to.cost + costs(survey, &next.site, &here, next.direction ^ 4),
+                                       .excess = WS_MAX(to.excess, (uint32_t)excess(&own))});
     }
-    return found;
 }
 
+/* Dijkstra's search, outward from the region. */
 ws_way_in ws__survey_way_in(ws_survey *survey)
 {
-    ws_survey_steps queues[2] = {{0}};
-    ws_way_in best = {0};
+    ws_approaches queue = {0};
     for (size_t i = 0; i < survey->region.count; i++)
-        queue_neighbours(survey, survey->region.items[i], queues);
-    for (uint32_t cost = 0; cost <= WS_MOST_TILES_TO_OPEN && !search_at_cost(survey, cost, queues, &best);
-         cost++) {
-        ws_survey_steps spent = queues[0];
-        queues[0] = queues[1];
-        queues[1] = spent;
-        queues[1].count = 0;
+        queue_neighbours(survey, (ws_approach){.step = survey->region.items[i]}, &queue);
+    for (ws_approach next; ws__take_approach(&queue, &next) && next.cost <= WS_MOST_TILES_TO_OPEN;) {
+        uint16_t *mark = mark_of(survey, next.step);
+        if (!mark || *mark & SEARCHED)
+            continue;
+        if (!has_time(survey))
+            return (ws_way_in){.cut_short = true};
+        if (site_of(survey, next.step).reachable)
+            return trace_way(survey, next.step, next.cost);
+        *mark = (uint16_t)(SEARCHED | next.step.back);
+        queue_neighbours(survey, next, &queue);
     }
-    return best;
+    return (ws_way_in){0};
 }
 
 ws_barrier ws__survey_barrier(ws_survey *survey)

@@ -115,6 +115,8 @@ bool ws__sight_of_cell(const ws_ground *ground, const ws_surroundings *surroundi
                                 summary->blockers.items[0].counts);
     uint64_t hash = model->facet_hashes[__builtin_ctz(WS_FACET_SIGHT)];
     hash = ws__hash(hash, blockers, model->side * sizeof *blockers);
+    for (uint32_t i = 0; ground->cell->under_count && i < ground->cell->piece_count; i++)
+        hash = ws__hash(hash, &ground->traits[i].walkable, sizeof(bool)); /* the rows hold only the highest */
     summary->sight_inputs = ws__hash(hash, ground->walkable, model->side * sizeof *ground->walkable);
     return true;
 }

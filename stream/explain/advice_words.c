@@ -60,6 +60,9 @@ const char *ws__words_for_barrier(const ws_barrier *barrier, ws_arena *arena)
 static const char *opening_words(const ws_advice *advice, ws_arena *arena)
 {
     ws_point at = advice->open_at;
+    if (advice->barrier.kind && advice->tiles_to_open > 1)
+        return SAY(arena, "%s It is the worst on a way in that changes %u tiles, from (%d, %d) on.",
+                   ws__words_for_barrier(&advice->barrier, arena), advice->tiles_to_open, at.x, at.y);
     if (advice->barrier.kind)
         return ws__words_for_barrier(&advice->barrier, arena);
     if (advice->tiles_to_open == 1)

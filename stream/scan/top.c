@@ -47,7 +47,7 @@ static void judge_whole_map(ws_top *top, uint32_t index)
     const ws_stored_map *stored = top->setup->maps[index].stored;
     const ws_rules *rules = &top->setup->maps[index].model.rules;
     ws_map *figures = &top->results[index].figures;
-    if (figures->reuse_permille < rules->min_reuse_permille) {
+    if (figures->placements && figures->reuse_permille < rules->min_reuse_permille) {
         ws_box box = stored->extent.bounds;
         ws_flaw flaw = {WS_KIND_REUSE,
                         {WS_OTHER_FINDING, figures->placements},

@@ -11,7 +11,8 @@
 
 enum {
     DEFAULT_SEEDS = 120,
-    CHANGES = 4
+    CHANGES = 4,
+    ADVISED_FINDINGS = 24
 };
 
 typedef struct scan_setup {
@@ -75,7 +76,11 @@ static char *wording_of(ws_world *world)
     FILE *file = fopen("wording.txt", "w");
     ck_assert_ptr_nonnull(file);
     assert_ok(ws_snapshot_open(world, &snapshot, &error));
-    assert_ok(ws_snapshot_findings(snapshot, NULL, print_wording, file, &error));
+    ws_query all = WS_QUERY_INIT, worst = WS_QUERY_INIT;
+    all.brief = true; /* advice on thousands of pockets would take most of the suite's time */
+    worst.limit = ADVISED_FINDINGS;
+    assert_ok(ws_snapshot_findings(snapshot, &all, print_wording, file, &error));
+    assert_ok(ws_snapshot_findings(snapshot, &worst, print_wording, file, &error));
     ws_snapshot_close(snapshot);
     ck_assert_int_eq(fclose(file), 0);
     return read_file("wording.txt", NULL);

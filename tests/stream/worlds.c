@@ -92,6 +92,13 @@ void put_tile(ref_world *model, int32_t x, int32_t y, int module)
     put_box(model, (ws_box){x, y, x, y}, module, 0);
 }
 
+void put_spans(ref_world *model, ws_box box, int module, int32_t bottom, int32_t top)
+{
+    for (int64_t y = box.y0; y <= box.y1; y++)
+        for (int64_t x = box.x0; x <= box.x1; x++)
+            ck_assert(ref_add_span(ref_tile_at(model->maps, x, y), (ref_span){bottom, top, module, false}));
+}
+
 void put_entrance(ref_world *model, int32_t x, int32_t y)
 {
     ref_add_marker(model, "start", "entrance", ref_spot_at(model->maps[0].id, x, y));

@@ -37,6 +37,7 @@ ref_world *plain_model(ws_box box, int module);
 /* These change the model's first map. */
 void put_box(ref_world *model, ws_box box, int module, int32_t floor);
 void put_tile(ref_world *model, int32_t x, int32_t y, int module);
+void put_spans(ref_world *model, ws_box box, int module, int32_t bottom, int32_t top);
 void put_entrance(ref_world *model, int32_t x, int32_t y);
 
 #endif

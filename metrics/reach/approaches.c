@@ -1,0 +1,37 @@
+#include "metrics/reach/approaches.h"
+
+static bool comes_before(const ws_approach *a, const ws_approach *b)
+{
+    if (a->cost != b->cost)
+        return a->cost < b->cost;
+    return a->excess != b->excess ? a->excess < b->excess : a->number < b->number;
+}
+
+void ws__add_approach(ws_approaches *queue, ws_arena *arena, ws_approach approach)
+{
+    approach.number = queue->added++;
+    if (!WS_PUSH(arena, &queue->heap, approach))
+        return;
+    ws_approach *heap = queue->heap.items;
+    size_t at = queue->heap.count - 1;
+    for (; at > 0 && comes_before(&approach, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = approach;
+}
+
+bool ws__take_approach(ws_approaches *queue, ws_approach *first)
+{
+    if (!queue->heap.count)
+        return false;
+    ws_approach *heap = queue->heap.items;
+    size_t count = --queue->heap.count, at = 0;
+    *first = heap[0];
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && comes_before(&heap[child + 1], &heap[child]);
+        if (comes_before(&heap[count], &heap[child]))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return true;
+}
