@@ -38,7 +38,7 @@ endif()
 function(worldscan_layer name)
     add_library(${name} OBJECT ${ARGN})
     target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-    target_link_libraries(${name} PUBLIC PkgConfig::WORLDSCAN_DEPS Threads::Threads m)
+    target_link_libraries(${name} PUBLIC PkgConfig::WORLDSCAN_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
     set_property(GLOBAL APPEND PROPERTY worldscan_objects $<TARGET_OBJECTS:${name}>)
 endfunction()
 
@@ -52,13 +52,13 @@ get_property(objects GLOBAL PROPERTY worldscan_objects)
 add_library(worldscan SHARED ${objects})
 add_library(worldscan::worldscan ALIAS worldscan)
 target_include_directories(worldscan PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(worldscan PRIVATE PkgConfig::WORLDSCAN_DEPS Threads::Threads m)
+target_link_libraries(worldscan PRIVATE PkgConfig::WORLDSCAN_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
 set_target_properties(worldscan PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # The same code for the program, which then runs from anywhere, and for tests of the internals.
 add_library(worldscan_static STATIC EXCLUDE_FROM_ALL ${objects})
 target_include_directories(worldscan_static PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(worldscan_static PUBLIC PkgConfig::WORLDSCAN_DEPS Threads::Threads m)
+target_link_libraries(worldscan_static PUBLIC PkgConfig::WORLDSCAN_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
 
 # A project that embeds this one builds only the library, unless it asks for more.
 include(GNUInstallDirs)

@@ -118,14 +118,15 @@ WS_API void ws_world_close(ws_world *world);
    follow an import and then a scan. */
 typedef struct ws_work {
     size_t size;
-    uint64_t cells_total;    /* all: cells in the world afterwards */
-    uint64_t maps_imported;  /* import */
-    uint64_t cells_written;  /* import: new or changed */
-    uint64_t cells_deleted;  /* import */
-    uint64_t cells_decoded;  /* scan: distinct cells whose tiles were read, halos too */
-    uint64_t cells_labelled; /* scan: cells whose regions were worked out again */
-    uint32_t threads;        /* scan */
-    const char *simd;        /* scan: "avx2" or "off" */
+    uint64_t cells_total;      /* all: cells in the world afterwards */
+    uint64_t maps_imported;    /* import */
+    uint64_t cells_written;    /* import: new or changed */
+    uint64_t cells_deleted;    /* import */
+    uint64_t cells_decoded;    /* scan: distinct cells whose tiles were read, halos too */
+    uint64_t cells_labelled;   /* scan: cells whose regions were worked out again */
+    uint32_t threads;          /* scan */
+    const char *simd;          /* scan: "avx2" or "off" */
+    uint64_t cells_rasterised; /* import: cells of meshes that were made from triangles, and not kept */
 } ws_work;
 #define WS_WORK_INIT ((ws_work){.size = sizeof(ws_work)})
 
@@ -136,6 +137,7 @@ typedef struct ws_import_options {
     const char *rules_path; /* NULL keeps the world's rules */
     const char *format;     /* such as "kit", "png", "tiled" or "ldtk"; NULL tells it from the file */
     uint32_t cell_side;     /* a power of two from 4 to 256; 0 keeps the world's, or is 256 in a new one */
+    uint32_t threads;       /* that rasterise meshes, up to 256; 0 is one for each processor */
 } ws_import_options;
 #define WS_IMPORT_OPTIONS_INIT ((ws_import_options){.size = sizeof(ws_import_options)})
 

@@ -57,6 +57,7 @@ CREATE TABLE cell (
     map INTEGER NOT NULL,
     key INTEGER NOT NULL,
     hash INTEGER NOT NULL,           -- of its content before compression
+    recipe INTEGER,                  -- a hash of that and of the triangles that gave it, so an import can keep it
     data BLOB NOT NULL,
     UNIQUE (map, key)
 ) STRICT;

@@ -90,9 +90,14 @@ static void read_sources(ws_store *store, ws_arena *arena, ws_stored_sources *so
     }
 }
 
+ws_source_id ws__store_find_source(ws_store *store, const char *path)
+{
+    return WS_RUN(store, "SELECT id FROM source WHERE path = ?", WS_TEXT(path));
+}
+
 ws_source_id ws__store_put_source(ws_store *store, const ws_stored_source *source)
 {
-    ws_source_id id = WS_RUN(store, "SELECT id FROM source WHERE path = ?", WS_TEXT(source->path));
+    ws_source_id id = ws__store_find_source(store, source->path);
     if (id)
         ws__store_delete_places(store, id);
     WS_RUN(store, "INSERT OR REPLACE INTO source VALUES (?, ?, ?, ?)", WS_INT_IF(id, id),
@@ -114,6 +119,18 @@ void ws__store_files(ws_store *store, ws_arena *arena, ws_paths *paths)
     ws_rows rows = WS_QUERY(store, "SELECT path FROM source UNION SELECT path FROM input_file UNION SELECT "
                                    "file FROM marker WHERE file NOT NULL "
                                    "UNION SELECT file FROM link WHERE file NOT NULL ORDER BY 1");
+    while (ws__next_row(&rows))
+        if (!WS_PUSH(arena, paths, ws__column_required(&rows, arena)))
+            ws__store_out_of_memory(store);
+}
+
+void ws__store_map_files(ws_store *store, const char *map, ws_arena *arena, ws_paths *paths)
+{
+    ws_rows rows =
+        WS_QUERY(store,
+                 "SELECT path FROM source JOIN map ON map.source = source.id WHERE name = ?1 UNION "
+                 "SELECT path FROM input_file JOIN map USING (source) WHERE name = ?1",
+                 WS_TEXT(map));
     while (ws__next_row(&rows))
         if (!WS_PUSH(arena, paths, ws__column_required(&rows, arena)))
             ws__store_out_of_memory(store);

@@ -43,6 +43,9 @@ typedef struct ws_stored_source {
 /* Adds or replaces the source of this path, and removes its markers and links. */
 ws_source_id ws__store_put_source(ws_store *store, const ws_stored_source *source);
 
+/* 0 if the world has no source of this path. */
+ws_source_id ws__store_find_source(ws_store *store, const char *path);
+
 /* Those that have no map left, with their markers and links. */
 void ws__store_delete_unused_sources(ws_store *store);
 
@@ -50,6 +53,9 @@ typedef WS_LIST(const char *) ws_paths;
 
 /* The paths of the sources and of the files of markers and links, sorted, each once. */
 void ws__store_files(ws_store *store, ws_arena *arena, ws_paths *paths);
+
+/* Adds the path of a map's source, and those of the files that it draws on. */
+void ws__store_map_files(ws_store *store, const char *map, ws_arena *arena, ws_paths *paths);
 
 /* What is known of a map's cells without reading them. An edit may leave the last two higher than they need
    be, until it is undone. */

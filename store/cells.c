@@ -92,6 +92,26 @@ void ws__store_put_cell(ws_store *store, ws_map_id map, ws_key key, uint64_t has
            WS_INT(map), WS_INT(key), WS_INT(hash), WS_BLOB(blob));
 }
 
+static uint64_t recipe_note(ws_store *store, ws_map_id map, ws_key key, uint64_t recipe)
+{
+    int64_t hash = WS_RUN(store, "SELECT hash FROM cell WHERE map = ? AND key = ?", WS_INT(map), WS_INT(key));
+    return ws__hash_number(recipe, (uint64_t)hash);
+}
+
+void ws__store_put_recipe(ws_store *store, ws_map_id map, ws_key key, uint64_t recipe)
+{
+    uint64_t note = recipe_note(store, map, key, recipe);
+    WS_RUN(store, "UPDATE cell SET recipe = ? WHERE map = ? AND key = ?", WS_INT(note), WS_INT(map),
+           WS_INT(key));
+}
+
+bool ws__store_has_recipe(ws_store *store, ws_map_id map, ws_key key, uint64_t recipe)
+{
+    uint64_t note = recipe_note(store, map, key, recipe);
+    return WS_RUN(store, "SELECT 1 FROM cell WHERE map = ? AND key = ? AND recipe = ?", WS_INT(map),
+                  WS_INT(key), WS_INT(note)) != 0;
+}
+
 void ws__store_delete_cell(ws_store *store, ws_map_id map, ws_key key)
 {
     WS_RUN(store, "DELETE FROM cell WHERE map = ? AND key = ?", WS_INT(map), WS_INT(key));

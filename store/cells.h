@@ -24,6 +24,11 @@ bool ws__store_visit_cells(ws_store *store, ws_map_id map, ws_box box, uint32_t 
                            bool (*visit)(void *context, ws_key cell), void *context);
 
 void ws__store_put_cell(ws_store *store, ws_map_id map, ws_key key, uint64_t hash, ws_blob blob);
+
+/* Notes what a cell, as it is now, was made from. The note holds whenever the cell has that content. */
+void ws__store_put_recipe(ws_store *store, ws_map_id map, ws_key key, uint64_t recipe);
+bool ws__store_has_recipe(ws_store *store, ws_map_id map, ws_key key, uint64_t recipe);
+
 void ws__store_delete_cell(ws_store *store, ws_map_id map, ws_key key);
 void ws__store_delete_all_cells(ws_store *store);
 

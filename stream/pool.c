@@ -66,6 +66,10 @@ static ws_job *wait_for_job(ws_pool *pool)
 
 static void run_on_own_connection(const ws_pool *pool, ws_worker *worker, ws_job *job)
 {
+    if (!pool->world_path) {
+        job->run(job, worker);
+        return;
+    }
     if (!worker->store &&
         ws__store_open(pool->world_path, WS_STORE_READ, &worker->store, &job->failure) != WS_OK)
         return;

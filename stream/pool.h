@@ -24,7 +24,7 @@ typedef struct ws_pool ws_pool;
 
 /* With a `helper`, the loop's thread runs jobs too while it would wait, and the `threads` beside it start as
    jobs call for them. Without one, the loop is someone's frame: the threads start now, and give way to it.
-   Close the pool even if this fails. */
+   Without a `world_path`, their workers have no store. Close the pool even if this fails. */
 ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *helper, ws_pool **pool,
                         ws_error *error);
 

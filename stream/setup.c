@@ -125,11 +125,13 @@ ws_status ws__setup_load_model(ws_store *store, ws_setup *setup, ws_map_setup *m
     WS_TRY(ws__rules_resolve(stored->source->defaults_json, setup->settings.rules_json, id_of(map),
                              &setup->arena, &model->rules, error));
     if (strcmp(model->rules.reader_settings, stored->reader_settings) != 0)
-        return WS_FAIL(
-            error, WS_BAD_INPUT,
-            "%s: the rules change how map \"%s\" is read (its legend or reader settings); import that "
-            "source with these rules",
-            stored->source->path, id_of(map));
+        return WS_FAIL(error, WS_BAD_INPUT,
+                       "%s: the rules change how map \"%s\" is read (%s); import that "
+                       "source with these rules",
+                       stored->source->path, id_of(map),
+                       model->rules.mesh.fits_agent
+                           ? "its reader settings, or the agent's height, stepUp or maxDrop"
+                           : "its legend or reader settings");
     WS_TRY(load_kit(store, &setup->arena, map, adds_names, error));
     ws__hash_facets(model);
     load_probes(store, map);

@@ -46,6 +46,7 @@ static bool starts_csv(const char *text)
 static const ws_format formats[] = {
     {"ldtk", {".ldtk"}, ws__starts_ldtk, ws__read_ldtk, ws__screen_ldtk},
     {"tiled", {".tmx", ".tmj", ".world"}, starts_tiled, ws__read_tiled, NULL},
+    {"mesh", {".glb", ".gltf", ".obj", ".fbx"}, ws__starts_mesh, ws__read_mesh, ws__screen_mesh},
     {"kit", {".json"}, starts_kit, ws__read_kit, ws__screen_kit},
     {"vox", {".vox"}, starts_vox, ws__read_vox, NULL},
     {"movingai", {".map"}, starts_movingai, ws__read_movingai, NULL},

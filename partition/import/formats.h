@@ -6,7 +6,7 @@
 
 typedef struct ws_format {
     const char *name;
-    const char *extensions[3];
+    const char *extensions[4];
     bool (*starts)(const char *text); /* given the start of the file as text, after any space; may be NULL */
     ws_status (*read)(ws_source *source);
     ws_status (*screen)(ws_source *source, const char **reason); /* NULL: every such file is a map */

@@ -13,7 +13,7 @@ typedef struct folder_walk {
     const ws_format *forced; /* or NULL */
     ws_arena arena;
     WS_LIST(const char *) paths;
-    bool is_project; /* it holds an editor's maps */
+    bool is_project; /* it holds an editor's maps, or meshes */
     size_t maps, assets;
     const char *first_asset;
 } folder_walk;
@@ -126,7 +126,7 @@ static bool is_project(const folder_walk *walk)
         const ws_format *format = ws__format_by_extension(walk->paths.items[i]);
         if (is_format(format, "kit") && ws__format_of_file(walk->paths.items[i], &format, NULL) != WS_OK)
             continue;
-        if (is_editor(format))
+        if (is_editor(format) || is_format(format, "mesh"))
             return true;
     }
     return false;
@@ -145,6 +145,11 @@ static ws_status read_if_map(folder_walk *walk, const char *path)
     ws_source *source = walk->source;
     const ws_format *format = walk->forced, *by_extension = ws__format_by_extension(path);
     const char *reason = NULL;
+    bool is_terrain = false;
+    WS_TRY(ws__hold_back_terrain(source, path, &is_terrain));
+    walk->maps += is_terrain;
+    if (is_terrain)
+        return WS_OK;
     if (walk->is_project && (is_format(by_extension, "png") || is_format(by_extension, "csv")))
         return count_asset(walk, path);
     WS_TRY(prepare(source, path, &format));
@@ -183,9 +188,9 @@ static ws_status read_folder(folder_walk *walk, const char *folder)
                        "%s: the folder holds no maps; they are found by the extension %s, so name other "
                        "files one by one",
                        folder,
-                       walk->forced
-                           ? walk->forced->extensions[0]
-                           : ".tmx, .tmj, .ldtk, .json, .map, .vox, .pgm, .png, .r16, .raw, .csv or .tsv");
+                       walk->forced ? walk->forced->extensions[0]
+                                    : ".tmx, .tmj, .ldtk, .json, .map, .vox, .glb, .gltf, .obj, .fbx, "
+                                      ".pgm, .png, .r16, .raw, .csv or .tsv");
     return WS_OK;
 }
 
@@ -203,6 +208,10 @@ static ws_status read_path(folder_walk *walk, const char *path)
         return WS_FAIL(source->error, WS_BAD_INPUT, "%s: this is a pipe or device; save the map to a file",
                        path);
     const ws_format *format = walk->forced;
+    bool is_terrain = false;
+    WS_TRY(ws__hold_back_terrain(source, path, &is_terrain));
+    if (is_terrain)
+        return WS_OK;
     WS_TRY(prepare(source, path, &format));
     return format->read(source);
 }
@@ -212,8 +221,11 @@ ws_status ws__read_sources(const ws_reading *reading, const char *const *paths, 
     ws_source source = {.reading = reading, .error = error};
     ws_status status = ws__tiled_begin(&source, paths, count);
     for (size_t i = 0; status == WS_OK && i < count; i++) {
-        source = (ws_source){
-            .reading = reading, .error = error, .tiled = source.tiled, .selectors = source.selectors};
+        source = (ws_source){.reading = reading,
+                             .error = error,
+                             .tiled = source.tiled,
+                             .selectors = source.selectors,
+                             .meshes = source.meshes};
         source.fellows = paths;
         source.fellow_count = count;
         source.fellow_index = i;
@@ -222,5 +234,5 @@ ws_status ws__read_sources(const ws_reading *reading, const char *const *paths, 
         ws__arena_free(&walk.arena);
         ws__arena_free(&source.arena);
     }
-    return ws__tiled_finish(&source, ws__selectors_finish(&source, status));
+    return ws__tiled_finish(&source, ws__selectors_finish(&source, ws__mesh_finish(&source, status)));
 }

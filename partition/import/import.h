@@ -18,6 +18,7 @@ typedef struct ws_source_header {
     const char *defaults_json;      /* the rules that the reader brings (a kit file's own), or NULL */
     const char *const *other_files; /* that it draws on, such as lists of markers and tilesets */
     size_t other_file_count;
+    size_t joined_file_count; /* the first of those are maps too, which are read as part of this one */
 } ws_source_header;
 
 #define WS_IDENTITY ((ws_transform){.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}})
@@ -44,10 +45,12 @@ typedef struct ws_reading {
     const ws_sink *sink;
     const ws_observer *observer; /* gets warnings, and progress of the stage "import" */
     uint32_t cell_side;
-    const char *rules_json; /* the world's rules, or NULL */
-    const char *rules_path; /* the file that they come from, for messages; or NULL */
-    const char *format;     /* NULL: told from the content, then the extension */
-    bool invents_modules;   /* an image needs no legend: each of its values is a module of that name */
+    const char *rules_json;              /* the world's rules, or NULL */
+    const char *rules_path;              /* the file that they come from, for messages; or NULL */
+    const char *kept_rules_path;         /* without that, the one that the world had them from; or NULL */
+    const struct ws_cell_makers *makers; /* see makers.h; or NULL */
+    const char *format;                  /* NULL: told from the content, then the extension */
+    bool invents_modules; /* an image needs no legend: each of its values is a module of that name */
 } ws_reading;
 
 /* One import. Each path is a file, or a folder whose map files, at any depth, are read in the order of their

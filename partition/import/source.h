@@ -17,6 +17,7 @@ typedef struct ws_source {
     uint64_t tiles_done, tiles_reported, tiles_total;
     ws_tiled_import *tiled;         /* lasts for the whole import */
     struct ws_selectors *selectors; /* likewise */
+    struct ws_mesh_import *meshes;  /* likewise */
 
     const char *const *fellows; /* the paths that were named with this file, or found in its folder */
     size_t fellow_count, fellow_index;
@@ -46,8 +47,10 @@ ws_status ws__read_heightmap(ws_source *source);
 ws_status ws__read_csv_grid(ws_source *source);
 ws_status ws__read_tiled(ws_source *source);
 ws_status ws__read_ldtk(ws_source *source);
+ws_status ws__read_mesh(ws_source *source);
 
 bool ws__starts_ldtk(const char *text);
+bool ws__starts_mesh(const char *text);
 
 /* Frees `source->tiled`. If `status` is WS_OK, first checks that each Tiled rule has matched something. */
 ws_status ws__tiled_finish(ws_source *source, ws_status status);
@@ -55,9 +58,16 @@ ws_status ws__tiled_finish(ws_source *source, ws_status status);
 /* The same for the patterns of other readers; see selectors.h. */
 ws_status ws__selectors_finish(ws_source *source, ws_status status);
 
+/* Frees `source->meshes`. If `status` is WS_OK, first reads the maps that several meshes make together. */
+ws_status ws__mesh_finish(ws_source *source, ws_status status);
+
+/* A heightmap that the rules lay under meshes is read with them, and is no map of its own. */
+ws_status ws__hold_back_terrain(ws_source *source, const char *path, bool *is_terrain);
+
 /* For files in a folder: these set *reason if the file looks like something other than a map. */
 ws_status ws__screen_kit(ws_source *source, const char **reason);
 ws_status ws__screen_ldtk(ws_source *source, const char **reason);
+ws_status ws__screen_mesh(ws_source *source, const char **reason);
 ws_status ws__screen_png(ws_source *source, const char **reason);
 ws_status ws__screen_csv_grid(ws_source *source, const char **reason);
 

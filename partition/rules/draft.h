@@ -43,6 +43,7 @@ ws_status ws__draft_series(ws_draft *draft, const cJSON *counts);
 ws_status ws__draft_severities(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_heightmap(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_ldtk(ws_draft *draft, const cJSON *section);
+ws_status ws__draft_mesh(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_tiled(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_vox(ws_draft *draft, const cJSON *section);
 

@@ -147,6 +147,7 @@ static const rules_key keys[] = {
     {"tiled", ws__draft_tiled},
     {"heightmap", ws__draft_heightmap},
     {"ldtk", ws__draft_ldtk},
+    {"mesh", ws__draft_mesh},
     {"maxOcclusionCap", apply_occlusion_cap},
     {"minReusePermille", apply_min_reuse},
     {"reuseWindow", apply_reuse_window},

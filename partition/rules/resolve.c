@@ -17,6 +17,7 @@ static const ws_rules built_in = {
     .tile_h = 16,
     .camera = {.rule = WS_CAMERA_SIGHTLINE, .dx = 1, .dy = 1, .rise = 1},
     .agent = {.neighbours = 4},
+    .mesh = WS_MESH_DEFAULTS,
 };
 
 static ws_status apply_document(ws_draft *draft, const char *map)

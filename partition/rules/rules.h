@@ -7,6 +7,7 @@
 #include "partition/places.h"
 #include "partition/rules/heightmap_settings.h"
 #include "partition/rules/ldtk_settings.h"
+#include "partition/rules/mesh_settings.h"
 #include "partition/rules/tiled_settings.h"
 #include "partition/rules/vox_settings.h"
 
@@ -67,6 +68,7 @@ typedef struct ws_rules {
     ws_vox_settings vox;
     ws_tiled_settings tiled;
     ws_ldtk_settings ldtk;
+    ws_mesh_settings mesh;
     ws_heightmap_settings heightmap;
     int32_t grid_w, grid_h;        /* 0 if not given */
     const char *project_json;      /* JSON text, or NULL */

@@ -67,6 +67,12 @@ const char *ws__draft_settings_text(ws_draft *draft)
         complete = entry->module ? cJSON_AddStringToObject(legend, entry->symbol, entry->module)
                                  : cJSON_AddNullToObject(legend, entry->symbol);
     }
+    if (draft->rules.mesh.fits_agent) {
+        const ws_agent *agent = &draft->rules.agent;
+        const char *text =
+            ws__arena_format(draft->arena, "[%d,%d,%d]", agent->height, agent->step_up, agent->max_drop);
+        complete = complete && keep_setting(draft, (ws_draft_setting){"agent", text});
+    }
     WS_SORT(&draft->settings, by_key);
     for (size_t i = 0; complete && i < draft->settings.count; i++)
         complete =

@@ -76,6 +76,50 @@ void ws__write_cell(ws_cell_writer *writer, const ws_cell *cell)
     writer->written++;
 }
 
+static void count_imported(ws_cell_writer *writer, const ws_cell *cell)
+{
+    writer->extent.cell_count++;
+    if (writer->had_cells)
+        ws__store_mark_cell(writer->store, ws__cell_key(cell->x, cell->y));
+}
+
+void ws__import_cell(ws_cell_writer *writer, const ws_cell *cell)
+{
+    count_imported(writer, cell);
+    ws__write_cell(writer, cell);
+}
+
+typedef struct keeping {
+    ws_cell_writer *writer;
+    ws_arena *scratch;
+    ws_cell cell;
+    size_t blob_size; /* 0 if it is damaged */
+} keeping;
+
+static void decode_kept(void *context, ws_key key, uint64_t hash, ws_blob blob)
+{
+    (void)key;
+    (void)hash;
+    keeping *kept = context;
+    if (ws__cell_decode(&kept->writer->codec, blob, kept->scratch, &kept->cell))
+        kept->blob_size = blob.size;
+}
+
+bool ws__keep_cell(ws_cell_writer *writer, ws_cell place, uint64_t recipe, ws_arena *scratch)
+{
+    ws_key key = ws__cell_key(place.x, place.y);
+    keeping kept = {writer, scratch, place, 0};
+    if (writer->had_cells && !writer->distrusts &&
+        ws__store_has_recipe(writer->store, writer->map, key, recipe))
+        ws__store_use_cell(writer->store, writer->map, key, decode_kept, &kept);
+    if (!kept.blob_size)
+        return false;
+    count_imported(writer, &kept.cell);
+    extend(writer, &kept.cell);
+    note_size(writer, &kept.cell, kept.blob_size);
+    return true;
+}
+
 void ws__cell_writer_free(ws_cell_writer *writer)
 {
     ws__table_free(&writer->modules);

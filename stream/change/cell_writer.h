@@ -19,6 +19,13 @@ typedef struct ws_cell_writer {
 
 /* Failures are recorded in the store. */
 void ws__write_cell(ws_cell_writer *writer, const ws_cell *cell);
+
+/* The same for a cell that an import gives, which also counts it and keeps it from being swept. */
+void ws__import_cell(ws_cell_writer *writer, const ws_cell *cell);
+
+/* Does that for the stored cell at `place`, if it is sound and was made from this recipe. */
+bool ws__keep_cell(ws_cell_writer *writer, ws_cell place, uint64_t recipe, ws_arena *scratch);
+
 void ws__cell_writer_free(ws_cell_writer *writer);
 
 #endif

@@ -1,6 +1,6 @@
 /* ws_import and ws_generate: the sink that puts what readers cut into the world. */
 #include "store/soundness.h"
-#include "stream/change/cell_writer.h"
+#include "stream/change/cell_orders.h"
 #include "stream/change/change.h"
 #include "stream/paths.h"
 #include "stream/verify/verify.h"
@@ -26,12 +26,25 @@ typedef struct importer {
     const char *source_as_given;
     uint32_t position;
     ws_cell_writer writer;
+    ws_cell_orders orders;
     ws_path_cache paths;
 } importer;
 
 static ws_status checked(const importer *in, ws_error *error)
 {
     return in->arena.failed ? WS_OUT_OF_MEMORY(error) : ws__store_check(in->world->store, error);
+}
+
+/* A file that was a source by itself, or the first of its map, gives way to the one that it is now read with.
+ */
+static ws_status absorb_source(importer *in, const char *path, ws_error *error)
+{
+    ws_source_id former =
+        ws__store_find_source(in->world->store, ws__stored_path(in->world, path, &in->paths));
+    uint64_t *times_read = former ? ws__table_entry(&in->read_sources, (uint64_t)former) : NULL;
+    if (times_read)
+        *times_read = 1;
+    return former && !times_read ? WS_OUT_OF_MEMORY(error) : WS_OK;
 }
 
 static ws_status begin_source(void *context, const ws_source_header *header, ws_error *error)
@@ -49,6 +62,8 @@ static ws_status begin_source(void *context, const ws_source_header *header, ws_
     for (size_t i = 0; i < header->other_file_count; i++)
         ws__store_add_file(in->world->store, in->source.id,
                            ws__stored_path(in->world, header->other_files[i], &in->paths));
+    for (size_t i = 0; i < header->joined_file_count; i++)
+        WS_TRY(absorb_source(in, header->other_files[i], error));
     in->position = 0;
     uint64_t *times_read = ws__table_entry(&in->read_sources, (uint64_t)in->source.id);
     if (!times_read)
@@ -103,11 +118,29 @@ static ws_status number_name(void *context, const char *text, ws_name *name, ws_
 static ws_status put_cell(void *context, const ws_cell *cell, ws_error *error)
 {
     importer *in = context;
-    in->writer.extent.cell_count++;
-    if (in->writer.had_cells)
-        ws__store_mark_cell(in->world->store, ws__cell_key(cell->x, cell->y));
-    ws__write_cell(&in->writer, cell);
+    ws__import_cell(&in->writer, cell);
     return checked(in, error);
+}
+
+static ws_status order_cell(void *context, ws_cell_order *order, ws_error *error)
+{
+    return ws__order_cell(&((importer *)context)->orders, order, error);
+}
+
+static ws_status wait_for_orders(void *context, ws_error *error)
+{
+    return ws__wait_for_orders(&((importer *)context)->orders, error);
+}
+
+static ws_status list_former_files(void *context, const char *map, ws_arena *arena, ws_file_list *files,
+                                   ws_error *error)
+{
+    importer *in = context;
+    ws_paths stored = {0};
+    ws__store_map_files(in->world->store, map, arena, &stored);
+    for (size_t i = 0; i < stored.count; i++)
+        (void)WS_PUSH(arena, files, ws__path_from_here(in->world->folder, stored.items[i], arena));
+    return arena->failed ? WS_OUT_OF_MEMORY(error) : checked(in, error);
 }
 
 static ws_status end_map(void *context, ws_error *error)
@@ -269,12 +302,22 @@ static ws_status prepare(importer *in, ws_error *error)
 static ws_status read_sources(importer *in, ws_error *error)
 {
     ws_sink sink = {in, begin_source, begin_map, number_name, put_cell, end_map, put_marker, put_link};
-    ws_reading reading = {.sink = &sink,
-                          .observer = &in->world->observer,
-                          .cell_side = in->settings.cell_side,
-                          .rules_json = in->settings.rules_json,
-                          .rules_path = in->options->rules_path,
-                          .format = in->options->format};
+    ws_cell_makers makers = {in, order_cell, wait_for_orders, list_former_files};
+    const char *kept_rules = ws__store_rules_path(in->world->store, &in->arena);
+    in->orders =
+        (ws_cell_orders){.writer = &in->writer,
+                         .cell_side = in->settings.cell_side,
+                         .threads = in->options->threads ? WS_MIN(in->options->threads, WS_MOST_THREADS)
+                                                         : ws__default_threads()};
+    ws_reading reading = {
+        .sink = &sink,
+        .makers = &makers,
+        .kept_rules_path = kept_rules ? ws__path_from_here(in->world->folder, kept_rules, &in->arena) : NULL,
+        .observer = &in->world->observer,
+        .cell_side = in->settings.cell_side,
+        .rules_json = in->settings.rules_json,
+        .rules_path = in->options->rules_path,
+        .format = in->options->format};
     if (in->generation)
         return ws__generate_source(&reading, in->generation->kind, in->generation->side, in->generation->seed,
                                    error);
@@ -298,6 +341,7 @@ static ws_status import_all(void *context, ws_error *error)
     ws_status status = ws__change_commit(in->world, &after, error);
     in->work.cells_total = ws__setup_cell_count(&after);
     in->work.cells_written = in->writer.written;
+    in->work.cells_rasterised = in->orders.made;
     ws__setup_free(&after);
     return status;
 }
@@ -318,6 +362,7 @@ static ws_status run_import(ws_world *world, const ws_import_options *options,
     ws__setup_free(&in.before);
     ws__table_free(&in.read_sources);
     ws__table_free(&in.given_maps);
+    ws__cell_orders_free(&in.orders);
     ws__cell_writer_free(&in.writer);
     ws__path_cache_free(&in.paths);
     ws__arena_free(&in.arena);

@@ -9,6 +9,7 @@ ws_status import_sources(session *current)
     options.rules_path = args->rules;
     options.format = args->source_format;
     options.cell_side = (uint32_t)args->cell.value;
+    options.threads = (uint32_t)args->threads.value;
     current->report.imported = true;
     return ws_import(current->world, &options, &current->report.work, &current->error);
 }
@@ -34,7 +35,7 @@ const command import_command = {
     .operand = "a map file or a folder of maps",
     .most_operands = SIZE_MAX,
     .needs_db = true,
-    .groups = GROUP_STORING | GROUP_READING | GROUP_OUTPUT | GROUP_GENERAL,
+    .groups = GROUP_STORING | GROUP_READING | GROUP_RASTERISING | GROUP_OUTPUT | GROUP_GENERAL,
     .subject = SUBJECT_IMPORT,
     .run = run_import,
 };

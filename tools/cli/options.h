@@ -31,7 +31,8 @@ typedef enum option_group {
     GROUP_ACCEPTING = 1 << 17,
     GROUP_RECALLING = 1 << 18,
     GROUP_VERIFYING = 1 << 19,
-    GROUP_COPYING = 1 << 20
+    GROUP_COPYING = 1 << 20,
+    GROUP_RASTERISING = 1 << 21
 } option_group;
 
 typedef struct number_value {

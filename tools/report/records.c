@@ -260,6 +260,12 @@ void members_of_list_end(records *writer)
     members_of_result_state(writer);
 }
 
+static void member_of_rasterising(records *writer)
+{
+    if (writer->run->work.cells_rasterised)
+        json_count(&writer->json, "cellsRasterised", writer->run->work.cells_rasterised);
+}
+
 /* Threads and vector code stay out, so that every machine writes the same bytes. */
 void members_of_scan(records *writer)
 {
@@ -270,6 +276,7 @@ void members_of_scan(records *writer)
     json_count(&writer->json, "cellsLabelled", work->cells_labelled);
     if (writer->run->imported)
         json_count(&writer->json, "cellsWritten", work->cells_written);
+    member_of_rasterising(writer);
     json_end_object(&writer->json);
 }
 
@@ -281,6 +288,7 @@ void members_of_import(records *writer)
     json_count(&writer->json, "cellsTotal", work->cells_total);
     json_count(&writer->json, "cellsWritten", work->cells_written);
     json_count(&writer->json, "cellsDeleted", work->cells_deleted);
+    member_of_rasterising(writer);
     json_end_object(&writer->json);
 }
 
