@@ -93,6 +93,18 @@ class Verdict(GateTest):
             self.assert_refused([*gate, "--whole-baseline"], words, "worldscan baseline", status=INCOMPLETE)
         self.assert_refused(["audit", "k.json", "--whole-baseline"], "needs --baseline")
 
+    def test_a_kept_world_does_not_stand_in_for_the_sources(self):
+        self.accept(room("a", "..#."))
+        gate = ["audit", "k.json", "--db", "w.wsdb", "--baseline", "accepted", "--whole-baseline"]
+        self.run_program("edit", "w.wsdb", "--module", "floor", "--at", "2,0")
+        self.assert_refused(gate, "by 1 what-if edit", "worldscan undo", status=INCOMPLETE)
+        self.run_program("undo", "w.wsdb")
+        self.run_program(*gate)
+        self.run_program("import", self.write("b.json", kit_of(room("b", ".."))), "--db", "w.wsdb")
+        self.assert_refused(gate, "keeps 1 map from an earlier import", status=INCOMPLETE)
+        self.run_program(*gate, "b.json")
+        self.run_program("scan", *gate[3:])
+
     def test_an_export_keeps_the_waivers_of_its_map(self):
         waivers = [{"kind": "unreachable", "map": "a*", "box": [0, 0, 4, 0], "reason": "roof"},
                    {"marker": "coin", "reason": "act 2", "expires": "2020-05-01"},

@@ -1,7 +1,7 @@
 #include "tools/cli/outputs.h"
 #include "tools/report/failure.h"
+#include "tools/report/gaps.h"
 #include "tools/report/prose.h"
-#include "tools/report/verdict.h"
 
 static ws_status scan(session *current, const char *new_rules)
 {
@@ -22,14 +22,11 @@ static ws_status scan(session *current, const char *new_rules)
 /* On standard error too, since not every format has a place for it. */
 static ws_status check_gaps(session *current)
 {
-    for (gap_kind kind = 0; kind < GAP_COUNT; kind++) {
-        gap_text gap = verdict_gap(&current->report, kind);
-        if (*gap.text && current->args.whole_baseline)
-            return fail(&current->error, WS_NOT_SCANNED,
-                        "%s: %s; if that is meant, write the baseline again with `worldscan baseline`",
-                        current->args.baseline, gap.text);
-        if (*gap.text)
-            session_tell(current, STYLE_WARNING, "warning", gap.text);
+    gap found;
+    for (size_t cursor = 0; next_gap(&current->report, &cursor, &found);) {
+        if (current->args.whole_baseline)
+            return fail(&current->error, WS_NOT_SCANNED, "%s; %s", found.text, found.remedy);
+        session_tell(current, STYLE_WARNING, "warning", found.text);
     }
     return WS_OK;
 }

@@ -33,7 +33,7 @@ static const option options[] = {
      INTO(verbose)},
     {"--label", "TEXT", GROUP_SCANNING, "name this scan in the history, such as by its commit", read_text,
      INTO(label)},
-    {"--whole-baseline", NULL, GROUP_SCANNING, "exit 3 if a map or kind of the baseline was not scanned",
+    {"--whole-baseline", NULL, GROUP_SCANNING, "exit 3 unless all of the baseline was scanned as it is now",
      read_flag, INTO(whole_baseline)},
     {"--report", "FORMAT=FILE", GROUP_SCANNING, "also write this report; may be repeated", read_report,
      .repeats = true},

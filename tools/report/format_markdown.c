@@ -1,5 +1,6 @@
 /* A summary for a pull request. Whatever the world holds, it fits in one of GitHub's comments. */
 #include "tools/report/formats.h"
+#include "tools/report/gaps.h"
 #include "tools/report/markdown.h"
 #include "tools/report/prose.h"
 #include "tools/report/verdict.h"
@@ -147,12 +148,10 @@ static void put_heading(const report *run)
     sink_put(out, report_has_standings(run) ? ". The gate counts " : "");
     sink_put(out, verdict_tally(run).text);
     sink_put(out, ".\n");
-    for (gap_kind kind = 0; run->subject != SUBJECT_DIFF && kind < GAP_COUNT; kind++) {
-        gap_text gap = verdict_gap(run, kind);
-        if (!*gap.text)
-            continue;
-        sink_put(out, "\n**Not scanned.** ");
-        markdown_text(out, gap.text, sizeof gap.text);
+    gap found;
+    for (size_t cursor = 0; next_gap(run, &cursor, &found);) {
+        sink_put(out, "\n");
+        markdown_text(out, found.text, sizeof found.text);
         sink_put(out, ".\n");
     }
     if (info->starts_from_largest)

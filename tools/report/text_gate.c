@@ -1,6 +1,7 @@
 #include "tools/report/text_gate.h"
 
 #include "tools/report/formats.h"
+#include "tools/report/gaps.h"
 #include "tools/report/prose.h"
 #include "tools/report/table.h"
 #include "tools/report/verdict.h"
@@ -26,9 +27,9 @@ void prose_verdict(const report *run)
     if (report_has_standings(run))
         text_print(run->out, STYLE_PLAIN, " (%s)", verdict_tally(run).text);
     text_line(run->out, STYLE_PLAIN, ".");
-    for (gap_kind kind = 0; kind < GAP_COUNT; kind++)
-        if (*verdict_gap(run, kind).text)
-            text_line(run->out, STYLE_WARNING, "%s.", verdict_gap(run, kind).text);
+    gap found;
+    for (size_t cursor = 0; next_gap(run, &cursor, &found);)
+        text_line(run->out, STYLE_WARNING, "%s.", found.text);
 }
 
 static void print_heading(const report *run, finding_tier tier)

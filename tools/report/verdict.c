@@ -138,34 +138,6 @@ tally_text verdict_tally(const report *run)
     return tally;
 }
 
-static gap_text name_missing_maps(const ws_gate *gate)
-{
-    enum {
-        MOST_NAMED = 5
-    };
-    gap_text gap = {""};
-    uint64_t count = gate->missing_map_count;
-    int length =
-        snprintf(gap.text, sizeof gap.text, "The world lacks %s of the baseline", counted(count, "map").text);
-    for (uint64_t i = 0; i < count && i < MOST_NAMED; i++)
-        length += snprintf(gap.text + length, sizeof gap.text - (size_t)length, "%s %s", i ? "," : ":",
-                           phrase_of("%s", gate->missing_maps[i]).text);
-    snprintf(gap.text + length, sizeof gap.text - (size_t)length, "%s",
-             count > MOST_NAMED ? " and more" : "");
-    return gap;
-}
-
-gap_text verdict_gap(const report *run, gap_kind kind)
-{
-    gap_text gap = {""};
-    if (kind == GAP_MISSING_MAPS && run->gate->missing_map_count > 0)
-        return name_missing_maps(run->gate);
-    if (kind == GAP_SWITCHED_OFF && run->gate->switched_off > 0)
-        snprintf(gap.text, sizeof gap.text, "The rules have turned off the kind of %s in the baseline",
-                 counted(run->gate->switched_off, "finding").text);
-    return gap;
-}
-
 phrase waiver_fault(const ws_waiver *waiver)
 {
     if (waiver->expired)

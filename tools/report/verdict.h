@@ -52,18 +52,6 @@ typedef struct tally_text {
 } tally_text;
 tally_text verdict_tally(const report *run);
 
-/* What the baseline covers and the scan did not, as a sentence with users' names in it. */
-typedef enum gap_kind {
-    GAP_MISSING_MAPS,
-    GAP_SWITCHED_OFF,
-    GAP_COUNT
-} gap_kind;
-
-typedef struct gap_text {
-    char text[640]; /* empty if there is no such gap */
-} gap_text;
-gap_text verdict_gap(const report *run, gap_kind kind);
-
 /* "expired after 2030-01-31" or "unused"; empty for a waiver that is doing its job. */
 phrase waiver_fault(const ws_waiver *waiver);
 
