@@ -6,7 +6,7 @@ source tools/common.sh
 
 stages=(format scripts release tidy address thread)
 test_packages=(check clang-format clang-tidy shellcheck flake8 mypy sqlite3 git dpkg-dev file groff-base
-    python3 python3-jsonschema python3-numpy python3-yaml cmark-gfm assimp-utils)
+    python3 python3-jsonschema python3-numpy python3-yaml cmark-gfm assimp-utils freedoom)
 source_folders=(.ci examples include metrics partition store stream tests tools)
 
 # The modules that apt installs belong to the system's Python, whatever else is on the PATH.

@@ -49,6 +49,7 @@ static const ws_format formats[] = {
     {"mesh", {".glb", ".gltf", ".obj", ".fbx"}, ws__starts_mesh, ws__read_mesh, ws__screen_mesh},
     {"kit", {".json"}, starts_kit, ws__read_kit, ws__screen_kit},
     {"vox", {".vox"}, starts_vox, ws__read_vox, NULL},
+    {"doom", {".wad"}, ws__starts_doom, ws__read_doom, NULL},
     {"movingai", {".map"}, starts_movingai, ws__read_movingai, NULL},
     {"pgm", {".pgm"}, starts_pgm, ws__read_pgm, NULL},
     {"png", {".png"}, starts_png, ws__read_png, ws__screen_png},

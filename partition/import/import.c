@@ -190,7 +190,7 @@ static ws_status read_folder(folder_walk *walk, const char *folder)
                        folder,
                        walk->forced ? walk->forced->extensions[0]
                                     : ".tmx, .tmj, .ldtk, .json, .map, .vox, .glb, .gltf, .obj, .fbx, "
-                                      ".pgm, .png, .r16, .raw, .csv or .tsv");
+                                      ".wad, .pgm, .png, .r16, .raw, .csv or .tsv");
     return WS_OK;
 }
 

@@ -48,7 +48,9 @@ ws_status ws__read_csv_grid(ws_source *source);
 ws_status ws__read_tiled(ws_source *source);
 ws_status ws__read_ldtk(ws_source *source);
 ws_status ws__read_mesh(ws_source *source);
+ws_status ws__read_doom(ws_source *source);
 
+bool ws__starts_doom(const char *text);
 bool ws__starts_ldtk(const char *text);
 bool ws__starts_mesh(const char *text);
 

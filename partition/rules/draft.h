@@ -41,6 +41,7 @@ ws_status ws__draft_modules(ws_draft *draft, const cJSON *list);
 ws_status ws__draft_legend(ws_draft *draft, const cJSON *legend);
 ws_status ws__draft_series(ws_draft *draft, const cJSON *counts);
 ws_status ws__draft_severities(ws_draft *draft, const cJSON *section);
+ws_status ws__draft_doom(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_heightmap(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_ldtk(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_mesh(ws_draft *draft, const cJSON *section);
@@ -61,6 +62,15 @@ static inline ws_status ws__draft_add_pattern(ws_draft *draft, const cJSON *valu
     const char *pattern = NULL;
     WS_TRY(ws__json_name(draft->json, value, draft->arena, &pattern));
     return WS_PUSH(draft->arena, patterns, pattern) ? WS_OK : WS_OUT_OF_MEMORY(draft->json->error);
+}
+
+/* A setting that is present replaces the patterns of earlier layers. */
+static inline ws_status ws__draft_globs(ws_draft *draft, const cJSON *value, ws_globs *patterns)
+{
+    patterns->count = value ? 0 : patterns->count;
+    for (const cJSON *item = NULL; (item = ws__next_listed(value, item));)
+        WS_TRY(ws__draft_add_pattern(draft, item, patterns));
+    return WS_OK;
 }
 
 /* Makes each key of a reader's section part of the reader settings, in place of an earlier layer's. */

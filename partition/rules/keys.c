@@ -109,6 +109,12 @@ static ws_status apply_agent(ws_draft *draft, const cJSON *value)
     return ws__json_int32(json, ws__json_member(value, "height"), 0, INT32_MAX, &agent->height);
 }
 
+static ws_status apply_optional_markers(ws_draft *draft, const cJSON *value)
+{
+    WS_TRY(ws__json_list(draft->json, value));
+    return ws__draft_globs(draft, value, &draft->rules.optional_markers);
+}
+
 static ws_status apply_grid(ws_draft *draft, const cJSON *value)
 {
     const cJSON *width, *height;
@@ -144,6 +150,7 @@ static const rules_key keys[] = {
     {"modules", ws__draft_modules},
     {"legend", ws__draft_legend},
     {"vox", ws__draft_vox},
+    {"doom", ws__draft_doom},
     {"tiled", ws__draft_tiled},
     {"heightmap", ws__draft_heightmap},
     {"ldtk", ws__draft_ldtk},
@@ -158,6 +165,7 @@ static const rules_key keys[] = {
     {"camera", apply_camera},
     {"agent", apply_agent},
     {"severity", ws__draft_severities},
+    {"optionalMarkers", apply_optional_markers},
     {"grid", apply_grid},
     {"project", apply_project},
     {"specVersion", apply_spec_version},

@@ -5,6 +5,7 @@
 #include "partition/cell.h"
 #include "partition/kinds.h"
 #include "partition/places.h"
+#include "partition/rules/doom_settings.h"
 #include "partition/rules/heightmap_settings.h"
 #include "partition/rules/ldtk_settings.h"
 #include "partition/rules/mesh_settings.h"
@@ -65,6 +66,8 @@ typedef struct ws_rules {
     ws_camera camera;
     ws_agent agent;
     ws_severities severities;
+    ws_globs optional_markers; /* kinds that need not be reached */
+    ws_doom_settings doom;
     ws_vox_settings vox;
     ws_tiled_settings tiled;
     ws_ldtk_settings ldtk;

@@ -117,6 +117,17 @@ static void put_waivers(ws_json_out *out, const ws_export_part *part)
     ws__out_close(out, ']');
 }
 
+static void put_optional_markers(ws_json_out *out, const ws_globs *kinds)
+{
+    if (!kinds->count)
+        return;
+    ws__out_line(out);
+    ws__out_open(out, "optionalMarkers", '[');
+    for (size_t i = 0; i < kinds->count; i++)
+        ws__out_text(out, NULL, kinds->items[i]);
+    ws__out_close(out, ']');
+}
+
 /* A grid that the scene does not match would make the file an error. */
 static void put_grid(ws_json_out *out, const ws_rules *rules, ws_box area)
 {
@@ -141,5 +152,6 @@ void ws__export_rules(ws_json_out *out, const ws_export_legend *legend, const ws
     put_agent(out, &rules->agent);
     put_severities(out, rules->severities);
     put_waivers(out, part);
+    put_optional_markers(out, &rules->optional_markers);
     put_grid(out, rules, part->area);
 }

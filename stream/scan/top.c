@@ -32,7 +32,7 @@ bool ws__top_solve(ws_top *top, const ws_setup *setup, const ws_key *root_keys, 
 static void add_finding(ws_top *top, uint32_t map, ws_stored_finding finding)
 {
     ws_severities severities = ws__setup_severities(top->setup, map);
-    finding.silenced = ws__is_off(severities, finding.flaw.kind);
+    finding.silenced |= ws__is_off(severities, finding.flaw.kind);
     if (finding.silenced && finding.flaw.kind != WS_KIND_MARKER)
         return;
     finding.flaw.weight =
@@ -134,6 +134,9 @@ bool ws__top_add_marker(ws_top *top, size_t index)
     ws_stored_finding finding =
         place_finding(WS_KIND_MARKER, vital ? WS_LOST_EXIT_OR_KEY : WS_OTHER_FINDING, &marker->spot,
                       keeps_out ? marker->width : 1, keeps_out ? marker->height : 1, outcome);
+    finding.silenced =
+        !keeps_out && role->place.map != WS_NO_MAP &&
+        ws__any_matches(&top->setup->maps[role->place.map].model.rules.optional_markers, marker->kind);
     finding.name = marker->id;
     finding.file = marker->origin.file;
     finding.line = marker->origin.line;

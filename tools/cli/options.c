@@ -13,7 +13,7 @@ static const option options[] = {
     {"--cell", "N", GROUP_STORING, "cell side: a power of two from 4 to 256 (default 256)", read_power_of_two,
      INTO(cell), .least = 4, .most = 256},
     {"--as", "FORMAT", GROUP_READING,
-     "read sources as tiled, ldtk, kit, movingai, vox, mesh, pgm, png or csv", read_text,
+     "read sources as tiled, ldtk, kit, movingai, vox, mesh, doom, pgm, png or csv", read_text,
      INTO(source_format)},
     {"--threads", "N", GROUP_RASTERISING, "that rasterise meshes, 1 to 256 (default: one for each processor)",
      read_number, INTO(threads), .least = 1, .most = 256},
