@@ -68,6 +68,23 @@ START_TEST(findings_above_one_another_are_told_apart)
 }
 END_TEST
 
+START_TEST(a_known_cellar_does_not_hide_a_new_one_over_it)
+{
+    ref_world *model = rock_model();
+    ws_box room = {-1, -1, 0, 0};
+    model->rules.min_cavity_volume = 1;
+    put_box(model, room, REF_FLOOR, -9);
+    put_spans(model, room, REF_WALL, -7, 0);
+    write_model_baseline(model, 16, "baseline");
+    ck_assert_str_eq(outcome_of(model, cell_side_at(_i), "baseline"), "unchanged=2");
+    put_box(model, room, REF_FLOOR, -9);
+    put_spans(model, room, REF_FLOOR, -7, -5);
+    put_spans(model, room, REF_WALL, -3, 0);
+    ck_assert_str_eq(outcome_of(model, cell_side_at(_i), "baseline"), "new=2 unchanged=2 failing=2");
+    ref_world_free(model);
+}
+END_TEST
+
 START_TEST(stale_results_are_neither_judged_nor_accepted)
 {
     ref_world *model = rock_model();
@@ -158,7 +175,7 @@ static void check_selection(const gate_run *run, test_random *random)
     ws_query query = WS_QUERY_INIT;
     query.standings = (uint32_t)random_between(random, 1, 15);
     query.severities = (uint32_t)random_between(random, 1, 3);
-    query.kinds = (uint32_t)random_between(random, 1, 63);
+    query.kinds = (uint32_t)random_between(random, 1, (2 << WS_KIND_CAVITY) - 1);
     query.limit = (uint64_t)random_between(random, 1, 12);
     finding_list listed = list_findings(run->snapshot, query);
     size_t count = 0;
@@ -293,6 +310,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, pockets_that_join_are_held_against_their_tiles_together);
     tcase_add_test(cases, a_known_pocket_does_not_hide_a_new_one_within_its_bounds);
     tcase_add_test(cases, findings_above_one_another_are_told_apart);
+    tcase_add_loop_test(cases, a_known_cellar_does_not_hide_a_new_one_over_it, 0, CELL_SIDE_COUNT);
     tcase_add_test(cases, stale_results_are_neither_judged_nor_accepted);
     tcase_add_loop_test(cases, random_changes_match_as_a_naive_matcher_says, 0,
                         test_setting("WORLDSCAN_TEST_SEEDS", 28));

@@ -153,10 +153,13 @@ static void tally_surface(ref_tally *tally, const ref_rules *rules, const ref_su
 ref_tally ref_tally_box(const ref_map_audit *map, ws_box box)
 {
     ref_tally tally = {0};
-    for (int64_t y = box.y0; y <= box.y1; y++) {
-        for (int64_t x = box.x0; x <= box.x1; x++) {
-            const ref_tile *tile = ref_tile_at(map->map, x, y);
-            if (!tile || (tile->module == REF_ABSENT && !tile->span_count))
+    const ref_map *model = map->map;
+    for (int64_t y = box.y0 > model->y0 ? box.y0 : model->y0; y <= box.y1 && y - model->y0 < model->height;
+         y++) {
+        for (int64_t x = box.x0 > model->x0 ? box.x0 : model->x0; x <= box.x1 && x - model->x0 < model->width;
+             x++) {
+            const ref_tile *tile = ref_tile_at(model, x, y);
+            if (tile->module == REF_ABSENT && !tile->span_count)
                 continue;
             ws_box own = ref_box_of((ws_point){(int32_t)x, (int32_t)y, 0});
             tally.bounds = tally.present++ ? ref_box_union(tally.bounds, own) : own;

@@ -155,6 +155,34 @@ START_TEST(names_and_symbols_survive_and_a_second_export_is_the_same)
 }
 END_TEST
 
+START_TEST(storeys_are_written_the_same_at_any_cell_side_and_cut_to_a_box)
+{
+    test_random random = {(uint64_t)_i};
+    ws_box box = {-5, -3, 6, 9};
+    ref_world *model = plain_model((ws_box){-12, -12, 11, 11}, REF_FLOOR),
+              *part = plain_model(box, REF_FLOOR);
+    model->rules.min_cavity_volume = part->rules.min_cavity_volume = 1;
+    ref_add_random_storeys(&random, &model->rules, model->maps);
+    for (int32_t y = box.y0; y <= box.y1; y++)
+        for (int32_t x = box.x0; x <= box.x1; x++)
+            *ref_tile_at(part->maps, x, y) = *ref_tile_at(model->maps, x, y);
+    ws_world *world = holding(model, 4);
+    export_to(world, NULL, &box, "first.json");
+    assert_imports_as("first.json", part);
+    ws_world *again = imported("first.json", 64);
+    export_to(again, NULL, NULL, "second.json");
+    ck_assert_int_eq(heard.warning_count, 0);
+    char *first = read_file("first.json", NULL), *second = read_file("second.json", NULL);
+    ck_assert(ref_same(first, second));
+    free(first);
+    free(second);
+    ws_world_close(world);
+    ws_world_close(again);
+    ref_world_free(model);
+    ref_world_free(part);
+}
+END_TEST
+
 /* One row in which tile x is the module "mX". */
 static void write_many_modules(int count)
 {
@@ -274,6 +302,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(trips, maps_exported_one_by_one_make_the_same_world, 1, 1 + SEEDS);
     tcase_add_test(trips, a_box_keeps_the_places_that_work_within_it);
     tcase_add_test(trips, names_and_symbols_survive_and_a_second_export_is_the_same);
+    tcase_add_loop_test(trips, storeys_are_written_the_same_at_any_cell_side_and_cut_to_a_box, 0, 8);
     tcase_add_test(trips, thousands_of_modules_get_a_character_each);
     tcase_add_test(trips, overridden_tiles_become_modules_of_their_own);
     tcase_add_test(limits, a_file_that_no_import_could_read_is_refused_before_its_first_byte);
