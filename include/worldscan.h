@@ -179,20 +179,33 @@ WS_API ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_wor
 /* ---- What-if edits ---- */
 
 typedef enum ws_shape {
-    WS_SHAPE_BOX = 0,    /* `box`; a point is a box of one tile. Absent tiles in it are made, at floor 0. */
-    WS_SHAPE_SPHERE = 1, /* the surfaces within `radius` of `centre`, by straight-line distance */
-    WS_SHAPE_FILL = 2    /* the tiles of one module that are 4-connected to the one at `centre` */
+    WS_SHAPE_BOX = 0,    /* `box`, and with `has_z` the heights `z0` to `z1` */
+    WS_SHAPE_SPHERE = 1, /* all within `radius` of `centre`, by straight-line distance */
+    WS_SHAPE_FILL = 2, /* the surfaces of one module and storey that are 4-connected to the one at `centre` */
+    WS_SHAPE_POINT = 3 /* the surface that a marker at `centre` means; to add or carve, that voxel */
 } ws_shape;
+
+/* Voxel (x, y, z) is the part of a tile's column from z up to z + 1. A fill can only paint. */
+typedef enum ws_operation {
+    WS_PAINT = 0, /* the spans of the surfaces in the shape become the module. A box without heights takes
+                     each tile's highest surface, and makes absent tiles, at floor 0. */
+    WS_ADD = 1,   /* the voxels in the shape become solid, of the module. A box needs heights. */
+    WS_CARVE = 2  /* they become air. A box without heights removes whole tiles. */
+} ws_operation;
 
 typedef struct ws_edit_options {
     size_t size;
     const char *map;    /* NULL is the world's only map */
-    const char *module; /* what the tiles become; the map's rules must define it */
+    const char *module; /* the map's rules must define it; NULL to carve */
     ws_shape shape;
     ws_box box;
     ws_point centre;
     uint32_t radius;     /* tiles */
     uint64_t most_tiles; /* an edit that would cover more is refused, and changes nothing */
+    ws_operation operation;
+    bool
+        has_z; /* a box has heights; a fill starts as a marker at `centre` does, not on the highest surface */
+    int32_t z0, z1; /* height units, both included */
 } ws_edit_options;
 #define WS_EDIT_OPTIONS_INIT ((ws_edit_options){.size = sizeof(ws_edit_options), .most_tiles = 1 << 24})
 
@@ -200,9 +213,9 @@ typedef struct ws_edit_options {
 typedef struct ws_edit_record {
     uint64_t number; /* from 1, in the order made */
     const ws_edit_options *options;
-    bool undone;  /* ws_redo can bring it back */
-    bool skipped; /* it no longer applies to what was last imported */
-    uint64_t tiles_changed;
+    bool undone;            /* ws_redo can bring it back */
+    bool skipped;           /* it no longer applies to what was last imported */
+    uint64_t tiles_changed; /* surfaces painted, or columns added to or carved */
     uint64_t cells_changed;
 } ws_edit_record;
 

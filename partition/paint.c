@@ -1,82 +1,6 @@
 #include "partition/paint.h"
 
-#include "partition/grid.h"
-
 #include <string.h>
-
-void ws__mask_box(ws_box square, ws_box box, ws_row *mask)
-{
-    ws_box part = ws__box_overlap(square, box);
-    ws_row columns =
-        ws__row_below((uint32_t)(part.x1 - square.x0) + 1) & ~ws__row_below((uint32_t)(part.x0 - square.x0));
-    for (int64_t y = square.y0; y <= square.y1; y++)
-        mask[y - square.y0] = y >= part.y0 && y <= part.y1 ? columns : (ws_row){0};
-}
-
-/* Squares are taken from what is left of the radius's, since their sum could overflow. */
-static bool is_within(ws_point point, ws_point centre, uint32_t radius)
-{
-    int64_t gaps[] = {(int64_t)point.x - centre.x, (int64_t)point.y - centre.y, (int64_t)point.z - centre.z};
-    uint64_t left = (uint64_t)radius * radius;
-    for (size_t axis = 0; axis < WS_COUNT_OF(gaps); axis++) {
-        uint64_t square = (uint64_t)gaps[axis] * (uint64_t)gaps[axis];
-        if (square > left)
-            return false;
-        left -= square;
-    }
-    return true;
-}
-
-void ws__mask_sphere(const ws_cell *cell, ws_point centre, uint32_t radius, ws_row *mask)
-{
-    int32_t left = cell->x * (int32_t)cell->side, top = cell->y * (int32_t)cell->side;
-    for (uint32_t y = 0; y < cell->side; y++) {
-        mask[y] = (ws_row){0};
-        for (uint32_t x = 0; x < cell->side; x++) {
-            ws_point surface = {left + (int32_t)x, top + (int32_t)y, ws__cell_floor(cell, x, y)};
-            if (is_within(surface, centre, radius) && cell->pieces[ws__cell_index(cell, x, y)].module)
-                ws__row_set(&mask[y], x);
-        }
-    }
-}
-
-/* The whole of each run of `open` that holds a seed. */
-static ws_row seeded_runs(ws_row open, ws_row seeds)
-{
-    ws_row runs = {0}, gaps = ~open;
-    for (uint32_t x = ws__row_next(&seeds, 0), end; x < WS_ROW_BITS; x = ws__row_next(&seeds, end)) {
-        ws_row gaps_before = gaps & ws__row_below(x);
-        end = ws__row_next(&gaps, x);
-        runs |=
-            ws__row_below(end) & ~ws__row_below(ws__row_any(gaps_before) ? ws__row_last(gaps_before) + 1 : 0);
-    }
-    return runs;
-}
-
-void ws__mask_spread(const ws_row *open, uint32_t side, ws_row *mask)
-{
-    ws_row grown = ws__row_below(side); /* a bit for each row whose neighbours have yet to follow it */
-    for (uint32_t y = 0; y < side; y++)
-        mask[y] = seeded_runs(open[y], mask[y]);
-    for (uint32_t y; (y = ws__row_next(&grown, 0)) < WS_ROW_BITS;) {
-        grown &= ~ws__row_below(y + 1);
-        for (uint32_t next = y ? y - 1 : 1; next <= y + 1 && next < side; next += 2) {
-            ws_row seeds = mask[y] & open[next] & ~mask[next];
-            if (ws__row_any(seeds)) {
-                mask[next] |= seeded_runs(open[next], seeds);
-                ws__row_set(&grown, next);
-            }
-        }
-    }
-}
-
-uint64_t ws__mask_count(const ws_row *mask, uint32_t side)
-{
-    uint64_t count = 0;
-    for (uint32_t y = 0; y < side; y++)
-        count += ws__row_count(mask[y]);
-    return count;
-}
 
 bool ws__cell_blank(int32_t x, int32_t y, uint32_t side, ws_arena *arena, ws_cell *cell)
 {
@@ -87,11 +11,6 @@ bool ws__cell_blank(int32_t x, int32_t y, uint32_t side, ws_arena *arena, ws_cel
         return false;
     cell->uses[0] = side * side;
     return true;
-}
-
-static bool is_plain(const ws_piece *piece, ws_name module)
-{
-    return piece->module == module && !piece->overrides;
 }
 
 /* The cell's tiles, with `count` more pieces after its own. */
@@ -109,8 +28,8 @@ static uint16_t *spell_out(const ws_cell *cell, const ws_piece *more, uint32_t c
     return indices;
 }
 
-bool ws__cell_paint(const ws_cell *cell, const ws_row *mask, ws_name module, ws_arena *arena,
-                    ws_painting *painting)
+static bool paint_ground(const ws_cell *cell, const ws_row *mask, ws_name module, ws_arena *arena,
+                         ws_painting *painting)
 {
     uint32_t side = cell->side;
     uint16_t paint = (uint16_t)cell->piece_count;
@@ -119,10 +38,10 @@ bool ws__cell_paint(const ws_cell *cell, const ws_row *mask, ws_name module, ws_
     uint16_t *former = WS_RESERVE(arena, uint16_t, (size_t)side * side);
     if (!indices || !former)
         return false;
-    painting->tiles_changed = 0;
+    *painting = (ws_painting){0};
     for (uint32_t y = 0, i = 0; y < side; y++) {
         for (uint32_t x = 0; x < side; x++, i++) {
-            bool changes = ws__row_bit(&mask[y], x) && !is_plain(&cell->pieces[indices[i]], module);
+            bool changes = ws__row_bit(&mask[y], x) && !ws__piece_is_plain(&cell->pieces[indices[i]], module);
             former[i] = changes ? indices[i] : paint;
             indices[i] = changes ? paint : indices[i];
             painting->tiles_changed += changes;
@@ -135,8 +54,17 @@ bool ws__cell_paint(const ws_cell *cell, const ws_row *mask, ws_name module, ws_
                                         ws__cell_pack(&former_tiles, arena, &painting->former));
 }
 
+bool ws__cell_paint(const ws_cell *cell, const ws_selection *chosen, ws_name module, ws_arena *arena,
+                    ws_painting *painting)
+{
+    return ws__cell_is_plain_ground(cell) ? paint_ground(cell, chosen->top, module, arena, painting)
+                                          : ws__paint_columns(cell, chosen, module, arena, painting);
+}
+
 bool ws__cell_unpaint(const ws_painting *painting, ws_name module, ws_arena *arena, ws_cell *cell)
 {
+    if (painting->whole_columns)
+        return ws__restore_columns(painting, arena, cell);
     const ws_cell *former = &painting->former;
     size_t area = (size_t)former->side * former->side;
     ws_tiles tiles;
@@ -146,7 +74,7 @@ bool ws__cell_unpaint(const ws_painting *painting, ws_name module, ws_arena *are
         return false;
     ws__cell_indices(former, former_indices);
     for (size_t i = 0; i < area; i++)
-        if (!is_plain(&former->pieces[former_indices[i]], module))
+        if (!ws__piece_is_plain(&former->pieces[former_indices[i]], module))
             indices[i] = (uint16_t)(painting->cell.piece_count + former_indices[i]);
     return ws__cell_pack(&tiles, arena, cell);
 }

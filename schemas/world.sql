@@ -97,10 +97,11 @@ CREATE TABLE link (
 CREATE TABLE edit (
     number INTEGER PRIMARY KEY,
     map TEXT NOT NULL,
-    module TEXT,                     -- what the tiles become; NULL is reserved for air
-    shape TEXT NOT NULL,             -- 'box', 'sphere' or 'fill'
+    module TEXT,                     -- NULL to carve
+    operation TEXT NOT NULL,         -- 'paint', 'add' or 'carve'
+    shape TEXT NOT NULL,             -- 'box', 'sphere', 'fill' or 'point'
     x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER,  -- a box's first corner, or the centre or start
-    x1 INTEGER, y1 INTEGER, z1 INTEGER,                 -- a box's last corner; a NULL z is any height
+    x1 INTEGER, y1 INTEGER, z1 INTEGER,                 -- a box's last corner; a NULL z: none was given
     radius INTEGER,
     filled TEXT,                     -- the module that a fill replaces
     most_tiles INTEGER NOT NULL,
@@ -114,7 +115,7 @@ CREATE TABLE edit (
 CREATE TABLE former_map (
     edit INTEGER PRIMARY KEY,
     map INTEGER NOT NULL,
-    module INTEGER NOT NULL,         -- the edit's
+    module INTEGER NOT NULL,         -- the edit's; 0 if it carved
     had_module INTEGER NOT NULL,     -- in map_module
     x0 INTEGER NOT NULL, y0 INTEGER NOT NULL, x1 INTEGER NOT NULL, y1 INTEGER NOT NULL,
     cell_count INTEGER NOT NULL,
@@ -128,7 +129,8 @@ CREATE TABLE former_cell (
     id INTEGER PRIMARY KEY,
     edit INTEGER NOT NULL,
     key INTEGER NOT NULL,
-    data BLOB,                       -- a cell blob whose other tiles are the edit's module; NULL if it made the cell
+    data BLOB,                       -- a cell blob; NULL if the edit made the cell
+    whole_columns INTEGER NOT NULL,  -- it has all the spans of those tiles, not just their modules
     UNIQUE (edit, key)
 ) STRICT;
 

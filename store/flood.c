@@ -2,8 +2,6 @@
 
 #include "store/sql.h"
 
-#include <string.h>
-
 void ws__store_begin_flood(ws_store *store)
 {
     ws__sql_script(store, "CREATE TEMP TABLE IF NOT EXISTS flood_queue (key INTEGER PRIMARY KEY);"
@@ -23,22 +21,22 @@ ws_key ws__store_take_flood(ws_store *store)
     return cell;
 }
 
-void ws__store_flooded(ws_store *store, ws_key cell, uint32_t side, ws_row *tiles)
+ws_blob ws__store_flooded(ws_store *store, ws_key cell, ws_arena *arena)
 {
     ws_rows rows = WS_QUERY(store, "SELECT tiles FROM flooded WHERE key = ?", WS_INT(cell));
     ws_blob blob = ws__next_row(&rows) ? ws__column_blob(&rows) : (ws_blob){0};
-    if (blob.bytes && blob.size == side * sizeof *tiles)
-        memcpy(tiles, blob.bytes, blob.size);
-    else
-        memset(tiles, 0, side * sizeof *tiles);
+    if (blob.size && !(blob.bytes = ws__arena_copy(arena, blob.bytes, blob.size))) {
+        ws__store_out_of_memory(store);
+        blob.size = 0;
+    }
     ws__end_rows(&rows);
+    return blob;
 }
 
-void ws__store_put_flooded(ws_store *store, ws_key cell, uint32_t side, const ws_row *tiles)
+void ws__store_put_flooded(ws_store *store, ws_key cell, ws_blob reached)
 {
-    ws_blob blob = {(const uint8_t *)tiles, side * sizeof *tiles};
     WS_RUN(store, "INSERT INTO flooded VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tiles = ?2", WS_INT(cell),
-           WS_BLOB(blob));
+           WS_BLOB(reached));
 }
 
 ws_key ws__store_next_flooded(ws_store *store, ws_key key)

@@ -12,14 +12,32 @@ static const char *describe_place(const ws_edit_options *options, ws_arena *aren
 {
     ws_box box = options->box;
     ws_point at = options->centre;
-    if (options->shape == WS_SHAPE_FILL)
+    if (options->shape == WS_SHAPE_FILL && !options->has_z)
         return ws__arena_format(arena, "a fill from (%d, %d)", at.x, at.y);
     if (options->shape == WS_SHAPE_SPHERE)
         return ws__arena_format(arena, "a sphere of radius %u at (%d, %d, %d)", options->radius, at.x, at.y,
                                 at.z);
+    if (options->shape != WS_SHAPE_BOX)
+        return ws__arena_format(arena, "%s (%d, %d, %d)",
+                                options->shape == WS_SHAPE_FILL ? "a fill from" : "the point", at.x, at.y,
+                                at.z);
+    if (options->has_z)
+        return ws__arena_format(arena, "the box (%d, %d, %d) to (%d, %d, %d)", box.x0, box.y0, options->z0,
+                                box.x1, box.y1, options->z1);
     if (box.x0 == box.x1 && box.y0 == box.y1)
         return ws__arena_format(arena, "the tile (%d, %d)", box.x0, box.y0);
     return ws__arena_format(arena, "the box (%d, %d) to (%d, %d)", box.x0, box.y0, box.x1, box.y1);
+}
+
+static const char *describe_edit(const ws_edit_options *options, ws_arena *arena)
+{
+    const char *place = describe_place(options, arena);
+    if (!place)
+        return NULL;
+    if (options->operation == WS_CARVE)
+        return ws__arena_format(arena, "%s of map \"%s\" to air", place, options->map);
+    return ws__arena_format(arena, "%s of map \"%s\" to %s\"%s\"", place, options->map,
+                            options->operation == WS_ADD ? "solid " : "", options->module);
 }
 
 /* An edit that no longer applies keeps its place in the journal, and each import tries it again. */
@@ -34,12 +52,11 @@ static ws_status apply_again(ws_world *world, ws_setup *setup, ws_stored_edit *e
     edit->record.undone = false;
     edit->record.skipped = status != WS_OK;
     if (edit->record.skipped) {
-        const char *place = describe_place(&edit->options, arena);
-        if (!place)
+        const char *description = describe_edit(&edit->options, arena);
+        if (!description)
             return WS_OUT_OF_MEMORY(error);
-        ws__warn(&world->observer,
-                 "edit %" PRIu64 " (%s of map \"%s\" to \"%s\") no longer applies and is skipped: %s",
-                 edit->record.number, place, edit->options.map, edit->options.module, cause.message);
+        ws__warn(&world->observer, "edit %" PRIu64 " (%s) no longer applies and is skipped: %s",
+                 edit->record.number, description, cause.message);
     }
     ws__store_put_edit(world->store, edit);
     return WS_OK;
@@ -79,9 +96,13 @@ typedef struct journal_step {
     ws_stored_edit *edit; /* the one concerned, in `arena` */
 } journal_step;
 
-static ws_status commit_step(journal_step *step, ws_error *error)
+/* A step is refused if it takes the ground from under an entrance. */
+static ws_status commit_step(journal_step *step, const char *verb, ws_error *error)
 {
-    return ws__change_commit(step->world, &step->after, error);
+    ws_status status = ws__change_commit(step->world, &step->after, error);
+    if (status == WS_BAD_INPUT)
+        ws__error_prefix(error, "cannot %s edit %" PRIu64, verb, step->edit->record.number);
+    return status;
 }
 
 static ws_status add_edit(journal_step *step, ws_error *error)
@@ -91,6 +112,7 @@ static ws_status add_edit(journal_step *step, ws_error *error)
     WS_TRY(ws__setup_find_map(&step->before, step->options.map, &map, error));
     *edit = (ws_stored_edit){.record.number = step->last + 1, .options = step->options};
     edit->options.size = sizeof edit->options;
+    edit->options.has_z |= step->options.shape == WS_SHAPE_SPHERE || step->options.shape == WS_SHAPE_POINT;
     edit->options.map = ws__arena_text(&step->arena, map->stored->header.id);
     edit->options.module = ws__arena_text(&step->arena, step->options.module);
     if (step->arena.failed)
@@ -98,7 +120,7 @@ static ws_status add_edit(journal_step *step, ws_error *error)
     ws__store_forget_edits_after(step->world->store, step->last);
     WS_TRY(ws__apply_edit(step->world, &step->before, edit, &step->arena, error));
     ws__store_put_edit(step->world->store, edit);
-    return commit_step(step, error);
+    return commit_step(step, "make", error);
 }
 
 static ws_status find_edit(journal_step *step, uint64_t number, const char *verb, ws_error *error)
@@ -116,17 +138,14 @@ static ws_status undo_edit(journal_step *step, ws_error *error)
     ws__revert_edit(step->world->store, step->last, step->before.settings.cell_side);
     step->edit->record.undone = true;
     ws__store_put_edit(step->world->store, step->edit);
-    ws_status status = commit_step(step, error);
-    if (status == WS_BAD_INPUT) /* an entrance stands on a tile that the edit made */
-        ws__error_prefix(error, "cannot undo edit %" PRIu64, step->last);
-    return status;
+    return commit_step(step, "undo", error);
 }
 
 static ws_status redo_edit(journal_step *step, ws_error *error)
 {
     WS_TRY(find_edit(step, step->last + 1, "redo", error));
     WS_TRY(apply_again(step->world, &step->before, step->edit, &step->arena, error));
-    return commit_step(step, error);
+    return commit_step(step, "redo", error);
 }
 
 static ws_status take_step(void *context, ws_error *error)
@@ -161,17 +180,34 @@ static ws_status run_step(journal_step *step, const ws_edit_record **record, ws_
     return status;
 }
 
+static ws_status check_operation(const ws_edit_options *options, ws_error *error)
+{
+    if (!ws__operation_name(options->operation))
+        return WS_FAIL(error, WS_BAD_INPUT, "%d is no ws_operation", (int)options->operation);
+    if (options->operation != WS_CARVE && !options->module)
+        return WS_FAIL(error, WS_BAD_INPUT, "an edit needs the module that its tiles become");
+    if (options->operation == WS_CARVE && options->module)
+        return WS_FAIL(error, WS_BAD_INPUT, "carving leaves air, so it takes no module; leave that out");
+    if (options->operation != WS_PAINT && options->shape == WS_SHAPE_FILL)
+        return WS_FAIL(error, WS_BAD_INPUT, "a fill can only paint; add or carve a box, a sphere or a point");
+    if (options->operation == WS_ADD && options->shape == WS_SHAPE_BOX && !options->has_z)
+        return WS_FAIL(error, WS_BAD_INPUT, "what is added needs heights; give each corner a z");
+    return WS_OK;
+}
+
 static ws_status check_options(const ws_edit_options *options, ws_error *error)
 {
     ws_box box = options->box;
-    if (!options->module)
-        return WS_FAIL(error, WS_BAD_INPUT, "an edit needs the module that its tiles become");
+    WS_TRY(check_operation(options, error));
     if (!ws__shape_name(options->shape))
         return WS_FAIL(error, WS_BAD_INPUT, "%d is no ws_shape", (int)options->shape);
     if (options->shape == WS_SHAPE_BOX && (box.x0 > box.x1 || box.y0 > box.y1))
         return WS_FAIL(error, WS_BAD_INPUT,
                        "the box (%d, %d) to (%d, %d) is empty; give its top left corner first", box.x0,
                        box.y0, box.x1, box.y1);
+    if (options->shape == WS_SHAPE_BOX && options->has_z && options->z0 > options->z1)
+        return WS_FAIL(error, WS_BAD_INPUT, "the heights %d to %d are empty; give the lower first",
+                       options->z0, options->z1);
     return WS_OK;
 }
 

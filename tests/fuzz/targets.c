@@ -9,7 +9,7 @@
 static const fuzz_target targets[] = {
     {"rules", fuzz_sources, NULL},         {"grids", fuzz_sources, NULL}, {"tiled", fuzz_sources, NULL},
     {"ldtk", fuzz_sources, NULL},          {"routes", fuzz_route, NULL},  {"baseline", fuzz_baseline, NULL},
-    {"blobs", fuzz_blob, fuzz_make_blobs},
+    {"vox", fuzz_sources, NULL}, {"blobs", fuzz_blob, fuzz_make_blobs},
 };
 
 bool fuzz_is_thorough;

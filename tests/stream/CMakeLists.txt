@@ -1,4 +1,4 @@
-add_library(test_worlds STATIC worlds.c editing.c)
+add_library(test_worlds STATIC worlds.c editing.c naive_edits.c)
 target_link_libraries(test_worlds PUBLIC test_reference)
 
 worldscan_check_suites(test_worlds)

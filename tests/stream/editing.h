@@ -37,13 +37,14 @@ void override_tile(ws_world *world, int32_t x, int32_t y, bool walkable, int32_t
 ref_world *copy_model(const ref_world *model);
 
 typedef struct naive_edit {
-    ws_edit_options options; /* a NULL map is the first; a box lies within the map's rectangle */
+    ws_edit_options options; /* a NULL map is the first; tiles that it makes lie within the map's rectangle */
     bool has_filled;
     int filled;
     uint64_t tiles_changed;
+    bool overflows; /* a tile has more spans than the model can hold, which is then of no use */
 } naive_edit;
 
-/* False, and nothing changes, if the edit does not apply. */
+/* False, and nothing changes, if the edit does not apply. To add or carve, heights lie within 100 of 0. */
 bool edit_model(ref_world *model, naive_edit *edit);
 
 /* Edits both, and fails the test unless they change the same number of tiles. */

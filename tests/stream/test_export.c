@@ -84,8 +84,7 @@ START_TEST(maps_exported_one_by_one_make_the_same_world)
     ws_point at = ref_random_point(&random, model->maps, 0);
     ws_edit_options edit = box_edit("wall", (ws_box){model->maps->x0, model->maps->y0, at.x, at.y});
     edit.map = model->maps->id;
-    if (!ref_has_storeys(model)) /* the naive edit knows only one */
-        edit_both(world, model, edit);
+    edit_both(world, model, edit);
     ck_assert_int_eq(mkdir("out", S_IRWXU), 0);
     for (int i = 0; i < model->map_count; i++) {
         char path[32];

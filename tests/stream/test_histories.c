@@ -86,8 +86,6 @@ static ws_edit_options random_shape(history *past, const ref_map *map, const cha
 
 static void edit(history *past)
 {
-    if (past->has_storeys) /* the naive edit knows only one */
-        return;
     test_random *random = &past->random;
     const ref_rules *rules = &past->source->rules;
     const ref_map *map = any_map(past);

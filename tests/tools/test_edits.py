@@ -48,6 +48,26 @@ class Edits(EditTest):
                 self.run_program("undo", "w.wsdb")
                 self.assertEqual(self.unreachable(), 18)
 
+    def test_a_bridge_with_its_steps_and_a_tunnel(self):
+        self.run_program("scan", "w.wsdb", "--rules", self.write("r.json", {"agent": {"stepUp": 1, "height": 1}}),
+                         status=FINDINGS)
+        deck = self.edit("floor", "--add", "--box", "0,0,1,-1,0,0")
+        self.assertEqual((deck["operation"], deck["bounds"], deck["heights"]), ("add", [-1, 0, 0, 0], [0, 1]))
+        self.assertEqual(self.unreachable(), 20)
+        for step in ["-2,0,0", "1,0,0"]:
+            self.edit("floor", "--add", "--at", step)
+        self.assertEqual(self.unreachable(), 3)
+        tunnel = self.run_json("edit", "w.wsdb", "--carve", "--at", "-1,0,0")["edit"]
+        self.assertEqual((tunnel["module"], tunnel["at"], tunnel["tilesChanged"]), (None, [-1, 0, 0], 1))
+        self.assertEqual(self.edit("wall", "--fill", "-1,0,1")["from"], [-1, 0, 1])
+        self.unreachable()
+        surfaces = self.run_json("query", "w.wsdb", "--at", "-1,0")["surfaces"]
+        self.assertEqual(sorted((each["floor"], each["module"]) for each in surfaces), [(0, "wall"), (2, "floor")])
+        self.assertRegex(self.run_program("info", "w.wsdb").stdout,
+                         r"(?s)floor +--add --box -1,0,0,0,0,1 .*air +--carve --at -1,0,0 .*--fill -1,0,1 ")
+        self.assert_refused(["edit", "w.wsdb", "--add", "--carve", "--at", "0,0,0"], "only one")
+        self.assert_refused(["edit", "w.wsdb", "--carve", "--box", "0,0,0,1,1"], "4 or 6 numbers")
+
     def test_undo_and_redo_walk_the_journal(self):
         made = [self.edit("floor", "--at", "0,0"), self.edit("floor", "--at", "6,0")]
         self.assertEqual((self.journal(), self.unreachable(CLEAN)), (made, 0))

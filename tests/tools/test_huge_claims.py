@@ -7,6 +7,7 @@ import struct
 import zlib
 from pathlib import Path
 
+import vox_files
 from harness import BAD_INPUT, FLOOR_AND_WALL, PROGRAM, ProgramTest, kit_of, pocket_scene
 
 MEMORY_CAP = 512 << 20
@@ -139,6 +140,17 @@ class HugeClaims(ProgramTest):
         for side in SIDES:
             self.assert_capped_refusal("a.ldtk", ldtk(side))
             self.assert_capped_refusal("a.ldtk", ldtk(side, "LinearVertical"))
+
+    def test_vox(self):
+        chunk, numbers, vox = vox_files.chunk, vox_files.numbers, vox_files.vox
+        cube, most = vox_files.model(vox_files.block(16, 16, 16)), (1 << 31) - 1
+        for scene in [b"VOX " + numbers(150) + b"MAIN" + numbers(0, most), vox(b"XYZI" + numbers(most, 0)),
+                      vox(chunk("SIZE", numbers(most, most, most))),
+                      vox(chunk("SIZE", numbers(1, 1, 1)), chunk("XYZI", numbers(most))),
+                      vox(cube, chunk("nGRP", numbers(0, 0, most))), vox(cube, chunk("nGRP", numbers(0, most))),
+                      vox(cube, vox_files.doubling(15)), vox(cube, vox_files.doubling(100)),
+                      vox(vox_files.model([(0, 0, 0)]), vox_files.doubling(100))]:
+            self.assert_capped_refusal("a.vox", scene)
 
     def test_deep_nesting(self):
         self.assert_capped_refusal("a.json", '{"scenes":' + "[" * 100000)

@@ -3,6 +3,7 @@
 #include "tools/cli/values.h"
 #include "tools/report/failure.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,11 +24,17 @@ static ws_status choose_shape(const arguments *args, ws_edit_options *options, w
         return status;
     if (place == &args->sphere && values[3] < 0)
         return fail(error, WS_BAD_INPUT, "--sphere needs a radius of 0 or more, unlike '%s'", place->text);
-    if (place == &args->at || place == &args->box) {
-        options->box = box_between(values, place == &args->box ? values + 2 : values);
+    options->has_z = place->count != (place == &args->box ? 4 : 2);
+    if (place == &args->box || (place == &args->at && !options->has_z)) {
+        const double *opposite = place == &args->box ? values + place->count / 2 : values;
+        options->box = box_between(values, opposite);
+        options->z0 = options->has_z ? (int32_t)fmin(values[2], opposite[2]) : 0;
+        options->z1 = options->has_z ? (int32_t)fmax(values[2], opposite[2]) : 0;
         return WS_OK;
     }
-    options->shape = place == &args->sphere ? WS_SHAPE_SPHERE : WS_SHAPE_FILL;
+    options->shape = place == &args->at       ? WS_SHAPE_POINT
+                     : place == &args->sphere ? WS_SHAPE_SPHERE
+                                              : WS_SHAPE_FILL;
     options->centre = (ws_point){(int32_t)values[0], (int32_t)values[1], (int32_t)values[2]};
     options->radius = (uint32_t)values[3];
     return WS_OK;
@@ -49,14 +56,15 @@ static ws_status open_for_change(session *current, bool needs_map)
 /* From a copy, since the record does not outlive the opening of a snapshot. */
 static ws_status report_edit(session *current, edit_action action, const ws_edit_record *record)
 {
-    char *map = strdup(record->options->map), *module = strdup(record->options->module);
     ws_edit_options options = *record->options;
+    char *map = strdup(options.map), *module = options.module ? strdup(options.module) : NULL;
+    bool copied = map && (module || !options.module);
     options.map = map;
     options.module = module;
     current->report.edit_action = action;
     current->report.edit = *record;
     current->report.edit.options = &options;
-    ws_status status = map && module ? outputs_write(current) : fail_for_memory(&current->error);
+    ws_status status = copied ? outputs_write(current) : fail_for_memory(&current->error);
     current->report.edit.options = NULL;
     free(map);
     free(module);
@@ -66,9 +74,14 @@ static ws_status report_edit(session *current, edit_action action, const ws_edit
 static ws_status run_edit(session *current)
 {
     const arguments *args = &current->args;
-    if (!args->module)
-        return fail(&current->error, WS_BAD_INPUT, "edit needs --module, the module that the tiles become");
+    if (args->add && args->carve)
+        return fail(&current->error, WS_BAD_INPUT,
+                    "an edit does one thing; keep only one of --add and --carve");
+    if (!args->module && !args->carve)
+        return fail(&current->error, WS_BAD_INPUT,
+                    "edit needs --module, the module that the tiles become, or --carve");
     ws_edit_options options = WS_EDIT_OPTIONS_INIT;
+    options.operation = args->add ? WS_ADD : args->carve ? WS_CARVE : WS_PAINT;
     options.map = args->map;
     options.module = args->module;
     if (args->max_tiles.given)
@@ -107,13 +120,15 @@ static ws_status run_redo(session *current)
 const command edit_command = {
     .name = "edit",
     .summary = "Try a change to a map, without touching its source",
-    .usage = "WORLD --module ID (--at | --box | --sphere | --fill)",
-    .description = "Turns some tiles into a module, in the world file only. The next scan redoes just what "
+    .usage = "WORLD (--module ID [--add] | --carve) (--at | --box | --sphere | --fill)",
+    .description = "Paints surfaces with a module, adds solid ground or carves it away, in the world file "
+                   "only. The next scan redoes just what "
                    "that changed. Edits are kept in a journal, which info lists, and are replayed when the "
                    "source is imported again.",
     .examples = {"edit world.wsdb --map cellar --module floor --at 7,2",
                  "edit world.wsdb --module wall --box 100,40,163,41",
-                 "edit world.wsdb --module water --sphere 300,200,0,25",
+                 "edit world.wsdb --module plank --add --box 10,4,7,30,5,7",
+                 "edit world.wsdb --carve --sphere 300,200,0,25",
                  "edit world.wsdb --module rock --fill -3,-7 --max-tiles 5000"},
     .operand = "a world file",
     .most_operands = 1,

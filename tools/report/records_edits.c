@@ -3,24 +3,34 @@
 
 static void members_of_shape(records *writer, const ws_edit_options *options)
 {
-    static const char *const names[] = {
-        [WS_SHAPE_BOX] = "box", [WS_SHAPE_SPHERE] = "sphere", [WS_SHAPE_FILL] = "fill"};
+    static const char *const names[] = {[WS_SHAPE_BOX] = "box",
+                                        [WS_SHAPE_SPHERE] = "sphere",
+                                        [WS_SHAPE_FILL] = "fill",
+                                        [WS_SHAPE_POINT] = "point"};
     json_string(&writer->json, "shape", names[options->shape]);
     if (options->shape == WS_SHAPE_BOX) {
         member_bounds(writer, options->box);
+        if (options->has_z)
+            json_integers(&writer->json, "heights", (int64_t[]){options->z0, options->z1}, 2);
+    } else if (options->shape == WS_SHAPE_POINT) {
+        member_point(writer, "at", options->centre);
     } else if (options->shape == WS_SHAPE_SPHERE) {
         member_point(writer, "centre", options->centre);
         json_count(&writer->json, "radius", options->radius);
     } else {
-        json_integers(&writer->json, "from", (int64_t[]){options->centre.x, options->centre.y}, 2);
+        json_integers(&writer->json, "from",
+                      (int64_t[]){options->centre.x, options->centre.y, options->centre.z},
+                      options->has_z ? 3 : 2);
     }
 }
 
 static void members_of_record(records *writer, const ws_edit_record *record)
 {
+    static const char *const operations[] = {[WS_PAINT] = "paint", [WS_ADD] = "add", [WS_CARVE] = "carve"};
     json_writer *json = &writer->json;
     json_count(json, "number", record->number);
     json_string(json, "map", record->options->map);
+    json_string(json, "operation", operations[record->options->operation]);
     json_string(json, "module", record->options->module);
     members_of_shape(writer, record->options);
     json_count(json, "tilesChanged", record->tiles_changed);

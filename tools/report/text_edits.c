@@ -5,18 +5,31 @@
 
 #include <inttypes.h>
 
+static phrase describe_corner(const ws_edit_options *options, int32_t x, int32_t y, int32_t z)
+{
+    return options->has_z ? phrase_of("%s,%" PRId32, prose_tile(x, y).text, z) : prose_tile(x, y);
+}
+
 /* As it would be typed. */
 static phrase describe_shape(const ws_edit_options *options)
 {
+    static const char *const flags[] = {[WS_PAINT] = "", [WS_ADD] = "--add ", [WS_CARVE] = "--carve "};
+    const char *flag = flags[options->operation];
     ws_box box = options->box;
-    phrase centre = prose_tile(options->centre.x, options->centre.y);
+    phrase centre = describe_corner(options, options->centre.x, options->centre.y, options->centre.z);
     if (options->shape == WS_SHAPE_SPHERE)
-        return phrase_of("--sphere %s,%" PRId32 ",%" PRIu32, centre.text, options->centre.z, options->radius);
-    if (options->shape == WS_SHAPE_FILL)
-        return phrase_of("--fill %s", centre.text);
-    if (box.x0 == box.x1 && box.y0 == box.y1)
-        return phrase_of("--at %s", prose_tile(box.x0, box.y0).text);
-    return phrase_of("--box %s", prose_box(box).text);
+        return phrase_of("%s--sphere %s,%" PRIu32, flag, centre.text, options->radius);
+    if (options->shape != WS_SHAPE_BOX)
+        return phrase_of("%s%s %s", flag, options->shape == WS_SHAPE_FILL ? "--fill" : "--at", centre.text);
+    if (box.x0 == box.x1 && box.y0 == box.y1 && !options->has_z)
+        return phrase_of("%s--at %s", flag, prose_tile(box.x0, box.y0).text);
+    return phrase_of("%s--box %s,%s", flag, describe_corner(options, box.x0, box.y0, options->z0).text,
+                     describe_corner(options, box.x1, box.y1, options->z1).text);
+}
+
+static const char *material_of(const ws_edit_options *options)
+{
+    return options->module ? options->module : "air";
 }
 
 static void print_effect(const report *run)
@@ -39,7 +52,7 @@ ws_status write_text_edit(report *run)
     const ws_edit_options *options = run->edit.options;
     bool undid = run->edit_action == ACTION_UNDO;
     text_print(run->out, STYLE_BOLD, "%s edit %s: ", verbs[run->edit_action], grouped(run->edit.number).text);
-    text_line(run->out, STYLE_PLAIN, "%s in %s, %s", options->module, options->map,
+    text_line(run->out, STYLE_PLAIN, "%s in %s, %s", material_of(options), options->map,
               describe_shape(options).text);
     print_effect(run);
     prose_begin_next_steps(run->out);
@@ -74,7 +87,7 @@ static bool add_edit_row(void *context, const ws_edit_record *edit)
     journal->begun = true;
     const char *state = edit->undone ? "undone" : edit->skipped ? "no longer applies" : "in force";
     table_add(&journal->rows,
-              (const char *[]){grouped(edit->number).text, edit->options->map, edit->options->module,
+              (const char *[]){grouped(edit->number).text, edit->options->map, material_of(edit->options),
                                describe_shape(edit->options).text, grouped(edit->tiles_changed).text, state});
     return report_goes_on(journal->run);
 }
