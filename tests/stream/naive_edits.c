@@ -161,7 +161,11 @@ static bool paint(const ref_map *map, naive_edit *edit, int module)
     else
         for (int64_t i = 0; i < (int64_t)map->width * map->height; i++)
             cover_tile(&covered, options, map->x0 + i % map->width, map->y0 + i / map->width);
-    bool applies = covered.count > 0 && covered.count <= options->most_tiles;
+    ws_box box = options->box; /* without heights, it also covers tiles that are solid to the sky */
+    uint64_t size = options->shape == WS_SHAPE_BOX && !options->has_z
+                        ? (uint64_t)((int64_t)box.x1 - box.x0 + 1) * (uint64_t)((int64_t)box.y1 - box.y0 + 1)
+                        : covered.count;
+    bool applies = size > 0 && size <= options->most_tiles;
     /* Painting may join spans, and so change their numbers; floors stay. */
     int32_t *floors = ref_allocate(covered.count + 1, sizeof *floors);
     for (size_t i = 0; i < covered.count; i++)

@@ -80,8 +80,12 @@ class Schemas(GateTest):
         self.run_program("import", self.write("k.json", kit_of(pocket_scene("a", 3))), "--db", "w.wsdb")
         for place in ("--at=2,0", "--box=3,0,4,0", "--sphere=5,0,0,1", "--fill=0,0"):
             self.check_output("edit", "edit", "w.wsdb", "--module", "wall", place)
+        for place in ("--box=0,0,2,1,0,3", "--at=1,0,5"):
+            self.check_output("edit", "edit", "w.wsdb", "--add", "--module", "wall", place)
+        self.check_output("edit", "edit", "w.wsdb", "--module", "floor", "--fill=0,0,4")
+        self.run_program("edit", "w.wsdb", "--carve", "--at=0,0,2")
         self.check_output("edit", "undo", "w.wsdb")
-        self.assertEqual(len(self.check_output("info", "info", "w.wsdb")["edits"]), 8)
+        self.assertEqual(len(self.check_output("info", "info", "w.wsdb")["edits"]), 15)
         self.check_output("edit", "redo", "w.wsdb")
         self.check_output("export", "export", "w.wsdb", "--out", "e.json")
         validator_of("rules").validate(json.loads(self.read("e.json")))

@@ -88,6 +88,13 @@ class Placement(VoxTest):
             points = [moved(inner_matrix, centred(voxel, (2, 3, 4)), (1, -20, 300)) for voxel in voxels]
             self.assertEqual(set(self.voxels()), {floored(moved(outer_matrix, p, (-7, 5, 2))) for p in points})
 
+    def test_edits_take_the_coordinates_of_the_scene(self):
+        self.load(vox(model(block(4, 4, 4))))
+        self.run_program("edit", "w.wsdb", "--source-units", "--carve", "--box", "0,1,1,3,2,2")
+        self.run_program("edit", "w.wsdb", "--source-units", "--add", "--module", "1", "--sphere", "9.5,0.5,7,0")
+        self.assertEqual(set(self.voxels()), {(9, 0, 7)} | {(x, y, z) for x, y, z in block(4, 4, 4)
+                                                            if not {y, z} <= {1, 2}})
+
     def test_the_later_object_gives_the_colour(self):
         self.load(vox(model(block(1, 1, 3), colour=7), CUBE, graph((0, {}), (1, {}))))
         self.assertEqual(self.voxels(), {(0, 0, -1): "7", (0, 0, 0): "2", (0, 0, 1): "7"})

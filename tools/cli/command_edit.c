@@ -3,52 +3,62 @@
 #include "tools/cli/values.h"
 #include "tools/report/failure.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static ws_status choose_shape(const arguments *args, ws_edit_options *options, ws_error *error)
+static ws_status choose_place(const arguments *args, const coordinates_value **place, ws_error *error)
 {
-    const coordinates_value *places[] = {&args->at, &args->box, &args->sphere, &args->fill}, *place = NULL;
+    const coordinates_value *places[] = {&args->at, &args->box, &args->sphere, &args->fill};
+    *place = NULL;
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        if (places[i]->text && place)
+        if (places[i]->text && *place)
             return fail(error, WS_BAD_INPUT,
                         "an edit has one shape; keep only one of --at, --box, --sphere and --fill");
-        place = places[i]->text ? places[i] : place;
+        *place = places[i]->text ? places[i] : *place;
     }
-    if (!place)
+    if (!*place)
         return fail(error, WS_BAD_INPUT, "edit needs a place: --at, --box, --sphere or --fill");
-    const double *values = place->values;
-    ws_status status = check_tiles(place, error);
+    if (args->sphere.values[3] < 0)
+        return fail(error, WS_BAD_INPUT, "--sphere needs a radius of 0 or more, unlike '%s'",
+                    args->sphere.text);
+    return args->source_units ? WS_OK : check_tiles_or_units(*place, error);
+}
+
+static ws_status choose_shape(session *current, const coordinates_value *place, ws_edit_options *options)
+{
+    const arguments *args = &current->args;
+    bool is_box = place == &args->box, is_sphere = place == &args->sphere;
+    size_t count = is_box ? place->count / 2 : place->count - is_sphere;
+    const ws_map *map;
+    ws_point a, b;
+    ws_status status = session_find_map(current, args->map, &map);
+    if (status == WS_OK)
+        status = session_find_tile(current, map, place->values, count, &a);
+    if (status == WS_OK)
+        status = session_find_tile(current, map, place->values + (is_box ? count : 0), count, &b);
     if (status != WS_OK)
         return status;
-    if (place == &args->sphere && values[3] < 0)
-        return fail(error, WS_BAD_INPUT, "--sphere needs a radius of 0 or more, unlike '%s'", place->text);
-    options->has_z = place->count != (place == &args->box ? 4 : 2);
-    if (place == &args->box || (place == &args->at && !options->has_z)) {
-        const double *opposite = place == &args->box ? values + place->count / 2 : values;
-        options->box = box_between(values, opposite);
-        options->z0 = options->has_z ? (int32_t)fmin(values[2], opposite[2]) : 0;
-        options->z1 = options->has_z ? (int32_t)fmax(values[2], opposite[2]) : 0;
+    options->has_z = count == 3;
+    if (is_box || (place == &args->at && !options->has_z)) {
+        options->box = box_between((double[]){a.x, a.y}, (double[]){b.x, b.y});
+        options->z0 = a.z < b.z ? a.z : b.z;
+        options->z1 = a.z < b.z ? b.z : a.z;
         return WS_OK;
     }
-    options->shape = place == &args->at       ? WS_SHAPE_POINT
-                     : place == &args->sphere ? WS_SHAPE_SPHERE
-                                              : WS_SHAPE_FILL;
-    options->centre = (ws_point){(int32_t)values[0], (int32_t)values[1], (int32_t)values[2]};
-    options->radius = (uint32_t)values[3];
+    options->shape = is_sphere ? WS_SHAPE_SPHERE : place == &args->at ? WS_SHAPE_POINT : WS_SHAPE_FILL;
+    options->centre = a;
+    options->radius = session_find_radius(current, map, args->sphere.values[3]);
     return WS_OK;
 }
 
-/* All that could be refused is refused before the world changes. */
-static ws_status open_for_change(session *current, bool needs_map)
+/* All that could be refused is refused before the world changes. Only a new edit has a place. */
+static ws_status open_for_change(session *current, const coordinates_value *place, ws_edit_options *options)
 {
-    const ws_map *map;
     ws_status status = session_open_world(current, current->args.operands[0], WS_OPEN_WRITE);
     if (status == WS_OK)
         status = outputs_spare_sources(current);
-    if (status == WS_OK && needs_map)
-        status = session_find_map(current, current->args.map, &map);
+    if (status == WS_OK && place)
+        status = choose_shape(current, place, options);
     session_close_snapshot(current);
     return status;
 }
@@ -86,9 +96,10 @@ static ws_status run_edit(session *current)
     options.module = args->module;
     if (args->max_tiles.given)
         options.most_tiles = args->max_tiles.value;
-    ws_status status = choose_shape(args, &options, &current->error);
+    const coordinates_value *place;
+    ws_status status = choose_place(args, &place, &current->error);
     if (status == WS_OK)
-        status = open_for_change(current, true);
+        status = open_for_change(current, place, &options);
     if (status != WS_OK)
         return status;
     const ws_edit_record *record;
@@ -101,7 +112,7 @@ static ws_status run_edit(session *current)
 static ws_status move_in_journal(session *current, edit_action action)
 {
     const ws_edit_record *record;
-    ws_status status = open_for_change(current, false);
+    ws_status status = open_for_change(current, NULL, NULL);
     if (status == WS_OK)
         status = (action == ACTION_UNDO ? ws_undo : ws_redo)(current->world, &record, &current->error);
     return status == WS_OK ? report_edit(current, action, record) : status;

@@ -76,13 +76,6 @@ static ws_status choose_box(session *current, const ws_map *map)
     return WS_OK;
 }
 
-/* Of the shorter side, so that a radius in the source's units leaves nothing out. */
-static double tile_length(const ws_transform *transform)
-{
-    const double *x = transform->x_axis, *y = transform->y_axis;
-    return fmin(hypot(hypot(x[0], x[1]), x[2]), hypot(hypot(y[0], y[1]), y[2]));
-}
-
 static ws_status choose_circle(session *current, const ws_map *map)
 {
     const arguments *args = &current->args;
@@ -91,11 +84,10 @@ static ws_status choose_circle(session *current, const ws_map *map)
     ws_status status = session_find_tile(current, map, args->near.values, args->near.count, &centre);
     if (status != WS_OK)
         return status;
-    double radius = args->radius.values[0] / (args->source_units ? tile_length(map->transform) : 1);
     query->place = WS_IN_RADIUS;
     query->centre[0] = centre.x;
     query->centre[1] = centre.y;
-    query->radius = (uint32_t)fmin(round(radius), UINT32_MAX);
+    query->radius = session_find_radius(current, map, args->radius.values[0]);
     return WS_OK;
 }
 

@@ -76,6 +76,7 @@ typedef struct arguments {
     coordinates_value cone; /* its range and degrees; 0 where not given */
 
     const char *module;
+    bool add, carve;
     coordinates_value sphere, fill;
     number_value max_tiles;
     const char *save_path; /* of an exported map or a baseline */

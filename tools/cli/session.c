@@ -3,6 +3,7 @@
 #include "tools/cli/outputs.h"
 #include "tools/report/failure.h"
 
+#include <math.h>
 #include <unistd.h>
 
 enum {
@@ -170,6 +171,19 @@ ws_status session_find_tile(session *current, const ws_map *map, const double *p
         return ws_from_source(map->transform, place, count, tile, &current->error);
     *tile = (ws_point){(int32_t)place[0], (int32_t)place[1], count > 2 ? (int32_t)place[2] : INT32_MAX};
     return WS_OK;
+}
+
+/* Of the shorter side, so that a radius in the source's units leaves nothing out. */
+static double tile_length(const ws_transform *transform)
+{
+    const double *x = transform->x_axis, *y = transform->y_axis;
+    return fmin(hypot(hypot(x[0], x[1]), x[2]), hypot(hypot(y[0], y[1]), y[2]));
+}
+
+uint32_t session_find_radius(const session *current, const ws_map *map, double length)
+{
+    return (uint32_t)fmin(round(length / (current->args.source_units ? tile_length(map->transform) : 1)),
+                          UINT32_MAX);
 }
 
 typedef struct storey_search {

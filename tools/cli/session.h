@@ -57,6 +57,9 @@ ws_status session_judge(session *current);
 ws_status session_find_tile(session *current, const ws_map *map, const double *place, size_t count,
                             ws_point *tile);
 
+/* The same for a radius, which must not be negative. */
+uint32_t session_find_radius(const session *current, const ws_map *map, double length);
+
 /* Points the report at --at on `map`: its tile and, if it has a height, the surface that this chooses. */
 ws_status session_choose_point(session *current, const ws_map *map);
 
