@@ -36,7 +36,9 @@ static ws_status make_rules(ws_guess *guess)
     WS_TRY(ws__guess_files(guess));
     WS_TRY(ws__guess_tiled(guess));
     WS_TRY(ws__guess_ldtk(guess));
+    ws__find_heightmaps(guess);
     WS_TRY(ws__guess_legend(guess));
+    ws__guess_heightmaps(guess);
     WS_TRY(ws__find_tables(guess, &tables, &trial));
     WS_TRY(ws__trial_run(guess, &trial));
     ws__adopt_tables(guess, &tables, &trial);

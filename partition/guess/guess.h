@@ -27,6 +27,7 @@ typedef struct ws_guess {
     ws_arena arena;
     WS_LIST(ws_project_file) files; /* by path */
     cJSON *rules;
+    bool has_heightmaps;
 } ws_guess;
 
 /* "" if memory runs out. */
@@ -56,9 +57,13 @@ ws_status ws__guess_files(ws_guess *guess);
 /* How the rules file can name a file. */
 ws_status ws__path_from_rules(ws_guess *guess, const char *path, const char **relative);
 
+/* Gives the 16-bit images that are heightmaps that format. */
+void ws__find_heightmaps(ws_guess *guess);
+
 /* Each adds to the rules what it finds in the files of its formats. */
 ws_status ws__guess_tiled(ws_guess *guess);
 ws_status ws__guess_ldtk(ws_guess *guess);
 ws_status ws__guess_legend(ws_guess *guess);
+void ws__guess_heightmaps(ws_guess *guess);
 
 #endif

@@ -99,6 +99,8 @@ static ws_status count_file(census *all, const ws_project_file *file)
         return WS_OK;
     }
     WS_TRY(status);
+    if (!is_grid && ws__adopt_shallow_heightmap(guess, file, &values))
+        return WS_OK;
     all->has_grid |= is_grid && values.count;
     all->has_image |= !is_grid;
     for (size_t i = 0; i < values.count; i++)

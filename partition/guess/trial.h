@@ -30,4 +30,7 @@ bool ws__trial_has_map(const ws_trial *trial, const char *id);
 /* Counts the values of an image. Fails if it has more than a tally holds. */
 ws_status ws__image_census(ws_guess *guess, const char *path, ws_tally *values, ws_error *error);
 
+/* If the values of an 8-bit image are many greys, makes the rules read it as a heightmap. */
+bool ws__adopt_shallow_heightmap(ws_guess *guess, const ws_project_file *file, const ws_tally *values);
+
 #endif

@@ -120,7 +120,8 @@ START_TEST(reads_binary_pgm)
     import_ok("mask.pgm");
     ck_assert_str_eq(picture_of(0), "fw/wf");
     WRITE_BINARY("grey.pgm", "P5 2 1 255\n\0\x80");
-    assert_refused("grey.pgm", "pixel (1, 0): without a legend, an image must be pure black and white");
+    assert_refused("grey.pgm",
+                   "pixel (1, 0): without a legend or --as heightmap, an image must be pure black and white");
     use_rules("{'legend': {'0': 'floor', '300': 'wall', '10': 'wall'}}");
     WRITE_BINARY("deep.pgm", "P5 3 1 65535\n\0\0\x01\x2C\0\0");
     import_ok("deep.pgm");
@@ -185,8 +186,7 @@ START_TEST(a_format_can_be_named)
     import_ok("a.dat");
     ck_assert_str_eq(picture_of(0), "wf");
     sink.reading.format = "bmp";
-    assert_refused("a.dat",
-                   "there is no format \"bmp\"; use one of ldtk, tiled, ");
+    assert_refused("a.dat", "there is no format \"bmp\"; use one of ldtk, tiled, ");
     sink.reading.format = NULL;
     assert_refused("none.map", "none.map: cannot open it");
     WRITE_BINARY("w.wsdb", "SQLite format 3\0...");

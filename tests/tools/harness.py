@@ -22,6 +22,8 @@ CLEAN, FINDINGS, BAD_INPUT, INCOMPLETE = range(4)
 
 FLOOR_AND_WALL = [{"id": "floor", "walkable": True}, {"id": "wall", "walkable": False, "blockHeight": 2}]
 MILD = {"mild": {"severity": {"unreachable": "warning"}}}
+CELLAR = {"id": "cellar", "entrance": [0, 0], "origin": [-1, 0], "rows": ["....."] * 3,
+          "floors": [[0] * 5, [0, 0, -9, 0, 0], [0] * 5], "spans": [[1, 1, -5, 0, "floor"]]}
 
 
 def read_json(path):

@@ -90,6 +90,14 @@ class HugeClaims(ProgramTest):
             self.assert_capped_refusal("a.png", png(side, 0))
             self.assert_capped_refusal("a.png", png(side, 1))
 
+    def test_heightmaps(self):
+        for side in [side for side in SIDES if side < 1 << 31]:
+            rules = self.write("rules.json", {"heightmap": {"size": [side, side]}})
+            self.assert_capped_refusal("a.r16", bytes(8), "audit", "a.r16", "--rules", rules)
+            self.assert_capped_refusal("a.png", png(side, 0), "audit", "a.png", "--as", "heightmap")
+        self.write("a_x999999_y999999.r16", bytes(8))
+        self.assert_capped_refusal("a_x0_y0.r16", bytes(8), "audit", "a_x0_y0.r16", "a_x999999_y999999.r16")
+
     def test_tiled_layers(self):
         for side in SIDES:
             for data in ['<data encoding="csv">1,0</data>', '<data><tile gid="1"/></data>',

@@ -5,8 +5,8 @@ import json
 
 from jsonschema import Draft202012Validator
 
-from harness import (CASES, CLEAN, FINDINGS, INCOMPLETE, KIT, ROOT, GateTest, case_files, damage_cells,
-                     kit_of, parse_lines, pocket_scene, read_json)
+from harness import (CASES, CELLAR, CLEAN, FINDINGS, INCOMPLETE, KIT, ROOT, GateTest, case_files,
+                     damage_cells, kit_of, parse_lines, pocket_scene, read_json)
 
 SCHEMAS = ROOT / "schemas"
 REPORT = read_json(SCHEMAS / "report.schema.json")
@@ -56,8 +56,9 @@ class Schemas(GateTest):
 
     def test_findings_of_every_kind(self):
         kinds = set()
-        for name in ("kit", "keys", "flat1", "linked1"):
-            report = self.check_output("audit", "audit", CASES / f"{name}.json", status=FINDINGS)
+        cellar = self.write("cellar.json", kit_of(CELLAR, minCavityVolume=1))
+        for source in [cellar, *(CASES / f"{name}.json" for name in ("kit", "keys", "flat1", "linked1"))]:
+            report = self.check_output("audit", "audit", source, status=FINDINGS)
             kinds |= {finding["kind"] for finding in report["findings"]}
         self.assertEqual(kinds, set(REPORT["$defs"]["kind"]["enum"]))
 

@@ -23,9 +23,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; all by default")
     parser.add_argument("--program", type=Path, default=BUILD / "worldscan", help="default: build/worldscan")
     parser.add_argument("--work", type=Path, default=BUILD / "bench",
-                        help="where images are kept between runs, about 6 GB in all; default: build/bench")
+                        help="where images are kept between runs, about 9 GB in all; default: build/bench")
     parser.add_argument("--make-world", type=Path, default=HERE / "generate.py", metavar="PATH",
-                        help="another generator, run as: PATH terrain|noise|maze SIDE OUT.pgm")
+                        help="another generator, run as: PATH terrain|noise|maze|hills SIDE OUT.pgm")
     parser.add_argument("--rules", type=Path, default=HERE / "rules.json", help="the rules for its images")
     parser.add_argument("--mana-world", type=Path, metavar="FOLDER",
                         help="the maps and tilesets of The Mana World, for the row of that name")

@@ -1,8 +1,9 @@
 #!/usr/bin/python3
-"""Writes a square benchmark world as an 8-bit PGM file, whose values rules.json explains."""
+"""Writes a square benchmark world as a PGM file: heights for hills, else values that rules.json explains."""
 import argparse
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Union
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 Tiles = NDArray[np.uint8]
 Field = NDArray[np.float32]
+Heights = NDArray[np.uint16]
 
 MEADOW, BEACH, HEATH, DOORWAY, BOARDS, SEA, CRAG, PINE, MASONRY = range(9)
 BAND_ROWS = 512
@@ -82,8 +84,15 @@ def maze(_random: np.random.Generator, side: int) -> Iterator[Tiles]:
         yield np.tile(turn, (BAND_ROWS // 4, 1))
 
 
-KINDS: dict[str, Callable[[np.random.Generator, int], Iterator[Tiles]]] = {
-    "terrain": terrain, "noise": noise, "maze": maze}
+def hills(random: np.random.Generator, side: int) -> Iterator[Heights]:
+    """Smooth hills, on which a step of 15 leaves about one region for every 20 tiles."""
+    altitudes = rolling_field(random, side, 0.2)
+    for top in range(0, side, BAND_ROWS):
+        yield (band_of(altitudes, top, side) * 2750 + 30000).astype(">u2")
+
+
+KINDS: dict[str, Callable[[np.random.Generator, int], Iterator[Union[Tiles, Heights]]]] = {
+    "terrain": terrain, "noise": noise, "maze": maze, "hills": hills}
 
 
 def main() -> None:
@@ -96,7 +105,8 @@ def main() -> None:
     if arguments.side <= 0 or arguments.side % BAND_ROWS:
         parser.error(f"the side must be a positive multiple of {BAND_ROWS}")
     with arguments.out.open("wb") as image:
-        image.write(f"P5 {arguments.side} {arguments.side} 255\n".encode())
+        largest = 65535 if arguments.kind == "hills" else 255
+        image.write(f"P5 {arguments.side} {arguments.side} {largest}\n".encode())
         for band in KINDS[arguments.kind](np.random.default_rng(arguments.seed), arguments.side):
             image.write(band.tobytes())
 

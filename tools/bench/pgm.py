@@ -1,4 +1,4 @@
-"""The 8-bit PGM files that the generators write."""
+"""The PGM files that the generators write."""
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +10,11 @@ class Layout(NamedTuple):
     offset: int  # of the first pixel, in bytes
 
 
-def read_layout(path: Path) -> Layout:
+def read_layout(path: Path, largest: int = 255) -> Layout:
     with path.open("rb") as image:
-        header = re.match(rb"P5\s+(\d+)\s+(\d+)\s+255\s", image.read(64))
+        header = re.match(rb"P5\s+(\d+)\s+(\d+)\s+%d\s" % largest, image.read(64))
     if not header:
-        raise ValueError(f"{path} is not an 8-bit PGM file without comments")
+        raise ValueError(f"{path} is not a PGM file of values up to {largest}, without comments")
     return Layout(int(header[1]), int(header[2]), header.end())
 
 

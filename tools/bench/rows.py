@@ -4,6 +4,7 @@ from typing import Optional
 
 import edit_rows
 import gate_rows
+import hills_rows
 import link_rows
 import stream_rows
 import tiled_rows
@@ -106,6 +107,9 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "import": importing,
     "size": size,
     "query": query,
+    "hills": hills_rows.speed,
+    "hills-memory": hills_rows.memory,
+    "hills-size": hills_rows.size,
     "edit": edit_rows.one_tile,
     "cut": edit_rows.cut_off,
     "realtime": stream_rows.realtime,

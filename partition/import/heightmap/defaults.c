@@ -136,8 +136,9 @@ ws_status ws__heightmap_defaults(ws_heightmap *map, ws_source *source)
             "%s: it is far smoother in the other byte order; if the findings look like noise, give the rules "
             "\"heightmap\": {\"byteOrder\": \"%s\"}",
             source->header.path, settings->big_endian ? "little" : "big");
+    /* The camera looks along a diagonal, where a step is one across and one down. */
     movement moves =
-        map->has_scale ? movement_from_scale(map) : (movement){relief.usual_step, 0, relief.usual_step};
+        map->has_scale ? movement_from_scale(map) : (movement){relief.usual_step, 0, 2 * relief.usual_step};
     WS_TRY(announce_step(map, moves, source));
     return write_defaults(map, moves, source);
 }

@@ -84,6 +84,7 @@ static ws_status gather_files(heightmap_reader *reader)
     source->name = map_name(source);
     source->header.path = reader->paths.items[0];
     source->header.format = "heightmap";
+    source->header.joined_file_count = reader->paths.count - 1;
     return resolve_rules(source, source->name, &reader->rules);
 }
 

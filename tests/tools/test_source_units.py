@@ -1,0 +1,109 @@
+"""A finding's place in its source's units leads back to its tile, in every format."""
+
+from harness import CELLAR, FINDINGS, ProgramTest, kit_of, parse_csv, render_markdown
+from terrains import mesa, png
+from test_schemas import report_validator
+from test_tiled import room as tiled_room
+
+
+def text_of(numbers):
+    return ",".join(f"{number:.12g}" for number in numbers)
+
+
+class RoundTrip(ProgramTest):
+    def assert_round_trip(self, source, rules=None, up=2):
+        for path in self.folder.glob("w.wsdb*"):
+            path.unlink()
+        options = ["--rules", self.write("rules.json", rules)] if rules else []
+        findings = self.audit_into_world(source, *options)["findings"]
+        text = self.run_program("query", "w.wsdb").stdout
+        for finding in [each for each in findings if each["kind"] == "unreachable"][:3]:
+            (x, y, z), full = finding["at"], finding["source"]
+            ground = full[:up] + full[up + 1:]
+            self.assertRegex(text, rf"\(source ({text_of(full)}|{text_of(ground)})\)")
+            where = ["--map", finding["map"], "--source-units"]
+            why = self.run_json("why", "w.wsdb", *where, "--at", text_of(full))
+            self.assertEqual((why["at"], why["floor"]), ([x, y], z))
+            for place in text_of(full), text_of(ground):
+                for query in ["--at", place], ["--box", f"{place},{place}"], ["--near", place, "--radius", 0]:
+                    tiles = self.run_json("query", "w.wsdb", *where, *query, "--tiles")["tiles"]
+                    self.assertIn([x, y, z], [tile["at"] for tile in tiles], query)
+                    self.assertEqual({tuple(tile["at"][:2]) for tile in tiles}, {(x, y)})
+        self.assertIn("unreachable", [finding["kind"] for finding in findings])
+
+    def test_heightmaps(self):
+        self.write("a.png", png(mesa(top=50001)))
+        for engine, up in ("unreal", 2), ("unity", 1), ("godot", 1), ("blender", 2):
+            for flip in False, True:
+                settings = {"engine": engine, "tileSize": 0.3, "heightScale": 77.7, "flipY": flip,
+                            "origin": [-5000.1, 12.3, 0.7]}
+                self.assert_round_trip("a.png", {"heightmap": settings}, up)
+
+    def test_tiled(self):
+        self.assert_round_trip(self.write("a.tmx", tiled_room("0010")))
+
+    def test_a_radius_is_in_the_same_units(self):
+        rules = self.write("rules.json", {"heightmap": {"engine": "unreal"}, "camera": {"rule": "off"}})
+        self.audit_into_world(self.write("a.png", png(mesa(x=2, y=1))), "--rules", rules)
+        for radius, count in (240, 0), (300, 1):
+            near = ["--source-units", "--near", "500,100,0", "--radius", radius]
+            self.assertEqual(len(self.run_json("query", "w.wsdb", *near)["findings"]), count)
+
+    def test_info_gives_the_transform(self):
+        settings = {"engine": "unity", "tileSize": 2, "heightScale": 512}
+        rules = self.write("rules.json", {"heightmap": settings})
+        self.audit_into_world(self.write("a.png", png(mesa())), "--rules", rules)
+        self.assertEqual(self.run_json("info", "w.wsdb")["maps"][0]["transform"],
+                         {"origin": [-1, 0, -1], "xAxis": [2, 0, 0], "yAxis": [0, 0, 2],
+                          "zAxis": [0, 1 / 128, 0]})
+        self.assertRegex(self.run_program("info", "w.wsdb").stdout,
+                         r"-1,0,-1 +\+2 x +\+2 z +\+0.0078125 y +256")
+
+
+class Storeys(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.report = self.audit_into_world(self.write("k.json", kit_of(CELLAR, minCavityVolume=1)))
+
+    def test_a_height_chooses_a_surface(self):
+        for z, floor in (5, 0), (0, 0), (-1, -9), (-9, -9), (-50, -9):
+            for command in "query", "why":
+                answer = self.run_json(command, "w.wsdb", "--at", f"1,1,{z}")
+                report_validator(command).validate(answer)
+                self.assertEqual((answer["floor"], [each["floor"] for each in answer["surfaces"]]),
+                                 (floor, [-9, 0]))
+            self.assertEqual(answer["steps"][-1]["kind"], "cutOff" if floor else "arrive")
+
+    def test_text_names_the_storey(self):
+        self.assertIn("Tile 1,1,-9 of cellar is unreachable.",
+                      self.run_program("why", "w.wsdb", "--at", "1,1,-3").stdout)
+        self.assertIn("highest of its 2 surfaces", self.run_program("why", "w.wsdb", "--at", "1,1").stdout)
+        lower = self.run_program("query", "w.wsdb", "--at", "1,1,-9").stdout
+        self.assertRegex(lower, r"-9 +unreachable .*<- here")
+        self.assertIn("[x]", lower)
+        self.assertIn("[.]", self.run_program("query", "w.wsdb", "--at", "1,1").stdout)
+
+    def test_cavities_are_in_every_format(self):
+        report_validator("audit").validate(self.report)
+        self.assertEqual([self.report["maps"][0][key] for key in ("cavities", "cavityVolume")], [1, 4])
+        self.assertEqual([each["volume"] for each in self.report["findings"] if "volume" in each], [4])
+        written = {name: self.run_program("scan", "w.wsdb", "--format", name, status=FINDINGS).stdout
+                   for name in ("text", "csv", "sarif", "junit", "markdown")}
+        self.assertIn("4", [row["volume"] for row in parse_csv(written["csv"])])
+        self.assertIn('"volume": 4', written["sarif"])
+        self.assertIn("cavity", [cell.text for cell in render_markdown(written["markdown"]).iter("td")])
+        for name in "text", "junit":
+            self.assertIn("cavity at 1,1,-9", written[name])
+
+    def test_cavity_figures_appear_only_where_they_are_looked_for(self):
+        self.assertNotIn("cavities", self.audit_into_world(self.write("k.json", kit_of(CELLAR)))["maps"][0])
+
+    def test_a_barrier_is_in_json_and_csv(self):
+        step = {"id": "step", "entrance": [0, 0], "rows": [".."], "floors": [[0, 25]]}
+        report = self.audit_into_world(self.write("k.json", kit_of(step, agent={"stepUp": 24})))
+        report_validator("audit").validate(report)
+        self.assertEqual(report["findings"][0]["advice"]["barrier"],
+                         {"kind": "step", "at": [1, 0, 25], "size": 25, "limit": 24})
+        row, = parse_csv(self.run_program("query", "w.wsdb", "--format", "csv").stdout)
+        self.assertEqual([row["barrier" + key] for key in ("", "Z", "Size", "Limit")],
+                         ["step", "25", "25", "24"])
