@@ -2,8 +2,12 @@
 
 from harness import CELLAR, FINDINGS, ProgramTest, kit_of, parse_csv, render_markdown
 from terrains import mesa, png
+from test_ldtk import entity, level, project
 from test_schemas import report_validator
 from test_tiled import room as tiled_room
+from vox_files import model, vox
+
+EVERY_POCKET = {"minPocketTiles": 1, "severity": {"unreachable": "error"}}
 
 
 def text_of(numbers):
@@ -41,6 +45,24 @@ class RoundTrip(ProgramTest):
 
     def test_tiled(self):
         self.assert_round_trip(self.write("a.tmx", tiled_room("0010")))
+
+    def test_ldtk(self):
+        rooms = project(level("A", ["..#."], entity("Player", 0, 0), x=-27))
+        self.assert_round_trip(self.write("a.ldtk", rooms))
+
+    def test_voxels(self):
+        self.write("a.vox", vox(model([(0, 0, 0), (1, 0, 0), (3, 2, 4), (3, 2, 0)])))
+        self.assert_round_trip("a.vox", EVERY_POCKET)
+        voxel = self.run_json("why", "w.wsdb", "--source-units", "--at", "3,2,5")
+        self.assertEqual((voxel["at"], voxel["floor"]), ([3, -3], 5))
+
+    def test_meshes(self):
+        floors = [(0, 0, 9, 0), (-20.1, -13.3, 4, -1.1), (-20.1, -13.3, 4, 3.3)]
+        for up, line in (1, "v {0} {2} {1}\n"), (2, "v {1} {0} {2}\n"):
+            text = "".join(line.format(x + dx, y + dy, height) for x, y, side, height in floors
+                           for dx, dy in [(0, 0), (0, side), (side, side), (side, 0)])
+            self.write("a.obj", text + "f 1 2 3 4\nf 5 6 7 8\nf 9 10 11 12\n")
+            self.assert_round_trip("a.obj", {"mesh": {"up": "xyz"[up]}, **EVERY_POCKET}, up)
 
     def test_a_radius_is_in_the_same_units(self):
         rules = self.write("rules.json", {"heightmap": {"engine": "unreal"}, "camera": {"rule": "off"}})
