@@ -9,7 +9,8 @@ bool ws__cell_blank(int32_t x, int32_t y, uint32_t side, ws_arena *arena, ws_cel
 
 /* Few enough that a changed cell and its former tiles fit one palette, and that each tile can gain spans. */
 enum {
-    WS_MOST_PIECES_TO_PAINT = WS_MAX_PIECES / 4 - 1,
+    WS_MOST_PIECES_TO_PAINT = WS_MAX_PIECES / 2 - 1,
+    WS_MOST_PIECES_IN_COLUMNS = WS_MAX_PIECES / 4 - 1,
     WS_MOST_SPANS_TO_PAINT = WS_MAX_SPANS_UNDER - 3 * WS_MAX_CELL_SIDE * WS_MAX_CELL_SIDE
 };
 

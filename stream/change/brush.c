@@ -58,14 +58,20 @@ static void write_painting(ws_brush *brush, ws_key key, const ws_cell *before, c
     }
 }
 
+static bool is_too_rich(const ws_cell *cell, ws_operation operation)
+{
+    if (operation == WS_PAINT && ws__cell_is_plain_ground(cell))
+        return cell->piece_count > WS_MOST_PIECES_TO_PAINT;
+    return cell->piece_count > WS_MOST_PIECES_IN_COLUMNS || cell->under_count > WS_MOST_SPANS_TO_PAINT;
+}
+
 ws_status ws__brush_open(ws_brush *brush, ws_key key, const ws_cell **cell)
 {
     int32_t x, y;
     ws__key_corner(key, &x, &y);
     ws__arena_reset(&brush->scratch);
     *cell = ws__brush_read(brush, key);
-    if (*cell &&
-        ((*cell)->piece_count > WS_MOST_PIECES_TO_PAINT || (*cell)->under_count > WS_MOST_SPANS_TO_PAINT))
+    if (*cell && is_too_rich(*cell, brush->edit->options.operation))
         ws__store_fail(brush->world->store, WS_BAD_INPUT,
                        "cell (%d, %d) has too many modules or spans to edit; import with a smaller cell side",
                        x, y);

@@ -300,6 +300,26 @@ START_TEST(solids_reach_the_ends_of_the_coordinates)
 }
 END_TEST
 
+START_TEST(an_import_mends_damage_under_a_carve)
+{
+    static const char *const damage[] = {"UPDATE former_cell SET data = x'0102'",
+                                         "UPDATE cell SET data = x'0102'"};
+    open_field(4);
+    ref_world *source = copy_model(model);
+    ws_edit_options hole = box_edit(NULL, (ws_box){0, 0, 5, 5});
+    hole.operation = WS_CARVE;
+    edit_both(world, model, hole);
+    uint64_t carved = fingerprint(world);
+    ws__sql_script(world->store, damage[_i]);
+    import_model(world, source, 4);
+    ck_assert_uint_eq(fingerprint(world), carved);
+    undo_world(world);
+    scan_as(world, source);
+    ref_world_free(source);
+    close_field();
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("sculpting");
@@ -307,6 +327,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_bridge_is_built_painted_on_one_storey_and_carved_away, 0, CELL_SIDE_COUNT);
     tcase_add_loop_test(cases, a_cave_is_sealed_until_a_shaft_meets_it, 0, CELL_SIDE_COUNT);
     tcase_add_test(cases, mistakes_are_refused_with_their_cause);
+    tcase_add_loop_test(cases, an_import_mends_damage_under_a_carve, 0, 2);
     tcase_add_test(cases, solids_reach_the_ends_of_the_coordinates);
     tcase_add_loop_test(test_case(suite, "histories"),
                         any_history_gives_the_cells_and_results_of_the_naive_model, 0,

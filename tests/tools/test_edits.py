@@ -49,8 +49,8 @@ class Edits(EditTest):
                 self.assertEqual(self.unreachable(), 18)
 
     def test_a_bridge_with_its_steps_and_a_tunnel(self):
-        self.run_program("scan", "w.wsdb", "--rules", self.write("r.json", {"agent": {"stepUp": 1, "height": 1}}),
-                         status=FINDINGS)
+        rules = self.write("r.json", {"agent": {"stepUp": 1, "height": 1}})
+        self.run_program("scan", "w.wsdb", "--rules", rules, status=FINDINGS)
         deck = self.edit("floor", "--add", "--box", "0,0,1,-1,0,0")
         self.assertEqual((deck["operation"], deck["bounds"], deck["heights"]), ("add", [-1, 0, 0, 0], [0, 1]))
         self.assertEqual(self.unreachable(), 20)
@@ -62,7 +62,7 @@ class Edits(EditTest):
         self.assertEqual(self.edit("wall", "--fill", "-1,0,1")["from"], [-1, 0, 1])
         self.unreachable()
         surfaces = self.run_json("query", "w.wsdb", "--at", "-1,0")["surfaces"]
-        self.assertEqual(sorted((each["floor"], each["module"]) for each in surfaces), [(0, "wall"), (2, "floor")])
+        self.assertEqual({each["floor"]: each["module"] for each in surfaces}, {0: "wall", 2: "floor"})
         self.assertRegex(self.run_program("info", "w.wsdb").stdout,
                          r"(?s)floor +--add --box -1,0,0,0,0,1 .*air +--carve --at -1,0,0 .*--fill -1,0,1 ")
         self.assert_refused(["edit", "w.wsdb", "--add", "--carve", "--at", "0,0,0"], "only one")

@@ -155,7 +155,8 @@ class HugeClaims(ProgramTest):
         for scene in [b"VOX " + numbers(150) + b"MAIN" + numbers(0, most), vox(b"XYZI" + numbers(most, 0)),
                       vox(chunk("SIZE", numbers(most, most, most))),
                       vox(chunk("SIZE", numbers(1, 1, 1)), chunk("XYZI", numbers(most))),
-                      vox(cube, chunk("nGRP", numbers(0, 0, most))), vox(cube, chunk("nGRP", numbers(0, most))),
+                      vox(cube, chunk("nGRP", numbers(0, 0, most))),
+                      vox(cube, chunk("nGRP", numbers(0, most))),
                       vox(cube, vox_files.doubling(15)), vox(cube, vox_files.doubling(100)),
                       vox(vox_files.model([(0, 0, 0)]), vox_files.doubling(100))]:
             self.assert_capped_refusal("a.vox", scene)

@@ -86,12 +86,13 @@ class Placement(VoxTest):
             self.load(vox(model(voxels), shape(3, 0), transform(2, 3, (1, -20, 300), inner), group(1, [2]),
                           transform(0, 1, (-7, 5, 2), outer)))
             points = [moved(inner_matrix, centred(voxel, (2, 3, 4)), (1, -20, 300)) for voxel in voxels]
-            self.assertEqual(set(self.voxels()), {floored(moved(outer_matrix, p, (-7, 5, 2))) for p in points})
+            wanted = {floored(moved(outer_matrix, point, (-7, 5, 2))) for point in points}
+            self.assertEqual(set(self.voxels()), wanted)
 
     def test_edits_take_the_coordinates_of_the_scene(self):
         self.load(vox(model(block(4, 4, 4))))
         self.run_program("edit", "w.wsdb", "--source-units", "--carve", "--box", "0,1,1,3,2,2")
-        self.run_program("edit", "w.wsdb", "--source-units", "--add", "--module", "1", "--sphere", "9.5,0.5,7,0")
+        self.run_program("edit", "w.wsdb", "--source-units", "--add", "--module", "1", "--sphere=9.5,.5,7,0")
         self.assertEqual(set(self.voxels()), {(9, 0, 7)} | {(x, y, z) for x, y, z in block(4, 4, 4)
                                                             if not {y, z} <= {1, 2}})
 
@@ -113,9 +114,10 @@ class Placement(VoxTest):
 class Settings(VoxTest):
     def test_hidden_nodes_groups_and_layers(self):
         scene = vox(CUBE, layer(3, hidden=1, name="Props"), layer(2, hidden=0), transform(0, 1),
-                    group(1, [2, 3, 4, 5, 6]), shape(10, 0), shape(11, 0, hidden=1), group(12, [10], hidden=1),
+                    group(1, [2, 3, 4, 5, 6]), shape(10, 0), shape(11, 0, hidden=1),
+                    group(12, [10], hidden=1), transform(6, 12, (4, 0, 0)),
                     transform(2, 10, (0, 0, 0), layer=2), transform(3, 10, (1, 0, 0), hidden=1, name="lamp"),
-                    transform(4, 10, (2, 0, 0), layer=3), transform(5, 11, (3, 0, 0)), transform(6, 12, (4, 0, 0)))
+                    transform(4, 10, (2, 0, 0), layer=3), transform(5, 11, (3, 0, 0)))
         self.assertIn("hidden objects are left out (4)", self.load(scene))
         self.assertEqual(list(self.voxels()), [(0, 0, 0)])
         self.assertEqual(self.load(scene, vox={"includeHidden": True}), "")
@@ -130,7 +132,8 @@ class Settings(VoxTest):
             (1, {"at": (4, 4, 7), "name": "key red"}), (1, {"at": (5, 5, 1), "name": b"key \xe9"}))))
         [found] = self.run_json("audit", scene)["maps"]
         self.assertEqual((found["reachableTiles"], found["unreachableTiles"]), (256, 256))
-        rules = {"vox": {"markers": [{"name": "spawn", "kind": "entrance"}, {"name": "key*", "grants": "red"}]}}
+        markers = [{"name": "spawn", "kind": "entrance"}, {"name": "key*", "grants": "red"}]
+        rules = {"vox": {"markers": markers}}
         report = self.run_json("audit", scene, "--rules", self.write("r.json", rules), status=FINDINGS)
         self.assertEqual([(each["kind"], each["severity"], each["at"][:2]) for each in report["findings"]],
                          [("marker", "error", [4, -5]), ("unreachable", "warning", [-8, -8])])
@@ -155,7 +158,8 @@ class Settings(VoxTest):
         palette = chunk("RGBA", b"".join(bytes([n, 0, 0, 255]) for n in range(256)))
         self.load(vox(*cubes, placed, palette), modules=[{"id": "lava", "walkable": False}],
                   legend={"#010000": "lava", "37": None, "#240000": "lava"})
-        self.assertEqual(self.voxels(), {(0, 0, 0): "1", (1, 0, 0): "lava", (3, 0, 0): "216", (4, 0, 0): "255"})
+        self.assertEqual(self.voxels(),
+                         {(0, 0, 0): "1", (1, 0, 0): "lava", (3, 0, 0): "216", (4, 0, 0): "255"})
 
     def test_only_the_first_frame_is_read(self):
         for scene in [vox(CUBE, SLAB), vox(CUBE, graph((0, {"frames": 2})))]:
@@ -201,7 +205,8 @@ class RealScenes(VoxTest):
         report = self.run_json("scan", "w.wsdb", "--limit", 0, status=CLEAN)
         [found] = report["maps"]
         self.assertEqual([found["walkableTiles"], found["cavities"], found["cavityVolume"]],
-                         [expected[key] for key in ["standable_surfaces", "sealed_cavities", "sealed_air_voxels"]])
+                         [expected["standable_surfaces"], expected["sealed_cavities"],
+                          expected["sealed_air_voxels"]])
         (x, y, _), (width, depth, _) = expected["bbox_min"], expected["bbox_size"]
         self.assertEqual(self.run_json("info", "w.wsdb")["maps"][0]["bounds"],
                          [x, -y - depth, x + width - 1, -y - 1])
