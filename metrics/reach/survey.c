@@ -9,6 +9,7 @@ enum {
     BACK_LIMIT = WS_DIRECTIONS * WS_SURVEYED_STOREYS,
     SEARCHED = BACK_LIMIT,
     INSIDE = BACK_LIMIT * 2,
+    HIGHEST = BACK_LIMIT * 4, /* of its column, so a walk can pass it without looking again */
     PAGE_SIDE = 32,
     PAGE_NUMBER_BITS = 27
 };
@@ -86,11 +87,15 @@ static bool next_neighbour(ws_survey *survey, ws_survey_step from, uint32_t pass
             __builtin_add_overflow(from.y, ws__direction_dy(next->direction), &next->step.y);
         if (next->column_ended)
             continue;
+        next->mark = mark_of(survey, next->step);
+        next->column_ended = !next->mark || (*next->mark & HIGHEST && *next->mark & passed);
+        if (next->column_ended)
+            continue;
         next->site = site_of(survey, next->step);
         next->column_ended =
             !next->site.module || next->site.is_highest || next->next_storey == WS_SURVEYED_STOREYS;
-        next->mark = next->site.module ? mark_of(survey, next->step) : NULL;
-        if (next->mark && !(*next->mark & passed))
+        *next->mark |= next->column_ended ? HIGHEST : 0;
+        if (next->site.module && !(*next->mark & passed))
             return true;
     }
 }
@@ -137,7 +142,7 @@ static bool flood(ws_survey *survey,
         for (neighbour next = {0}; next_neighbour(survey, step, INSIDE, &next);)
             if (joins(survey, &here, &next.site, next.direction) &&
                 WS_PUSH(&survey->arena, &survey->region, next.step))
-                *next.mark = INSIDE;
+                *next.mark |= INSIDE;
     }
     return !survey->arena.failed;
 }
@@ -235,7 +240,7 @@ ws_way_in ws__survey_way_in(ws_survey *survey)
             return (ws_way_in){.cut_short = true};
         if (site_of(survey, next.step).reachable)
             return trace_way(survey, next.step, next.cost);
-        *mark = (uint16_t)(SEARCHED | next.step.back);
+        *mark |= (uint16_t)(SEARCHED | next.step.back);
         queue_neighbours(survey, next, &queue);
     }
     return (ws_way_in){0};
