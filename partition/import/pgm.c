@@ -184,6 +184,6 @@ ws_status ws__open_pgm(const ws_source *source, const char *path, ws_image **ima
     WS_TRY(open_file(file, &binary));
     WS_TRY(read_header(file));
     WS_TRY(binary ? find_binary_pixels(file) : find_plain_pixels(file));
-    file->row = malloc(file->row_size);
+    file->row = malloc(WS_MAX(file->row_size, 1));
     return file->row ? WS_OK : WS_OUT_OF_MEMORY(source->error);
 }

@@ -83,16 +83,18 @@ static ws_status place_file(ws_mosaic *mosaic, const ws_tile_name *name)
 
 static ws_status check_sizes(const ws_mosaic *mosaic)
 {
-    for (size_t i = 0; i < (size_t)mosaic->columns * mosaic->rows; i++) {
-        const ws_mosaic_slot *slot = &mosaic->slots[i];
-        bool narrow = slot->width < mosaic->tile_width && i % mosaic->columns + 1 < mosaic->columns;
-        bool low = slot->height < mosaic->tile_height && i / mosaic->columns + 1 < mosaic->rows;
-        if (slot->path && (narrow || low))
-            return WS_FAIL(
-                mosaic->source->error, WS_BAD_INPUT,
-                "%s: has %u x %u samples, but other tiles of its set have %u x %u; export them all "
-                "at one size",
-                slot->path, slot->width, slot->height, mosaic->tile_width, mosaic->tile_height);
+    const ws_mosaic_slot *slot = mosaic->slots;
+    for (uint32_t row = 0; row < mosaic->rows; row++) {
+        for (uint32_t column = 0; column < mosaic->columns; column++, slot++) {
+            bool narrow = slot->width < mosaic->tile_width && column + 1 < mosaic->columns;
+            bool low = slot->height < mosaic->tile_height && row + 1 < mosaic->rows;
+            if (slot->path && (narrow || low))
+                return WS_FAIL(
+                    mosaic->source->error, WS_BAD_INPUT,
+                    "%s: has %u x %u samples, but other tiles of its set have %u x %u; export them all "
+                    "at one size",
+                    slot->path, slot->width, slot->height, mosaic->tile_width, mosaic->tile_height);
+        }
     }
     return WS_OK;
 }
