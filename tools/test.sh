@@ -61,7 +61,7 @@ stage_thread() {
 
 # Only on request, since OpenCV is a large install.
 stage_bench() {
-    install_packages python3-opencv
+    install_packages python3-opencv g++ librecast-dev
     build "$build_root"
     "$python" tools/bench/bench.py --quick --program "$build_root/worldscan" --work "$build_root/bench"
 }

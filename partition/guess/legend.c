@@ -198,7 +198,7 @@ static bool has_editor_files(const ws_guess *guess)
 {
     for (size_t i = 0; i < guess->files.count; i++)
         if (!guess->files.items[i].named &&
-            ws__sounds_like(guess->files.items[i].format, WS_WORDS("tiled", "ldtk")))
+            ws__sounds_like(guess->files.items[i].format, WS_WORDS("tiled", "ldtk", "mesh")))
             return true;
     return false;
 }

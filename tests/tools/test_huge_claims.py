@@ -9,6 +9,7 @@ from pathlib import Path
 
 import vox_files
 from harness import BAD_INPUT, FLOOR_AND_WALL, PROGRAM, ProgramTest, kit_of, pocket_scene
+from meshes import floor, gltf, obj
 
 MEMORY_CAP = 512 << 20
 # Sanitizers reserve terabytes of addresses.
@@ -97,6 +98,15 @@ class HugeClaims(ProgramTest):
             self.assert_capped_refusal("a.png", png(side, 0), "audit", "a.png", "--as", "heightmap")
         self.write("a_x999999_y999999.r16", bytes(8))
         self.assert_capped_refusal("a_x0_y0.r16", bytes(8), "audit", "a_x0_y0.r16", "a_x999999_y999999.r16")
+
+    def test_meshes(self):
+        for side in SIDES:
+            self.assert_capped_refusal("a.obj", obj(Yard=floor(0, 0, side, side)))
+            claim = gltf([{"mesh": 0}], floor(0, 0, 9, 9))
+            claim["accessors"][0]["count"] = 3 * side
+            self.assert_capped_refusal("a.gltf", claim)
+            del claim["accessors"][0]["bufferView"]
+            self.assert_capped_refusal("a.gltf", claim)
 
     def test_tiled_layers(self):
         for side in SIDES:

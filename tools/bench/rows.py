@@ -6,6 +6,7 @@ import edit_rows
 import gate_rows
 import hills_rows
 import link_rows
+import mesh_rows
 import stream_rows
 import tiled_rows
 from process import alternate, run
@@ -118,4 +119,5 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "gate": gate_rows.million_findings,
     "mana-world": tiled_rows.mana_world,
     "tiled-memory": tiled_rows.memory,
+    "mesh": mesh_rows.against_recast,
 }

@@ -1,5 +1,7 @@
 #include "partition/import/mesh/assimp.h"
 
+#include "partition/import/mesh/assimp_files.h"
+
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
@@ -210,7 +212,9 @@ static const struct aiScene *import(void *library, const char *path, teller *to)
     for (size_t i = 0; i < WS_COUNT_OF(unwanted); i++)
         set_option(options, unwanted[i], 0);
     set_option(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    const struct aiScene *scene = import_file(path, aiProcess_Triangulate, NULL, options);
+    ws_assimp_files files;
+    ws__assimp_files(&files, path);
+    const struct aiScene *scene = import_file(files.alias, aiProcess_Triangulate, &files.calls, options);
     if (!scene || !scene->mRootNode)
         tell_text(to, WS_RECORD_FAILURE, scene ? "it has no scene" : last_error());
     return scene && scene->mRootNode ? scene : NULL;

@@ -6,6 +6,7 @@
 #include "partition/text/json.h"
 #include "partition/text/words.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -83,6 +84,19 @@ static ws_status vet_nodes(vetting *vet)
     return WS_OK;
 }
 
+char *ws__unescape_uri(char *text)
+{
+    char *to = text;
+    for (const char *from = text; from && *from; from++) {
+        bool is_escape = *from == '%' && isxdigit((unsigned char)from[1]) && isxdigit((unsigned char)from[2]);
+        *to++ = (char)(is_escape ? strtol((char[]){from[1], from[2], 0}, NULL, 16) : *from);
+        from += is_escape ? 2 : 0;
+    }
+    if (to)
+        *to = 0;
+    return text;
+}
+
 static ws_status vet_buffers(vetting *vet)
 {
     const ws_json *json = &vet->json;
@@ -92,8 +106,9 @@ static ws_status vet_buffers(vetting *vet)
         const cJSON *uri = cJSON_IsObject(buffer) ? ws__json_member(buffer, "uri") : NULL;
         if (!uri || !cJSON_IsString(uri) || !strncmp(uri->valuestring, "data:", 5))
             continue;
+        const char *name = ws__unescape_uri(ws__arena_text(&vet->scratch, uri->valuestring));
         const char *path =
-            ws__arena_format(vet->arena, "%.*s%s", folder_length, json->file, uri->valuestring);
+            name ? ws__arena_format(vet->arena, "%.*s%s", folder_length, json->file, name) : NULL;
         struct stat facts;
         int64_t length = 0;
         if (!path || !WS_PUSH(vet->arena, vet->buffers, path))

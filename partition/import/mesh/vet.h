@@ -8,4 +8,7 @@
 ws_status ws__mesh_vet(const char *path, const ws_observer *observer, ws_arena *arena, ws_file_list *buffers,
                        ws_error *error);
 
+/* Turns "a%20b" into "a b", in place. NULL gives NULL. */
+char *ws__unescape_uri(char *text);
+
 #endif
