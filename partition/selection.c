@@ -53,11 +53,20 @@ void ws__select_inside(const ws_cell *cell, const ws_volume *volume, ws_selectio
 {
     ws_box part = part_in(cell, volume->box);
     int32_t left = cell->x * (int32_t)cell->side, top = cell->y * (int32_t)cell->side;
-    for (int32_t y = part.y0; y <= part.y1; y++)
-        for (int32_t x = part.x0; x <= part.x1; x++)
-            for (ws_storey storey = {0}; ws__next_storey(cell, (uint32_t)x, (uint32_t)y, &storey);)
-                if (ws__volume_holds(volume, (ws_point){left + x, top + y, storey.floor}))
-                    ws__select(chosen, (uint32_t)x, (uint32_t)y, &storey);
+    bool all_have_surfaces = true;
+    for (uint32_t i = 0; i < cell->piece_count; i++)
+        all_have_surfaces &= ws__piece_has_surface(&cell->pieces[i]);
+    for (uint32_t y = (uint32_t)part.y0; y <= (uint32_t)part.y1; y++) {
+        for (uint32_t x = (uint32_t)part.x0; x <= (uint32_t)part.x1; x++) {
+            ws_point at = {left + (int32_t)x, top + (int32_t)y, ws__cell_floor(cell, x, y)};
+            if (ws__volume_holds(volume, at) &&
+                (all_have_surfaces || ws__piece_has_surface(&cell->pieces[ws__cell_index(cell, x, y)])))
+                ws__row_set(&chosen->top[y], x);
+        }
+    }
+    for (ws_under_walk walk = {0}; ws__next_under(cell, &walk);)
+        chosen->under[walk.storey.under] = ws__volume_holds(
+            volume, (ws_point){left + (int32_t)walk.x, top + (int32_t)walk.y, walk.storey.floor});
 }
 
 uint64_t ws__selection_count(const ws_cell *cell, const ws_selection *chosen)

@@ -12,34 +12,11 @@ ws_volume ws__sphere(ws_point centre, uint32_t radius)
         .radius = radius};
 }
 
-/* What is left of the radius's square after those of a point's gaps, whose sum could overflow. */
-static bool find_slack(const ws_volume *sphere, ws_point point, uint64_t *left)
-{
-    ws_point centre = sphere->centre;
-    int64_t gaps[] = {(int64_t)point.x - centre.x, (int64_t)point.y - centre.y, (int64_t)point.z - centre.z};
-    *left = (uint64_t)sphere->radius * sphere->radius;
-    for (size_t axis = 0; axis < WS_COUNT_OF(gaps); axis++) {
-        uint64_t square = (uint64_t)gaps[axis] * (uint64_t)gaps[axis];
-        if (square > *left)
-            return false;
-        *left -= square;
-    }
-    return true;
-}
-
 /* Rounded down. `square` is at most that of UINT32_MAX. */
 static int64_t root_of(uint64_t square)
 {
     uint64_t root = (uint64_t)sqrt((double)square);
     return (int64_t)(root - (root * root > square));
-}
-
-bool ws__volume_holds(const ws_volume *volume, ws_point point)
-{
-    uint64_t left;
-    if (volume->is_round)
-        return find_slack(volume, point, &left);
-    return ws__box_holds(volume->box, point.x, point.y) && volume->z0 <= point.z && point.z <= volume->z1;
 }
 
 bool ws__volume_meets(const ws_volume *volume, ws_box square)
@@ -58,7 +35,7 @@ uint64_t ws__volume_tiles(const ws_volume *volume, uint64_t enough)
     uint64_t count = 0, left;
     ws_point centre = volume->centre;
     for (int64_t y = box.y0; y <= box.y1 && count <= WS_MIN(enough, INT64_MAX); y++) {
-        find_slack(volume, (ws_point){centre.x, (int32_t)y, centre.z}, &left);
+        ws__sphere_slack(volume, (ws_point){centre.x, (int32_t)y, centre.z}, &left);
         int64_t half = root_of(left);
         count += (uint64_t)(WS_MIN(centre.x + half, box.x1) - WS_MAX(centre.x - half, box.x0) + 1);
     }
@@ -72,7 +49,7 @@ bool ws__volume_stretch(const ws_volume *volume, int32_t x, int32_t y, int32_t *
         return false;
     if (volume->is_round) {
         uint64_t left;
-        if (!find_slack(volume, (ws_point){x, y, volume->centre.z}, &left))
+        if (!ws__sphere_slack(volume, (ws_point){x, y, volume->centre.z}, &left))
             return false;
         low = volume->centre.z - root_of(left);
         high = volume->centre.z + root_of(left);

@@ -144,13 +144,15 @@ static ws_status put_cells(cutter *cut, square *area, uint64_t voxel_count)
     area->voxels = WS_RESERVE(&cut->square_arena, uint64_t, voxel_count);
     if (!area->voxels)
         return WS_OUT_OF_MEMORY(cut->source->error);
-    for (uint32_t tile = 0; tile < tiles; tile++)
+    for (uint32_t tile = 0; tile < tiles; tile++) {
+        cut->source->tiles_done += area->firsts[tile + 2] > 0;
         area->firsts[tile + 2] += area->firsts[tile + 1];
+    }
     deal(cut, area, voxel_count);
     for (uint32_t top = 0; top < area->side; top += cut->cell_side)
         for (uint32_t left = 0; left < area->side; left += cut->cell_side)
             WS_TRY(put_cell(cut, area, left, top));
-    return ws__source_advance(cut->source, tiles);
+    return ws__source_report(cut->source);
 }
 
 /* Moves the instances of `whole` that meet its part to the front of its list, which the part then shares. */

@@ -95,7 +95,7 @@ static ws_status put_map(ws_source *source, const ws_vox_scene *scene, const ws_
     WS_TRY(sink->end_map(sink->context, source->error));
     for (size_t i = 0; i < scene->markers.count; i++)
         WS_TRY(sink->put_marker(sink->context, &scene->markers.items[i], source->error));
-    return ws__source_report(source);
+    return WS_OK;
 }
 
 ws_status ws__read_vox(ws_source *source)
