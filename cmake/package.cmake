@@ -26,8 +26,8 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Loaded at need, so dpkg-shlibdeps does not see it.
+# Loaded at need, so dpkg-shlibdeps does not see them.
 string(REGEX MATCH "^[0-9]+" assimp_major ${WORLDSCAN_ASSIMP_VERSION})
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libassimp${assimp_major})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major}, libmicrohttpd12")
 
 include(CPack)

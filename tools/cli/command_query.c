@@ -32,6 +32,8 @@ static const char *find_conflict(const arguments *args)
         return "--cells and --tiles go with --kind occlusion, unreachable or trap; leave them out for others";
     if ((args->cells || args->tiles) && asks_for_standings(args))
         return "--baseline, --standing and --today are about findings; leave out --cells and --tiles";
+    if ((args->cells || args->tiles) && args->severities)
+        return "--severity is about findings; leave out --cells and --tiles";
     if (!args->baseline && (args->standings & ~(1U << WS_STANDING_NEW | 1U << WS_STANDING_WAIVED)))
         return "without a baseline a finding is new or waived; add --baseline FILE";
     return NULL;
@@ -99,6 +101,7 @@ static ws_status build_query(session *current, const ws_map *map)
     run->query.map = map ? map->id : NULL;
     run->query.kinds = args->kinds;
     run->query.standings = args->standings;
+    run->query.severities = args->severities;
     if (args->at.text)
         return session_choose_point(current, map);
     if (args->box.text)

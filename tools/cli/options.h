@@ -32,6 +32,7 @@ typedef enum option_group {
     GROUP_RECALLING = 1 << 18,
     GROUP_VERIFYING = 1 << 19,
     GROUP_COPYING = 1 << 20,
+    GROUP_SERVING = 1 << 29,
     GROUP_RASTERISING = 1 << 21
 } option_group;
 
@@ -68,12 +69,15 @@ typedef struct arguments {
 
     const char *map;
     coordinates_value at, box, near, radius;
-    uint32_t kinds, standings;
+    uint32_t kinds, standings, severities;
     number_value limit;
 
     const char *route;
     number_value range, margin, cache, block;
     coordinates_value cone; /* its range and degrees; 0 where not given */
+
+    const char *host, *allowed_hosts;
+    number_value port;
 
     const char *module;
     bool add, carve;

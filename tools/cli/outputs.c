@@ -151,6 +151,10 @@ static bool shows_results(report_subject subject)
 
 static ws_status write_output(session *current, report_request request)
 {
+    if (current->capture) {
+        current->report.out = current->capture;
+        return request.format->writers[current->args.command->subject](&current->report);
+    }
     destination place;
     ws_status status = destination_open(&place, request.path, current->args.colour, &current->error);
     if (status != WS_OK)

@@ -31,7 +31,7 @@ static void take_signals(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-void session_begin(session *current, const char *const *command_line)
+static void begin_report(session *current, const char *const *command_line)
 {
     const number_value *limit = &current->args.limit;
     current->report = (report){.subject = current->args.command->subject,
@@ -48,9 +48,29 @@ void session_begin(session *current, const char *const *command_line)
     current->report.query.limit = limit->given ? limit->value : DEFAULT_LIMIT;
     current->report.query.explain_all = current->args.explain;
     current->started = seconds_now();
-    sink_init(&current->messages, STDERR_FILENO, current->args.colour);
     current->progress = (progress_bar){.out = &current->messages};
+}
+
+void session_begin(session *current, const char *const *command_line)
+{
+    begin_report(current, command_line);
+    sink_init(&current->messages, STDERR_FILENO, current->args.colour);
     take_signals();
+}
+
+static bool drop_bytes(void *context, const void *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return true;
+}
+
+void session_begin_captured(session *current, const char *const *command_line, sink *capture)
+{
+    static const sig_atomic_t never;
+    begin_report(current, command_line);
+    current->report.interrupted = &never;
+    current->capture = capture;
+    sink_init_diverted(&current->messages, drop_bytes, NULL);
 }
 
 void session_end(session *current)
@@ -84,7 +104,7 @@ static bool observe_progress(void *context, const ws_progress *progress)
     if (current->while_busy.call)
         return current->while_busy.call(current->while_busy.context);
     progress_update(&current->progress, progress);
-    return !interrupted;
+    return !*current->report.interrupted;
 }
 
 ws_observer session_observer(session *current)
@@ -107,7 +127,9 @@ ws_status session_open_world(session *current, const char *path, ws_open_mode mo
     if (status != WS_OK)
         return status;
     ws_observer observer = session_observer(current);
-    return ws_world_open(path, mode, &observer, &current->world, &current->error);
+    status = ws_world_open(path, mode, &observer, &current->world, &current->error);
+    current->world_refused = status != WS_OK;
+    return status;
 }
 
 ws_status session_open_snapshot(session *current)

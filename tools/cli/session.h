@@ -24,10 +24,16 @@ struct session {
     sink messages; /* standard error */
     progress_bar progress;
     busy_hook while_busy;
+    sink *capture;      /* takes the report in place of standard output, unless NULL */
+    bool world_refused; /* the file did not open */
 };
 
 /* `args` is filled already. From here on SIGINT, SIGTERM and SIGHUP stop the work, not the process. */
 void session_begin(session *current, const char *const *command_line);
+
+/* For a command that runs inside another, on any thread: it prints nothing, and leaves signals alone. */
+void session_begin_captured(session *current, const char *const *command_line, sink *capture);
+
 void session_end(session *current);
 
 /* Prints the library's warnings and progress, and stops it after a signal. */

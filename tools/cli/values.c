@@ -190,6 +190,19 @@ static ws_status add_standing(const option *row, const char *word, arguments *ar
     return choices_refuse(&known, row->name, word, error);
 }
 
+ws_status read_severity(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    choices known = {0};
+    for (ws_severity severity = 0; ws_severity_name(severity); severity++) {
+        if (strcmp(text, ws_severity_name(severity)) == 0) {
+            args->severities |= 1U << severity;
+            return WS_OK;
+        }
+        choices_add(&known, ws_severity_name(severity));
+    }
+    return choices_refuse(&known, row->name, text, error);
+}
+
 static ws_status read_list(const option *row, const char *text, option_reader *add, arguments *args,
                            ws_error *error)
 {

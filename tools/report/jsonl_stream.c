@@ -4,21 +4,24 @@
 
 #include <math.h>
 
-void write_jsonl_event(report *run, const ws_event *event)
+void members_of_event(records *writer, const ws_event *event)
 {
-    static const char *const names[] = {
-        [WS_EVENT_LOAD] = "load", [WS_EVENT_UNLOAD] = "unload", [WS_EVENT_FINDING] = "finding"};
-    records writer = event_begin(run, names[event->kind]);
-    json_writer *json = &writer.json;
+    json_writer *json = &writer->json;
     if (event->kind == WS_EVENT_FINDING) {
-        members_of_finding(&writer, event->finding);
+        members_of_finding(writer, event->finding);
     } else {
         json_string(json, "map", event->map);
         json_integers(json, "cell", (int64_t[]){event->cell[0], event->cell[1]}, 2);
     }
     if (event->kind == WS_EVENT_LOAD && event->late)
         json_bool(json, "late", true);
-    json_end_object(json);
+}
+
+void write_jsonl_event(report *run, const ws_event *event)
+{
+    records writer = event_begin(run, event_kind_name(event->kind));
+    members_of_event(&writer, event);
+    json_end_object(&writer.json);
 }
 
 static void member_milliseconds(json_writer *json, const char *key, double seconds)

@@ -42,6 +42,7 @@ void member_counts_by_kind(records *writer, const uint64_t counts[WS_KIND_LIMIT]
 void member_finding_counts(records *writer);
 void members_of_origin(records *writer, const char *file, uint64_t line);
 void members_of_finding(records *writer, const ws_finding *finding);
+void members_of_event(records *writer, const ws_event *event);
 void member_source(records *writer, const ws_finding *finding);
 void members_of_point(records *writer);
 void member_chosen_floor(records *writer);

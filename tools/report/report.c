@@ -71,7 +71,15 @@ bool report_goes_on(const report *run)
 typedef struct listing {
     report *run;
     const report_lister *lister;
+    uint64_t skipped;
 } listing;
+
+static bool skip_item(listing *list)
+{
+    bool skips = list->skipped < list->run->offset;
+    list->skipped += skips;
+    return skips;
+}
 
 static bool admit_item(report *run)
 {
@@ -84,7 +92,9 @@ static bool admit_item(report *run)
 
 static bool visit_finding(void *context, const ws_finding *finding)
 {
-    const listing *list = context;
+    listing *list = context;
+    if (skip_item(list))
+        return true;
     if (!admit_item(list->run))
         return false;
     list->lister->finding(list->lister->context, finding);
@@ -93,7 +103,9 @@ static bool visit_finding(void *context, const ws_finding *finding)
 
 static bool visit_cell(void *context, const ws_problem_cell *cell)
 {
-    const listing *list = context;
+    listing *list = context;
+    if (skip_item(list))
+        return true;
     if (!admit_item(list->run))
         return false;
     list->lister->cell(list->lister->context, cell);
@@ -102,7 +114,9 @@ static bool visit_cell(void *context, const ws_problem_cell *cell)
 
 static bool visit_tile(void *context, const ws_surface *tile)
 {
-    const listing *list = context;
+    listing *list = context;
+    if (skip_item(list))
+        return true;
     if (!admit_item(list->run))
         return false;
     list->lister->tile(list->lister->context, tile);
@@ -126,10 +140,10 @@ static ws_status list_by_tier(listing *list)
 
 ws_status report_list(report *run, const report_lister *lister)
 {
-    listing list = {run, lister};
+    listing list = {run, lister, 0};
     ws_query query = run->query;
     if (query.limit > 0)
-        query.limit++; /* one more tells whether the list is cut */
+        query.limit += run->offset + 1; /* one more tells whether the list is cut */
     run->listed = 0;
     run->cut = false;
     if (run->items == ITEMS_CELLS)
@@ -181,6 +195,13 @@ const char *step_kind_name(ws_step_kind kind)
         [WS_STEP_START] = "start",     [WS_STEP_LINK] = "link",      [WS_STEP_KEY] = "key",
         [WS_STEP_ARRIVE] = "arrive",   [WS_STEP_CUT_OFF] = "cutOff", [WS_STEP_TRAP] = "trap",
         [WS_STEP_BLOCKED] = "blocked", [WS_STEP_HIDDEN] = "hidden"};
+    return names[kind];
+}
+
+const char *event_kind_name(ws_event_kind kind)
+{
+    static const char *const names[] = {
+        [WS_EVENT_LOAD] = "load", [WS_EVENT_UNLOAD] = "unload", [WS_EVENT_FINDING] = "finding"};
     return names[kind];
 }
 

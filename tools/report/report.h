@@ -91,6 +91,7 @@ typedef struct report {
     report_subject subject;
     report_items items;
     ws_query query;
+    uint64_t offset;         /* items of a query to leave out before the first that is listed */
     const ws_map *point_map; /* with a query at one tile, which is query.box; else NULL */
     int32_t floor;           /* there: of the surface that a height has chosen, or INT32_MAX */
     bool has_floor;          /* one has */
@@ -156,6 +157,9 @@ const char *report_items_name(report_items items);
 
 /* "start", "cutOff" and so on. */
 const char *step_kind_name(ws_step_kind kind);
+
+/* "load", "unload" or "finding". */
+const char *event_kind_name(ws_event_kind kind);
 
 void module_totals_add(module_totals *totals, const ws_module_use *use);
 

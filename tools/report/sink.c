@@ -27,6 +27,7 @@ void sink_init(sink *out, int descriptor, colour_mode colour)
     const char *term = getenv("TERM");
     const char *no_color = getenv("NO_COLOR");
     out->descriptor = descriptor;
+    out->divert = NULL;
     out->failure = 0;
     out->flushed = 0;
     out->used = 0;
@@ -34,6 +35,12 @@ void sink_init(sink *out, int descriptor, colour_mode colour)
     out->controls = out->terminal && !(term && strcmp(term, "dumb") == 0);
     sink_measure(out);
     out->colour = colour == COLOUR_AUTO ? out->controls && !(no_color && *no_color) : colour == COLOUR_ALWAYS;
+}
+
+void sink_init_diverted(sink *out, bool (*divert)(void *context, const void *bytes, size_t size),
+                        void *context)
+{
+    *out = (sink){.descriptor = -1, .divert = divert, .context = context};
 }
 
 bool sink_has_room(sink *out)
@@ -53,8 +60,10 @@ static bool wait_for_room(int descriptor)
 
 int sink_flush(sink *out)
 {
+    if (out->divert && !out->failure && !out->divert(out->context, out->buffer, out->used))
+        out->failure = ENOMEM;
     /* EINTR is a failure too: the only signals that the program catches ask it to stop. */
-    for (size_t sent = 0; sent < out->used && !out->failure;) {
+    for (size_t sent = 0; !out->divert && sent < out->used && !out->failure;) {
         ssize_t written = write(out->descriptor, out->buffer + sent, out->used - sent);
         if (written >= 0)
             sent += (size_t)written;

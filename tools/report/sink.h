@@ -17,6 +17,8 @@ typedef enum colour_mode {
 
 typedef struct sink {
     int descriptor;
+    bool (*divert)(void *context, const void *bytes, size_t size); /* takes its place, unless NULL */
+    void *context;
     int failure; /* the errno of the first write that failed; what follows it is dropped */
     bool terminal;
     bool controls; /* a terminal that understands escape sequences */
@@ -28,6 +30,10 @@ typedef struct sink {
 } sink;
 
 void sink_init(sink *out, int descriptor, colour_mode colour);
+
+/* A sink without a file. False from `divert` means that memory has run out. */
+void sink_init_diverted(sink *out, bool (*divert)(void *context, const void *bytes, size_t size),
+                        void *context);
 
 /* Asks a terminal for its size again. */
 void sink_measure(sink *out);
