@@ -26,7 +26,9 @@ static ws_status check_entrance(ws_world *world, const ws_setup *setup, ws_worke
                     "(%d, %d) is on no tile of map \"%s\", which lies within (%d, %d) to (%d, %d)%s; move "
                     "the entrance onto the map",
                     marker->spot.at.x, marker->spot.at.y, marker->spot.map, box.x0, box.y0, box.x1, box.y1,
-                    marker->spot.has_z ? ", or its z is below the floor" : "");
+                    marker->spot.has_z               ? ", or its z is below the floor"
+                    : map->stored->extent.has_floors ? ", or its tile is solid"
+                                                     : "");
     }
     if (status != WS_OK) {
         const char *file = marker->origin.file ? marker->origin.file : "";
