@@ -29,18 +29,12 @@ static bool can_step(const ws_doom_map *map, uint32_t from, uint32_t to)
            WS_MIN(a.ceiling, b.ceiling) - WS_MAX(a.floor, b.floor) >= agent->height;
 }
 
-static ws_doom_way *way_between(const ws_doom_map *map, uint32_t from_room, uint32_t to_room)
-{
-    uint64_t place = ws__table_get(&map->way_numbers, ws__doom_pair(from_room, to_room));
-    return place ? &map->ways.items[place - 1] : NULL;
-}
-
 /* False if the move must not be. Otherwise *lock becomes the event that it needs. */
 static bool allow(const ws_doom_map *map, uint32_t from, uint32_t to, uint32_t *lock)
 {
     if (!can_step(map, from, to))
         return true;
-    const ws_doom_way *way = way_between(map, map->room_at[from], map->room_at[to]);
+    const ws_doom_way *way = ws__doom_way(map, from, to);
     if (!way || way->means == WS_DOOM_BY_TELEPORT ||
         (*lock && way->event && ws__doom_key_number(map, *lock) != ws__doom_key_number(map, way->event)))
         return false;
@@ -98,7 +92,7 @@ static void mark_paved_ways(ws_doom_map *map)
             uint32_t next = ws__doom_next(map, tile, direction);
             if (!map->room_at[next] || map->room_at[next] == map->room_at[tile] || !can_step(map, tile, next))
                 continue;
-            ws_doom_way *way = way_between(map, map->room_at[tile], map->room_at[next]);
+            ws_doom_way *way = ws__doom_way(map, tile, next);
             if (way && opens_with(map, tile, way) && opens_with(map, next, way))
                 way->paved = true;
         }

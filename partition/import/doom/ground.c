@@ -12,6 +12,11 @@ typedef struct run {
     uint32_t row, first, end;
 } run;
 
+typedef struct divider {
+    ws_doom_point a, b;
+    int64_t leeway; /* how far its right side reaches over it, as ws__doom_side measures */
+} divider;
+
 static int32_t clamped(int32_t value, uint32_t count)
 {
     return WS_MAX(0, WS_MIN(value, (int32_t)count - 1));
@@ -31,24 +36,34 @@ uint32_t ws__doom_tile_of(const ws_doom_map *map, ws_doom_point at)
     return (uint32_t)box.y0 * map->width + (uint32_t)box.x0;
 }
 
-uint32_t ws__doom_footing_near(const ws_doom_map *map, const uint32_t *occupied, ws_doom_point at)
+static const ws_doom_stance *stance_of(const ws_doom_map *map, uint32_t tile)
+{
+    return map->stance_at ? map->stances.items[map->stance_at[tile] / 2]
+                          : map->zones.items[map->zone_at[tile]].stance;
+}
+
+uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_doom_point at)
 {
     ws_box box = ws__doom_tiles_near(map, at, at, FOOTING_REACH);
-    uint32_t best = ws__doom_tile_of(map, at);
-    if (occupied[best])
-        return best;
+    uint32_t own = ws__doom_tile_of(map, at), best = 0;
     int32_t least = INT32_MAX;
     for (uint32_t row = (uint32_t)box.y0; row <= (uint32_t)box.y1; row++) {
         for (uint32_t column = (uint32_t)box.x0; column <= (uint32_t)box.x1; column++) {
+            uint32_t tile = row * map->width + column;
+            const ws_doom_stance *stance = stance_of(map, tile);
+            if (!stance)
+                continue;
             ws_doom_point centre = ws__doom_centre(map, column, row);
-            int32_t distance = abs(centre.x - at.x) + abs(centre.y - at.y);
-            if (occupied[row * map->width + column] && distance < least) {
+            int32_t distance = tile == own ? 0 : abs(centre.x - at.x) + abs(centre.y - at.y);
+            distance +=
+                stance->first_ceiling - stance->first_floor < map->rules.agent.height ? WS_DOOM_FAR : 0;
+            if (distance < least) {
                 least = distance;
-                best = row * map->width + column;
+                best = tile;
             }
         }
     }
-    return occupied[best] ? best : 0;
+    return best;
 }
 
 uint16_t ws__doom_sector_of(ws_doom_map *map, ws_doom_point at)
@@ -64,14 +79,22 @@ uint16_t ws__doom_sector_of(ws_doom_map *map, ws_doom_point at)
     return level->segs.items[level->subsectors.items[child - WS_DOOM_LEAF].first_seg].sector;
 }
 
-/* Parts a run into the tiles on the right of a line, and the others. Either may be empty. */
-static void split(const ws_doom_map *map, run whole, ws_doom_point a, ws_doom_point b, run parts[2])
+static bool is_left(const ws_doom_map *map, const divider *line, uint32_t column, uint32_t row)
 {
-    bool starts_left = ws__doom_side(a, b, ws__doom_centre(map, whole.first, whole.row)) <= 0;
+    return ws__doom_side(line->a, line->b, ws__doom_centre(map, column, row)) <= -line->leeway;
+}
+
+/* Parts a run into the tiles on the right of a line, and the others. Either may be empty. */
+static void split(const ws_doom_map *map, run whole, divider line, run parts[2])
+{
+    bool starts_left = is_left(map, &line, whole.first, whole.row);
     uint32_t same = whole.first, other = whole.end;
-    for (uint32_t tried = other - 1; other - same > 1; tried = same + (other - same) / 2)
-        *((ws__doom_side(a, b, ws__doom_centre(map, tried, whole.row)) <= 0) == starts_left ? &same
-                                                                                            : &other) = tried;
+    for (uint32_t tried = other - 1; other - same > 1; tried = same + (other - same) / 2) {
+        if (is_left(map, &line, tried, whole.row) == starts_left)
+            same = tried;
+        else
+            other = tried;
+    }
     parts[starts_left] = (run){whole.row, whole.first, other};
     parts[!starts_left] = (run){whole.row, other, whole.end};
 }
@@ -81,9 +104,13 @@ static void fill_subsector(ws_doom_map *map, run tiles, ws_doom_subsector subsec
 {
     const ws_doom_seg *segs = map->level.segs.items + subsector.first_seg;
     for (uint32_t i = 0; i < subsector.seg_count && tiles.first < tiles.end && ws__doom_spend(map, 4); i++) {
+        if (!segs[i].is_wall)
+            continue;
+        /* A unit or so, since partitions are rounded, and a wall's line runs on through open floor. */
+        ws_doom_point a = segs[i].a, b = segs[i].b;
         run parts[2];
-        split(map, tiles, segs[i].a, segs[i].b, parts);
-        tiles = segs[i].is_wall ? parts[0] : tiles;
+        split(map, tiles, (divider){a, b, abs(b.x - a.x) + abs(b.y - a.y) + 1}, parts);
+        tiles = parts[0];
     }
     for (uint32_t column = tiles.first; column < tiles.end; column++)
         map->sector_at[tiles.row * map->width + column] = segs->sector;
@@ -96,7 +123,7 @@ static void descend(ws_doom_map *map, run tiles, uint16_t child)
             return;
         const ws_doom_node *node = &map->level.nodes.items[child];
         run parts[2];
-        split(map, tiles, node->a, node->b, parts);
+        split(map, tiles, (divider){node->a, node->b, 0}, parts);
         bool longer = parts[1].end - parts[1].first > parts[0].end - parts[0].first;
         if (parts[!longer].first < parts[!longer].end)
             descend(map, parts[!longer], node->children[!longer]);
@@ -106,19 +133,19 @@ static void descend(ws_doom_map *map, run tiles, uint16_t child)
     fill_subsector(map, tiles, map->level.subsectors.items[child - WS_DOOM_LEAF]);
 }
 
-/* A wall that is thinner than a tile takes one of the two tiles that it parts. */
+/* A wall that is thinner than a tile takes the tile behind it. */
 static void thicken_wall(ws_doom_map *map, const ws_doom_line *line, uint32_t left, uint32_t top)
 {
     for (uint32_t row = top; row < WS_MIN(top + WS_DOOM_BLOCK, map->height - 1); row++) {
         for (uint32_t column = left; column < WS_MIN(left + WS_DOOM_BLOCK, map->width - 1); column++) {
-            uint16_t *sector = &map->sector_at[row * map->width + column];
             ws_doom_point centre = ws__doom_centre(map, column, row);
-            if (*sector != WS_DOOM_NO_SECTOR &&
-                ((sector[1] != WS_DOOM_NO_SECTOR &&
-                  ws__doom_line_parts(line, centre, ws__doom_centre(map, column + 1, row))) ||
-                 (sector[map->width] != WS_DOOM_NO_SECTOR &&
-                  ws__doom_line_parts(line, centre, ws__doom_centre(map, column, row + 1)))))
-                *sector = WS_DOOM_NO_SECTOR;
+            for (uint32_t down = 0; down < 2; down++) {
+                uint32_t tile = row * map->width + column, next = ws__doom_next(map, tile, down);
+                if (map->sector_at[tile] != WS_DOOM_NO_SECTOR && map->sector_at[next] != WS_DOOM_NO_SECTOR &&
+                    ws__doom_line_parts(line, centre, ws__doom_centre(map, column + 1 - down, row + down)))
+                    map->sector_at[ws__doom_side(line->a, line->b, centre) > 0 ? next : tile] =
+                        WS_DOOM_NO_SECTOR;
+            }
         }
     }
 }

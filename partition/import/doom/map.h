@@ -11,7 +11,9 @@
  *   touches.c  the zones from which each site is touched
  *   tour.c     the play-through, with movers.c: ways from room to room, and the event that opened each
  *   aprons.c   the other tiles become walkable where that adds no move but such a way
- *   cells.c, places.c   the cells; a link for each way that is left, and markers that grant the events
+ *   cells.c    the cells
+ *   links.c    a link for each way that is left
+ *   markers.c  the sites, with the keys that stand for their events
  *
  * Tiles are numbered row by row, and those on the rim of the grid are never inside the map.
  */
@@ -40,6 +42,7 @@ typedef enum ws_doom_phase {
     WS_DOOM_NEVER,
     WS_DOOM_IN_PLAY,
     WS_DOOM_WITH_ALL_CARDS,
+    WS_DOOM_FROM_OTHER_STARTS,
     WS_DOOM_FROM_ANYWHERE
 } ws_doom_phase;
 
@@ -193,7 +196,8 @@ void ws__doom_find_touches(ws_doom_map *map);
 void ws__doom_tour(ws_doom_map *map);
 void ws__doom_lay_aprons(ws_doom_map *map);
 ws_status ws__doom_put_cells(ws_doom_map *map);
-ws_status ws__doom_put_places(ws_doom_map *map);
+ws_status ws__doom_put_links(ws_doom_map *map);
+ws_status ws__doom_put_markers(ws_doom_map *map);
 
 #define WS_DOOM_MOST_EFFORT UINT64_C(1000000000)
 
@@ -230,6 +234,8 @@ static inline ws_doom_point ws__doom_centre(const ws_doom_map *map, uint32_t col
                            -(map->top + (int32_t)row) * WS_DOOM_TILE - WS_DOOM_TILE / 2};
 }
 
+ws_spot ws__doom_spot(const ws_doom_map *map, uint32_t tile);
+
 /* Directions 0 to 3 are east, south, west and north. */
 static inline uint32_t ws__doom_next(const ws_doom_map *map, uint32_t tile, uint32_t direction)
 {
@@ -246,8 +252,8 @@ uint16_t ws__doom_sector_of(ws_doom_map *map, ws_doom_point at);
 /* The tile that holds a point, or the nearest on the grid. */
 uint32_t ws__doom_tile_of(const ws_doom_map *map, ws_doom_point at);
 
-/* The nearest tile to a thing on which a body fits, by `occupied` (stance_at or zone_at), or 0. */
-uint32_t ws__doom_footing_near(const ws_doom_map *map, const uint32_t *occupied, ws_doom_point at);
+/* The nearest tile to a thing that is clear of walls, and has headroom if any has; or 0. */
+uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_doom_point at);
 
 /* The lines that a body in the block of this tile may touch. */
 static inline ws_doom_numbers *ws__doom_block(const ws_doom_map *map, uint32_t column, uint32_t row)
@@ -296,7 +302,14 @@ ws_doom_gap ws__doom_shown(const ws_doom_map *map, uint16_t sector);
 /* The lowest floor and highest ceiling that a stance has been able to have. */
 ws_doom_gap ws__doom_widest(const ws_doom_map *map, const ws_doom_stance *stance);
 
-/* ---- Keys ---- */
+/* ---- Ways and keys ---- */
+
+/* From the room of one tile to that of another, or NULL. */
+static inline ws_doom_way *ws__doom_way(const ws_doom_map *map, uint32_t from, uint32_t to)
+{
+    uint64_t place = ws__table_get(&map->way_numbers, ws__doom_pair(map->room_at[from], map->room_at[to]));
+    return place ? &map->ways.items[place - 1] : NULL;
+}
 
 /* Equal for two events that have the same key; 0 for none. */
 static inline uint32_t ws__doom_key_number(const ws_doom_map *map, uint32_t event)

@@ -1,5 +1,6 @@
 /* The Doom reader: picks the maps of a WAD, and takes each through the stages that map.h describes. */
 #include "partition/import/doom/map.h"
+#include "partition/import/selectors.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ static const char DEFAULTS[] =
     "{\"camera\":{\"rule\":\"off\"},\"agent\":{\"stepUp\":24,\"maxDrop\":65535,\"height\":56},"
     "\"minReusePermille\":0,\"minPocketTiles\":256,\"severity\":{\"unreachable\":\"warning\",\"trap\":"
     "\"warning\"},"
-    "\"optionalMarkers\":[\"enemy\",\"start\",\"switch\"],\"doom\":{\"runSpeed\":16},"
+    "\"optionalMarkers\":[\"enemy\",\"multiplayerItem\",\"start\",\"switch\"],\"doom\":{\"runSpeed\":16},"
     "\"modules\":[{\"id\":\"wall\",\"walkable\":false},{\"id\":\"sky\",\"walkable\":true}],\"series\":{";
 
 typedef struct reader {
@@ -135,7 +136,8 @@ static ws_status convert(reader *read, const ws_wad_map *lumps, ws_doom_map *map
     }
     warn_of_gaps(map);
     WS_TRY(ws__doom_put_cells(map));
-    return ws__doom_put_places(map);
+    WS_TRY(ws__doom_put_links(map));
+    return ws__doom_put_markers(map);
 }
 
 static ws_status choose_maps(reader *read)
@@ -151,25 +153,26 @@ static ws_status choose_maps(reader *read)
             !WS_PUSH(&source->arena, &read->chosen, map))
             return WS_OUT_OF_MEMORY(source->error);
     }
+    for (size_t i = 0; i < rules.doom.maps.count; i++) {
+        ws_offer offer = {.noun = "map", .holder = "WAD", .pattern = rules.doom.maps.items[i]};
+        for (size_t k = 0; k < read->wad.maps.count; k++)
+            ws__offer_name(&offer, read->wad.maps.items[k].name);
+        WS_TRY(ws__note_offer(source, source->header.path, 0, &offer));
+    }
     return WS_OK;
 }
 
+/* The rules may choose the maps of another WAD of the same import. */
 static ws_status go_without_maps(const reader *read)
 {
     ws_source *source = read->source;
-    if (source->in_folder) {
-        source->passed_over = true;
-        ws__warn(source->reading->observer, "%s: passed over, since it holds no map%s", source->header.path,
-                 read->wad.maps.count ? " that doom.maps names" : "");
-        return WS_OK;
-    }
-    if (!read->wad.maps.count)
+    if (!source->in_folder && !read->wad.maps.count)
         return WS_FAIL(source->error, WS_BAD_INPUT, "%s: this WAD holds no maps; name the one that does",
                        source->header.path);
-    return WS_FAIL(source->error, WS_BAD_INPUT,
-                   "%s: the rules' doom.maps names none of its maps, which go from %s to %s; correct it",
-                   source->header.path, read->wad.maps.items[0].name,
-                   read->wad.maps.items[read->wad.maps.count - 1].name);
+    ws__warn(source->reading->observer, "%s: passed over, since it holds no map%s", source->header.path,
+             read->wad.maps.count ? " that the rules name in doom.maps" : "");
+    source->passed_over = !read->wad.maps.count;
+    return source->passed_over ? WS_OK : ws__source_begin(source);
 }
 
 static ws_status read_wad(reader *read)

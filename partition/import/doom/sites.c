@@ -56,7 +56,7 @@ static void add_things(ws_doom_map *map)
                 add_caveat(map, "voodoo dolls");
             map->start = i + 1;
         }
-        if (species && (is_in_game(map, thing) || !strcmp(species->kind, "start")))
+        if (species && (is_in_game(map, thing) || ws__doom_is_kind(species, "start")))
             add_site(map, (ws_doom_site){WS_DOOM_THING, i, .species = species});
     }
 }

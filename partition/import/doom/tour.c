@@ -8,6 +8,7 @@
 
 enum {
     PICKUP_BELOW = 8, /* how far under the feet a thing is still taken */
+    LEAST_BRINK = 16, /* the drop from which a jump is tried */
     LONGEST_JUMP = 64 /* tiles */
 };
 
@@ -155,7 +156,7 @@ static void arrive(tour *t, traveller who)
 static void teleport(tour *t, traveller who, uint32_t line)
 {
     ws_doom_map *map = t->map;
-    who.tile = ws__doom_footing_near(map, map->zone_at, map->level.things.items[map->landings[line] - 1].at);
+    who.tile = ws__doom_footing_near(map, map->level.things.items[map->landings[line] - 1].at);
     who.z = WS_DOOM_FAR;
     who.way.means = WS_DOOM_BY_TELEPORT;
     who.way.number = line;
@@ -230,7 +231,7 @@ static void cross(tour *t, traveller who, const ws_doom_border *border)
         return;
     arrive(t, walker);
     if (!t->map->rules.doom.run_speed ||
-        who.z - ws__doom_widest(t->map, zone_of(t, walker.tile)->stance).floor <= t->agent->step_up)
+        who.z - ws__doom_widest(t->map, zone_of(t, walker.tile)->stance).floor < LEAST_BRINK)
         return;
     for (size_t i = 0; i < border->crossings.count; i++)
         for (int32_t slope = -2; slope <= 2; slope++)
@@ -357,7 +358,7 @@ static void start_in(tour *t, uint32_t tile)
 {
     const ws_doom_zone *zone = zone_of(t, tile);
     ws_doom_gap gap = ws__doom_widest(t->map, zone->stance);
-    if (gap.ceiling - gap.floor >= t->agent->height)
+    if (!t->map->rooms.items[zone->room].phase && gap.ceiling - gap.floor >= t->agent->height)
         enter_room(t, zone->room, zone->stance->first_floor);
 }
 
@@ -378,10 +379,16 @@ void ws__doom_tour(ws_doom_map *map)
         map->cards[card] = map->cards[card] ? map->cards[card] : t.phase;
     go_on(&t);
 
+    t.phase = WS_DOOM_FROM_OTHER_STARTS;
+    for (size_t i = 0; i < map->sites.count; i++)
+        if (ws__doom_is_kind(map->sites.items[i].species, "start") &&
+            zone_of(&t, map->sites.items[i].tile)->room)
+            start_in(&t, map->sites.items[i].tile);
+    go_on(&t);
+
     t.phase = WS_DOOM_FROM_ANYWHERE;
     for (size_t i = 1; i < map->rooms.count; i++)
-        if (!map->rooms.items[i].phase)
-            start_in(&t, map->zones.items[map->rooms.items[i].zones.items[0]].tile);
+        start_in(&t, map->zones.items[map->rooms.items[i].zones.items[0]].tile);
     go_on(&t);
     ws__table_free(&t.own_movers);
 }

@@ -2,6 +2,8 @@
 
 #include "partition/base/list.h"
 
+#include <string.h>
+
 typedef struct line_type {
     uint16_t number;
     char how[3]; /* as editors write it: the trigger, then 1 for once or R for repeatable */
@@ -168,6 +170,11 @@ const ws_doom_species *ws__doom_species(uint16_t type)
         if (things[i].type == type)
             return &things[i].species;
     return NULL;
+}
+
+bool ws__doom_is_kind(const ws_doom_species *species, const char *kind)
+{
+    return species && !strcmp(species->kind, kind);
 }
 
 const char *ws__doom_card_name(ws_doom_card card)

@@ -65,6 +65,8 @@ typedef struct ws_doom_species {
 /* NULL for a thing that is no marker. */
 const ws_doom_species *ws__doom_species(uint16_t thing_type);
 
+bool ws__doom_is_kind(const ws_doom_species *species, const char *kind);
+
 /* "blue key" and so on. */
 const char *ws__doom_card_name(ws_doom_card card);
 

@@ -4,9 +4,7 @@
 /* The start must be walkable, even where it is on a stair or in a doorway. */
 static void make_start_firm(ws_doom_map *map)
 {
-    uint32_t tile =
-        map->start ? ws__doom_footing_near(map, map->stance_at, map->level.things.items[map->start - 1].at)
-                   : 0;
+    uint32_t tile = map->start ? ws__doom_footing_near(map, map->level.things.items[map->start - 1].at) : 0;
     if (!tile)
         return;
     const ws_doom_stance *stance = map->stances.items[map->stance_at[tile] / 2];
