@@ -10,12 +10,13 @@ from wads import (BLUE_CARD, BLUE_SKULL, EVERY_SKILL, IMP, LANDING, MEDIKIT, RED
                   sector, wad, without_things)
 
 FREEDOOM = [Path(f"/usr/share/games/doom/freedoom{n}.wad") for n in (1, 2)]
+SIDES = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 EXIT, SHUT = (11,), sector(0, 0)
 
 
 def plan(rows, *things, lines=None, **shape):
-    """The player starts in s, and the walls of x are the exit."""
-    return Plan(rows.split(), [(START, "s"), *things], {"x#": EXIT, **(lines or {})}, **shape)
+    """The player starts in s, and the east wall of x is the exit."""
+    return Plan(rows.split(), [(START, "s"), *things], {"x>": EXIT, **(lines or {})}, **shape)
 
 
 class DoomTest(ProgramTest):
@@ -109,7 +110,7 @@ class Mechanisms(DoomTest):
 
     def test_a_switch_is_used_within_64_units_and_not_through_a_wall(self):
         def across(width, between):
-            return plan("sax", lines={"x#": (), "ax": EXIT}, a=between, widths={1: width})
+            return plan("sax", lines={"x>": (), "ax": EXIT}, a=between, widths={1: width})
         self.assert_exits([across(40, sector(100))], [across(64, sector(100)), across(16, SHUT)])
 
     def test_walling_off_a_switch_keeps_its_door_shut(self):
@@ -125,11 +126,12 @@ class Mechanisms(DoomTest):
 
     def test_moving_floors(self):
         def moving(kind, floor, far=0):
+            """Each of the three walls of s is a switch."""
             return plan("saaax", lines={"s#": (kind, 1)}, a=sector(floor, tag=1), x=sector(far))
         self.assert_exits([moving(23, 100), moving(102, 100), moving(71, 100), moving(18, -100),
-                           moving(15, -40), moving(66, -200), moving(14, 0, 56), moving(64, 0, 200)],
+                           moving(15, -40), moving(66, -200), moving(14, 0, 120), moving(64, 0, 200)],
                           [moving(0, 100), moving(0, -100), moving(102, 100, 50), moving(15, -100),
-                           moving(14, 0, 57)])
+                           moving(14, 0, 121)])
 
     def test_stairs_follow_lines_that_face_the_last_step_and_keep_to_one_flat(self):
         def stairs(**more):
@@ -138,7 +140,7 @@ class Mechanisms(DoomTest):
 
     def test_a_donut(self):
         def donut(kind):
-            return plan("saaapx", lines={"s#": (kind, 1), "as": (), "pa": ()},
+            return plan("sapx", lines={"s#": (kind, 1), "as": ()}, widths={1: 400},
                         p=sector(100, tag=1), a=sector(-100))
         self.assert_exits([donut(9)], [donut(0)])
 
@@ -202,19 +204,24 @@ class RandomMazes(DoomTest):
         letters = iter("sabcdefghijklmnopqrtuvwyz")
         rows = ["".join("#" if x % 2 and y % 2 else next(letters) for x in range(5)) for y in range(5)]
         where = {(x, y): letter for y, row in enumerate(rows) for x, letter in enumerate(row) if letter != "#"}
-        floors = {letter: chance.choice([0, 0, 0, 16, 24, 25, 48]) for letter in where.values()}
+        # Between two high doorways, a player could swing round the corner of a low room.
+        floors = {letter: 0 if y % 2 else chance.choice([0, 0, 16, 24, 25, 48])
+                  for (x, y), letter in where.items()}
         doors = {letter: chance.choice([1, 26, 28]) for (x, y), letter in where.items()
                  if (x + y) % 2 and chance.random() < 0.5}
         pairs = [(letter, where[x + dx, y + dy]) for (x, y), letter in where.items()
-                 for dx, dy in [(1, 0), (0, 1), (-1, 0), (0, -1)] if (x + dx, y + dy) in where]
+                 for dx, dy in SIDES if (x + dx, y + dy) in where]
         faces = {a + b: (doors[b],) for a, b in pairs if b in doors and chance.random() < 0.8}
         rooms = [letter for (x, y), letter in where.items() if (x + y) % 2 == 0]
         cards = {26: chance.choice(rooms), 28: chance.choice(rooms)}
         things = [(START, "s"), (BLUE_CARD, cards[26]), (RED_CARD, cards[28])]
+        # A door is in reach from its room, and round the corner from the doorways at its sides.
+        beside = {letter + where.get((x + dx, y + dy), "#"): {where.get((x + n * dy, y + n * dx)) for n in (-1, 0, 1)}
+                  for (x, y), letter in where.items() for dx, dy in SIDES}
         reached = {"s"}
         for _ in where:
             opened = {face[1] for face, (kind,) in faces.items()
-                      if face[0] in reached and cards.get(kind, "s") in reached}
+                      if reached & beside[face] and cards.get(kind, "s") in reached}
             reached |= {b for a, b in pairs
                         if a in reached and floors[b] - floors[a] <= 24 and (b not in doors or b in opened)}
         sizes = [{n: chance.randrange(100, 140) for n in range(5)} for _ in "xy"]
@@ -277,7 +284,7 @@ class Files(DoomTest):
         self.assert_refused(["audit", self.write("a.wad", wad(MAP01=plan("sx"))), "--rules", rules], "E1M*")
 
     def test_no_start(self):
-        self.play(Plan(["sx"], [], {"x#": EXIT}))
+        self.play(Plan(["sx"], [], {"x>": EXIT}))
         self.assertIn("player 1's start is missing", self.warnings)
 
     def test_a_folder(self):

@@ -10,6 +10,7 @@ from pathlib import Path
 import vox_files
 from harness import BAD_INPUT, FLOOR_AND_WALL, PROGRAM, ProgramTest, kit_of, pocket_scene
 from meshes import floor, gltf, obj
+from wads import Plan, wad
 
 MEMORY_CAP = 512 << 20
 # Sanitizers reserve terabytes of addresses.
@@ -170,6 +171,15 @@ class HugeClaims(ProgramTest):
                       vox(cube, vox_files.doubling(15)), vox(cube, vox_files.doubling(100)),
                       vox(vox_files.model([(0, 0, 0)]), vox_files.doubling(100))]:
             self.assert_capped_refusal("a.vox", scene)
+
+    def test_doom(self):
+        self.assert_capped_refusal("a.wad", struct.pack("<4sII", b"PWAD", (1 << 32) - 1, 12))
+        for size in [26 * 65535, (1 << 32) - 1]:
+            self.assert_capped_refusal("a.wad", struct.pack("<4sII" + "II8s" * 2, b"PWAD", 2, 12, 0, 0, b"MAP01",
+                                                            0, size, b"SECTORS"))
+        lumps = Plan(["s"], []).lumps()
+        lumps["VERTEXES"] = struct.pack("<8h", -32768, 32767, 32767, 32767, -32768, -32768, 32767, -32768)
+        self.assert_capped_refusal("a.wad", wad(MAP01=lumps))
 
     def test_deep_nesting(self):
         self.assert_capped_refusal("a.json", '{"scenes":' + "[" * 100000)

@@ -20,7 +20,8 @@ class Plan:
     """Each letter of `rows` is a square of the sector of that name, and "#" is solid. The top left corner is
     (0, 0), and `widths` and `heights` may give other sizes than 128 to columns and rows, by number.
 
-    `lines` maps "ab" to the type, tag and flags of the lines that face a and have b behind them.
+    `lines` maps "ab" to the type, tag and flags of the lines that face a and have b behind them;
+    "a>" is the east wall of a.
     `things` are (type, letter) or (type, letter, flags), in the middle of the letter's first square."""
 
     def __init__(self, rows, things, lines=None, widths=None, heights=None, **sectors):
@@ -44,7 +45,8 @@ class Plan:
         if back != "#" and front + back not in self.specials:
             if back + front in self.specials or other < square:
                 return
-        kind, tag, flags = (*self.specials.get(front + back, ()), 0, 0, 0)[:3]
+        east_wall = self.specials.get(front + ">", ()) if back == "#" and other[0] > square[0] else ()
+        kind, tag, flags = (*self.specials.get(front + back, east_wall), 0, 0, 0)[:3]
         ends = [y * len(self.xs) + x for x, y in (start, end)]
         self.segs[square].append((*ends, 0, len(self.lines), 0, 0))
         if back != "#":
