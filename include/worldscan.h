@@ -566,6 +566,116 @@ WS_API ws_status ws_guess_rules(const char *const *sources, size_t source_count,
 /* The cell, on either axis, that holds tile coordinate `tile`. The side is a power of two. */
 WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
 
+/* ---- Reading a map in bulk, for pictures and meshes ---- */
+
+typedef struct ws_module_look {
+    const char *id;
+    uint8_t color[3]; /* sRGB: the rules', or else a muted one that follows from the id and `walkable` */
+    bool has_own_color;
+    bool walkable;
+} ws_module_look;
+
+/* The modules that a map's cells may name. */
+typedef struct ws_map_looks {
+    uint32_t count;
+    const ws_module_look *const *modules;
+} ws_map_looks;
+
+/* Needs no scan. */
+WS_API ws_status ws_snapshot_looks(ws_snapshot *snapshot, const ws_map *map, const ws_map_looks **looks,
+                                   ws_error *error);
+
+enum ws_slab_flag {
+    WS_SLAB_SURFACE = 1,    /* there is air on its top; only then can the flags from WALKABLE on be set */
+    WS_SLAB_BOTTOMLESS = 2, /* it reaches down for ever: `bottom` is INT32_MIN */
+    WS_SLAB_ENDLESS = 4,    /* it fills the sky: `top` is INT32_MAX */
+    WS_SLAB_WALKABLE = 8,
+    WS_SLAB_UNREACHABLE = 16,
+    WS_SLAB_TRAPPED = 32,
+    WS_SLAB_OCCLUDED = 64
+};
+
+/* A span: the solid stretch of a column from `bottom` up to `top`. It comes in arrays, so it never grows. */
+typedef struct ws_slab {
+    int32_t bottom, top;
+    int32_t block_height;     /* of what stands on it, which hides but is not solid */
+    uint32_t module;          /* an index into the map's looks */
+    uint32_t occlusion_depth; /* 0 unless walkable */
+    uint32_t flags;           /* ws_slab_flag bits */
+} ws_slab;
+
+/* The columns of one cell that lie in the box asked for. */
+typedef struct ws_plot {
+    int32_t cell[2];
+    ws_box box;             /* tiles; with a stride, widened to whole blocks */
+    uint32_t stride;        /* as asked for, but no more than the cell side */
+    uint32_t width, height; /* in columns: the box's, divided by the stride */
+    const uint32_t *firsts; /* column i, row by row, has slabs firsts[i] to firsts[i + 1] - 1 */
+    const ws_slab *slabs;   /* lowest first in each column; an absent tile has none */
+    bool has_verdicts;      /* UNREACHABLE and TRAPPED are known: the cell is as it was last scanned */
+    bool has_depths;        /* depths and OCCLUDED are known: the map has been scanned */
+} ws_plot;
+
+typedef struct ws_plot_query {
+    size_t size;
+    ws_box box;
+    /* A power of two. Over 1, each aligned block of stride by stride tiles gives only its middle column or,
+       if it has one, a column whose highest span has a `favoured` verdict. */
+    uint32_t stride;
+    uint32_t favoured; /* WS_SLAB_UNREACHABLE and WS_SLAB_TRAPPED bits */
+    bool shape_only;   /* no verdicts or depths, which is faster */
+} ws_plot_query;
+#define WS_PLOT_QUERY_INIT \
+    ((ws_plot_query){      \
+        .size = sizeof(ws_plot_query), .box = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, .stride = 1})
+
+typedef bool (*ws_plot_visitor)(void *context, const ws_plot *plot);
+
+/* One plot for each cell that meets the box, in Z order, so a cell comes after those to its west and north.
+   Memory is that of a few cells. Needs no scan. A NULL query reads the whole map. */
+WS_API ws_status ws_snapshot_plots(ws_snapshot *snapshot, const ws_map *map, const ws_plot_query *query,
+                                   ws_plot_visitor visit, void *context, ws_error *error);
+
+/* What the last scan found in an aligned square of the map. */
+typedef struct ws_square {
+    ws_box bounds;  /* the square or, if all its cells lie in a smaller aligned one, that */
+    uint64_t tiles; /* that are not absent */
+    uint64_t walkable_tiles;
+    uint64_t unreachable_tiles;
+    uint64_t trapped_tiles;
+    uint64_t occluded_tiles;
+    uint64_t max_occlusion;
+    uint32_t reuse_permille;
+    uint64_t poor_reuse_windows; /* below the minimum, and no larger than the square */
+    uint8_t color[3];            /* the mean over its surfaces */
+} ws_square;
+
+typedef bool (*ws_square_visitor)(void *context, const ws_square *square);
+
+/* The squares of `side` tiles that hold a cell and meet the box, in Z order, at a cost that follows their
+   number. `side` is a power of two; one below the cell side gives cells. */
+WS_API ws_status ws_snapshot_squares(ws_snapshot *snapshot, const ws_map *map, ws_box box, uint32_t side,
+                                     ws_square_visitor visit, void *context, ws_error *error);
+
+/* A marker or a link. Where none is given, z is INT32_MAX: the highest surface. */
+typedef struct ws_landmark {
+    const char *id;
+    const char *kind; /* a marker's, or "link" */
+    const char *map;
+    ws_point at;
+    ws_box bounds;      /* of a link's trigger or a keepOut; else the one tile */
+    const char *to_map; /* NULL for a marker */
+    ws_point to;
+    bool two_way;
+    const char *key; /* that a marker grants or a link requires; or NULL */
+} ws_landmark;
+
+typedef bool (*ws_landmark_visitor)(void *context, const ws_landmark *landmark);
+
+/* The markers, then the links with either end, on the map and in `box` unless that is NULL. Needs no scan. */
+WS_API ws_status ws_snapshot_landmarks(ws_snapshot *snapshot, const ws_map *map, const ws_box *box,
+                                       ws_landmark_visitor visit, void *context, ws_error *error);
+
 /* ---- The gate ---- */
 
 /* Accepted findings, to compare later ones with. */

@@ -159,6 +159,7 @@ ws_status ws__draft_finish_modules(ws_draft *draft, ws_error *error)
         bool defined = drafted->says_walkable || is_in_series(&draft->rules, module.id);
         module.traits.walkable |= !drafted->says_walkable;
         module.traits.fenced = drafted->says_enter_from || drafted->says_exit_to;
+        module.has_color = drafted->says_color;
         if (!drafted->says_color)
             memcpy(module.color, module.traits.walkable ? ground : obstacle, sizeof module.color);
         /* The rest only adjust a module that the reader of some other map brings. */

@@ -21,6 +21,7 @@ typedef struct ws_module {
     ws_traits traits; /* traits.key is 0: only a world can number `key` */
     const char *key;  /* what it requires, or NULL */
     uint8_t color[3];
+    bool has_color; /* it is not just the default */
 } ws_module;
 
 /* A tileset: the modules from PREFIX0 to PREFIX(count - 1) exist, whether or not the rules list them. */

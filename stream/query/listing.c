@@ -174,8 +174,7 @@ static ws_status take_query(ws_listing *listing, const ws_query *given, ws_error
         query->box = ws__box_clamped(x - radius, y - radius, x + radius, y + radius);
     else if (query->place != WS_IN_BOX)
         query->box = (ws_box){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
-    if (query->box.x0 > query->box.x1 || query->box.y0 > query->box.y1)
-        return WS_FAIL(error, WS_BAD_INPUT, "the box is inside out; give its top left corner first");
+    WS_TRY(ws__check_box(query->box, error));
     query->kinds = query->kinds ? query->kinds : UINT32_MAX;
     listing->remaining = query->limit ? query->limit : UINT64_MAX;
     return WS_OK;

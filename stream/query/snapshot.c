@@ -149,6 +149,11 @@ ws_status ws__snapshot_enter(ws_snapshot *snapshot, ws_error *error)
     if (!snapshot->info.scanned)
         return WS_FAIL(error, WS_NOT_SCANNED, "%s: has not been scanned; run `worldscan scan %s`", path,
                        path);
+    return ws__snapshot_enter_any(snapshot, error);
+}
+
+ws_status ws__snapshot_enter_any(ws_snapshot *snapshot, ws_error *error)
+{
     if (snapshot->listing)
         return WS_FAIL(error, WS_BAD_INPUT, "a visitor cannot start another listing of the same snapshot");
     snapshot->listing = true;
@@ -168,6 +173,13 @@ ws_status ws__snapshot_leave(ws_snapshot *snapshot, ws_status status, ws_error *
 {
     snapshot->listing = false;
     return status == WS_OK ? ws__store_check(snapshot->world->store, error) : status;
+}
+
+ws_status ws__check_box(ws_box box, ws_error *error)
+{
+    if (box.x0 > box.x1 || box.y0 > box.y1)
+        return WS_FAIL(error, WS_BAD_INPUT, "the box is inside out; give its top left corner first");
+    return WS_OK;
 }
 
 bool ws__published(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key, ws_arena *arena,

@@ -12,6 +12,7 @@ typedef struct ws_snapshot_entry {
     ws_map_setup *setup;
     bool has_model;
     ws_map_rules rules;
+    ws_map_looks looks; /* as the model's kit; `modules` is NULL until they are asked for */
 } ws_snapshot_entry;
 
 struct ws_snapshot {
@@ -21,6 +22,7 @@ struct ws_snapshot {
     ws_world_info info;
     ws_worker worker;
     bool listing;
+    const ws_places *places;        /* NULL until they are asked for */
     struct ws_judgement *judgement; /* the gate's latest, or NULL */
 
     const struct ws_cell_view *view; /* of the cell whose surfaces were last asked for, or NULL */
@@ -38,11 +40,19 @@ static inline ws_snapshot_entry *ws__entry_of(const ws_snapshot *snapshot, const
 /* Loads the map's model the first time: most queries need none. */
 ws_status ws__snapshot_model(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_error *error);
 
+/* The place of a module among the map's looks; their count if the map does not name it. */
+uint32_t ws__look_index(const ws_snapshot_entry *map, ws_name module);
+
 /* Refuses a world that has no results, and a listing inside a listing. Pair with ws__snapshot_leave. */
 ws_status ws__snapshot_enter(ws_snapshot *snapshot, ws_error *error);
+/* Takes a world without results too. */
+ws_status ws__snapshot_enter_any(ws_snapshot *snapshot, ws_error *error);
 /* Also refuses stale results. */
 ws_status ws__snapshot_enter_current(ws_snapshot *snapshot, ws_error *error);
 ws_status ws__snapshot_leave(ws_snapshot *snapshot, ws_status status, ws_error *error);
+
+/* Refuses one that is inside out. */
+ws_status ws__check_box(ws_box box, ws_error *error);
 
 /* A node of the published tree. */
 typedef struct ws_published {
