@@ -6,6 +6,7 @@ from test_ldtk import entity, level, project
 from test_schemas import report_validator
 from test_tiled import room as tiled_room
 from vox_files import model, vox
+from wads import START, Plan, sector, wad
 
 EVERY_POCKET = {"minPocketTiles": 1, "severity": {"unreachable": "error"}}
 
@@ -63,6 +64,10 @@ class RoundTrip(ProgramTest):
                            for dx, dy in [(0, 0), (0, side), (side, side), (side, 0)])
             self.write("a.obj", text + "f 1 2 3 4\nf 5 6 7 8\nf 9 10 11 12\n")
             self.assert_round_trip("a.obj", {"mesh": {"up": "xyz"[up]}, **EVERY_POCKET}, up)
+
+    def test_doom(self):
+        ledge = Plan(["s#", "sa"], [(START, "s")], a=sector(100))
+        self.assert_round_trip(self.write("a.wad", wad(MAP01=ledge)), EVERY_POCKET)
 
     def test_a_radius_is_in_the_same_units(self):
         rules = self.write("rules.json", {"heightmap": {"engine": "unreal"}, "camera": {"rule": "off"}})
