@@ -16,27 +16,29 @@ TRIANGLES = 1_000_000
 TOLERANCE = 0.1
 
 
-def note_peaks(process: int, peaks: dict[int, int]) -> None:
+def peak_so_far(process: int) -> int:
+    """0 once it has ended."""
     try:
-        for line in Path(f"/proc/{process}/status").read_text(encoding="utf-8").splitlines():
-            if line.startswith("VmHWM:"):
-                peaks[process] = int(line.split()[1]) * 1024
-        for child in Path(f"/proc/{process}/task/{process}/children").read_text(encoding="utf-8").split():
-            note_peaks(int(child), peaks)
+        status = Path(f"/proc/{process}/status").read_text(encoding="utf-8")
     except (FileNotFoundError, ProcessLookupError):
-        pass  # it has ended
+        return 0
+    return sum(int(line.split()[1]) * 1024 for line in status.splitlines() if line.startswith("VmHWM:"))
 
 
-def summed_peaks(command: Sequence[object]) -> int:
-    """Of the program and the child in which assimp runs. wait4 would give only the greater."""
-    peaks: dict[int, int] = {}
+def peak_with_child(command: Sequence[object]) -> int:
+    """The peak of the child in which assimp runs, plus the program's own until that child has ended."""
+    child_peak = together = 0
     with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL) as program:
-        while program.poll() is None:
-            note_peaks(program.pid, peaks)
+        children = Path(f"/proc/{program.pid}/task/{program.pid}/children")
+        while not together and program.poll() is None:
+            now = sum(peak_so_far(int(child)) for child in children.read_text(encoding="utf-8").split())
+            child_peak = max(child_peak, now)
+            if child_peak and not now:
+                together = child_peak + peak_so_far(program.pid)
             time.sleep(0.001)
-    if program.returncode or len(peaks) != 2:
-        raise Failure(f"exit status {program.returncode} and {len(peaks)} processes seen from: {command}")
-    return sum(peaks.values())
+    if program.returncode or not together:
+        raise Failure(f"exit status {program.returncode}, or no child seen, from: {command}")
+    return together
 
 
 def against_recast(shop: Workshop) -> Iterator[Result]:
@@ -63,7 +65,9 @@ def against_recast(shop: Workshop) -> Iterator[Result]:
     peers = statistics.median(json.loads(outcome.output)["seconds"] for outcome in theirs)
     yield Result(f"{subject}, one thread, against Recast from rasterising to regions",
                  f"{seconds:.2f} s against {peers:.2f} s", seconds / peers, "times as long", at_most=1)
-    peak, peers = summed_peaks(audit("memory")), min(outcome.peak_bytes for outcome in theirs)
+    # wait4 gives only the greater of the two processes' peaks.
+    peak = max(peak_with_child(audit("memory")), *(outcome.peak_bytes for outcome in ours))
+    peers = min(outcome.peak_bytes for outcome in theirs)
     yield Result(f"Peak memory of {subject}, against Recast",
                  f"{peak / MIB:.0f} MiB against {peers / MIB:.0f} MiB", peak / peers, "times as much",
                  at_most=1)

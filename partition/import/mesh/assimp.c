@@ -191,6 +191,7 @@ static bool tell_units(const teller *to)
     return up != NULL;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is assimp's */
 static void hear(const char *message, char *context)
 {
     ((teller *)(void *)context)->has_dropped_faces |= strstr(message, "out-of-range indices") != NULL;

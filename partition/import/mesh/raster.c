@@ -74,6 +74,7 @@ static inline void merge(link *into, const link *other)
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it does not see that a list holds only links that were filled */
 static inline void add_span(raster *to, uint32_t *place, const ws_triangle *triangle, heights range)
 {
     link *links = to->links;
@@ -101,6 +102,7 @@ static inline void add_span(raster *to, uint32_t *place, const ws_triangle *tria
         links[above].next = to->unused;
     }
 }
+/* NOLINTEND(clang-analyzer-core.*) */
 
 /* The corners of what lies between y = row and row + 1, in order; some may be twice there. */
 static int cut_strip(const ws_triangle *triangle, int32_t row, corner strip[6])
@@ -178,14 +180,15 @@ static void add_row(raster *to, const ws_triangle *triangle, ws_box tiles, int32
 /* For one more row. */
 static ws_status make_room(raster *to, ws_error *error)
 {
-    if (to->used + to->side <= to->capacity)
+    if (to->links && to->used + to->side <= to->capacity)
         return WS_OK;
     if (to->used + to->side > WS_MAX_SPANS_UNDER)
         return WS_FAIL(error, WS_BAD_INPUT,
                        "the cell at tile (%d, %d) has over 8 million spans; give a larger \"heightUnit\" or "
                        "\"tileSize\" under \"mesh\", or a smaller --cell",
                        to->box.x0, to->box.y0);
-    uint32_t capacity = WS_MIN(2 * WS_MAX(to->capacity, to->side * to->side), WS_MAX_SPANS_UNDER);
+    uint32_t capacity = 2 * WS_MAX(to->capacity, to->side * to->side);
+    capacity = WS_MIN(capacity, WS_MAX_SPANS_UNDER);
     link *links = realloc(to->links, capacity * sizeof *links);
     if (!links)
         return WS_OUT_OF_MEMORY(error);
@@ -196,6 +199,7 @@ static ws_status make_room(raster *to, ws_error *error)
 
 static ws_status add_triangles(raster *to, const ws_triangle *triangles, size_t count, ws_error *error)
 {
+    WS_TRY(make_room(to, error));
     for (size_t i = 0; i < count; i++) {
         ws_box tiles = ws__triangle_tiles(&triangles[i]);
         for (int32_t row = WS_MAX(tiles.y0, to->box.y0); row <= WS_MIN(tiles.y1, to->box.y1); row++) {
