@@ -21,6 +21,7 @@ check_package "$scratch/root/usr"
 
 # The package depends on the owner of each library that it loads, and on no headers.
 depends=$(dpkg-deb --field packages/worldscan_*.deb Depends)
+[[ $depends == *libassimp* ]] || fail "'$depends' lacks assimp, which is loaded for meshes"
 needed=$(readelf --dynamic root/usr/bin/worldscan "$(find root -name libworldscan.so)" |
     sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | sort -u)
 [[ $needed == *libsqlite3* ]] || fail "the program needs only: $needed"

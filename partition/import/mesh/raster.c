@@ -217,6 +217,7 @@ static void list_solids(const raster *from, int32_t step_up, ws_solids *solids)
         solids->firsts[tile] = count;
         for (uint32_t at = from->heads[tile]; at; at = from->links[at].next) {
             const link *span = &from->links[at];
+            /* NOLINTNEXTLINE(clang-analyzer-core.*): as for add_span */
             bool walkable = span->floor >= span->top - step_up;
             solids->spans[count++] =
                 (ws_solid){span->bottom, span->top, span->next ? from->links[span->next].bottom : WS_MESH_SKY,
