@@ -1,0 +1,51 @@
+// Badges on the map.
+import { middleOf } from "./camera.js";
+import { element } from "./dom.js";
+import { pickTile } from "./navigate.js";
+import { badge, lookOfKind } from "./symbols.js";
+
+const FINDING_PIXELS = 20;
+const STALK_PIXELS = 9;
+
+/**
+ * Keeps the first of the items that would cover each other.
+ * @template {{at: number[]}} T
+ * @param {T[]} items
+ * @param {number} zoom
+ * @param {number} [pixels] The least gap.
+ */
+export function thinned(items, zoom, pixels = FINDING_PIXELS + 4) {
+    const gap = pixels / 2 ** zoom;
+    /** @type {T[]} */
+    const kept = [];
+    for (const item of items) {
+        const [x, y] = item.at;
+        if (kept.every(({ at }) => Math.abs(at[0] - x) >= gap || Math.abs(at[1] - y) >= gap)) kept.push(item);
+    }
+    return kept;
+}
+
+/**
+ * @param {number[]} at
+ * @param {import("./symbols.js").Look} look
+ * @param {string} tip
+ * @param {number} side In pixels.
+ * @param {boolean} raised It stands above the tile, not on it.
+ */
+export function pin(at, look, tip, side, raised) {
+    const above = raised ? side + STALK_PIXELS : side / 2;
+    const icon = L.divIcon({
+        html: badge(look),
+        className: raised ? "pin raised" : "pin",
+        iconSize: [side, side],
+        iconAnchor: [side / 2, above],
+    });
+    return L.marker(middleOf(at), { icon, keyboard: false, zIndexOffset: raised ? 1000 : 0 })
+        .bindTooltip(element("span", "", tip), { direction: "top", offset: [0, -above] });
+}
+
+/** @param {Api.Finding} finding */
+export function findingPin(finding) {
+    return pin(finding.at, lookOfKind(finding.kind), finding.message, FINDING_PIXELS, true)
+        .on("click", () => pickTile(finding.at, finding));
+}

@@ -1,0 +1,50 @@
+// Markers and links on the map.
+import { latestOnly } from "./api.js";
+import { middleOf } from "./camera.js";
+import { toast } from "./dom.js";
+import { pickTile } from "./navigate.js";
+import { pin, thinned } from "./pins.js";
+import { loadPlaces } from "./places.js";
+import { currentMap, state, watch } from "./state.js";
+
+/** @type {L.PathOptions} */
+const LINK_LINE = { color: "#a9d6f7", weight: 2, dashArray: "2 6", className: "outline", interactive: false };
+
+/** @param {L.Map} map */
+export function startPlacesLayer(map) {
+    const pins = L.layerGroup().addTo(map);
+    const lines = L.layerGroup().addTo(map);
+    const load = latestOnly(toast);
+    /** @type {import("./places.js").Place[]} */
+    let places = [];
+
+    function drawPins() {
+        const side = map.getZoom() >= 4 ? 16 : 13;
+        const wanted = places.filter(place => state.layers.includes(place.otherEnd ? "links" : "markers"));
+        pins.clearLayers();
+        for (const { at, look, name, note } of thinned(wanted, map.getZoom(), side)) {
+            pin(at, look, `${name}: ${note}`, side, false).on("click", () => pickTile(at)).addTo(pins);
+        }
+    }
+
+    function drawLinksOfTile() {
+        lines.clearLayers();
+        for (const { at, otherEnd } of places) {
+            if (otherEnd?.map !== state.map || at[0] !== state.tile?.[0] || at[1] !== state.tile?.[1]) continue;
+            L.polyline([middleOf(at), middleOf(otherEnd.at)], LINK_LINE).addTo(lines);
+        }
+    }
+
+    /** @param {typeof places} loaded */
+    function show(loaded) {
+        places = loaded;
+        drawPins();
+        drawLinksOfTile();
+    }
+
+    watch(["map"], () => show([]));
+    watch(["map", "visible", "status"],
+        () => load(currentMap() && loadPlaces(state.map, state.visible), answer => show(answer?.places ?? [])));
+    watch(["layers"], drawPins);
+    watch(["tile"], drawLinksOfTile);
+}

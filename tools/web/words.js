@@ -1,0 +1,37 @@
+// Numbers, places and names as the page spells them.
+
+/** @param {number} value */
+export const number = value => value.toLocaleString("en");
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number[]} coordinates */
+export const point = coordinates => coordinates.map(value => Number(value.toFixed(3))).join(", ");
+
+/**
+ * Spells out control characters and bidirectional overrides, with which a name could reorder the words around it.
+ * @param {string} text
+ */
+export function name(text) {
+    return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+        character => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** @param {Api.Origin} record */
+export function origin({ file, line }) {
+    return file ? name(file) + (line ? `:${line}` : "") : "";
+}
+
+/**
+ * Whether a search box's text occurs in any of the fields.
+ * @param {string} search
+ * @param {(string | null)[]} fields
+ */
+export function matches(search, ...fields) {
+    const wanted = search.trim().toLowerCase();
+    return fields.some(field => field?.toLowerCase().includes(wanted));
+}
