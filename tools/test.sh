@@ -6,7 +6,8 @@ source tools/common.sh
 
 stages=(format scripts release tidy address thread)
 test_packages=(check clang-format clang-tidy shellcheck flake8 mypy sqlite3 git dpkg-dev file groff-base
-    python3 python3-jsonschema python3-numpy python3-yaml cmark-gfm assimp-utils freedoom)
+    python3 python3-jsonschema python3-numpy python3-yaml cmark-gfm assimp-utils freedoom
+    node-typescript eslint chromium chromium-driver python3-selenium)
 source_folders=(.ci examples include metrics partition store stream tests tools)
 
 # The modules that apt installs belong to the system's Python, whatever else is on the PATH.
@@ -25,6 +26,9 @@ stage_scripts() {
     for_files '*.sh' shellcheck --external-sources .ci/run
     for_files '*.py' "$python" -m flake8
     find tools -name '*.py' -print0 | xargs -0 "$python" -m mypy --strict --cache-dir "$build_root/mypy"
+    # A Node that is not Debian's own does not look where apt puts modules.
+    NODE_PATH=/usr/share/nodejs /usr/bin/eslint --format unix --max-warnings 0 tools/web
+    /usr/bin/tsc --project tools/web
 }
 
 stage_tidy() {
