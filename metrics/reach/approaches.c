@@ -10,6 +10,10 @@ static bool comes_before(const ws_approach *a, const ws_approach *b)
 void ws__add_approach(ws_approaches *queue, ws_arena *arena, ws_approach approach)
 {
     approach.number = queue->added++;
+    if (!approach.excess) {
+        (void)WS_PUSH(arena, &queue->lines[approach.cost % 2], approach);
+        return;
+    }
     if (!WS_PUSH(arena, &queue->heap, approach))
         return;
     ws_approach *heap = queue->heap.items;
@@ -19,13 +23,10 @@ void ws__add_approach(ws_approaches *queue, ws_arena *arena, ws_approach approac
     heap[at] = approach;
 }
 
-bool ws__take_approach(ws_approaches *queue, ws_approach *first)
+static void drop_top(ws_approaches *queue)
 {
-    if (!queue->heap.count)
-        return false;
     ws_approach *heap = queue->heap.items;
     size_t count = --queue->heap.count, at = 0;
-    *first = heap[0];
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
         child += child + 1 < count && comes_before(&heap[child + 1], &heap[child]);
         if (comes_before(&heap[count], &heap[child]))
@@ -33,5 +34,22 @@ bool ws__take_approach(ws_approaches *queue, ws_approach *first)
         heap[at] = heap[child];
     }
     heap[at] = heap[count];
+}
+
+bool ws__take_approach(ws_approaches *queue, ws_approach *first)
+{
+    const ws_approach *best = queue->heap.count ? queue->heap.items : NULL;
+    for (size_t i = 0; i < 2; i++)
+        if (queue->served[i] < queue->lines[i].count &&
+            (!best || comes_before(&queue->lines[i].items[queue->served[i]], best)))
+            best = &queue->lines[i].items[queue->served[i]];
+    if (!best)
+        return false;
+    *first = *best;
+    size_t line = first->cost % 2;
+    if (first->excess)
+        drop_top(queue);
+    else if (++queue->served[line] == queue->lines[line].count)
+        queue->served[line] = queue->lines[line].count = 0;
     return true;
 }

@@ -12,9 +12,11 @@ typedef struct ws_approach {
     uint32_t number; /* set by the queue */
 } ws_approach;
 
-/* A heap. All zero is an empty one. */
+/* Most approaches have no excess, and cost the same as the last one taken or one more. They wait in a line
+   for even costs or one for odd, and only the others need the heap. All zero is an empty queue. */
 typedef struct ws_approaches {
-    WS_LIST(ws_approach) heap;
+    WS_LIST(ws_approach) lines[2], heap;
+    size_t served[2]; /* of each line */
     uint32_t added;
 } ws_approaches;
 

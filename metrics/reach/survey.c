@@ -10,6 +10,9 @@ enum {
     SEARCHED = BACK_LIMIT,
     INSIDE = BACK_LIMIT * 2,
     HIGHEST = BACK_LIMIT * 4, /* of its column, so a walk can pass it without looking again */
+    /* A step past a barrier costs far more than one on level ground, and there are many such ways to try. */
+    TILES_A_HARD_STEP = 96,
+    MOST_HARD_STEPS = 1 << 13,
     PAGE_SIDE = 32,
     PAGE_NUMBER_BITS = 27
 };
@@ -154,7 +157,7 @@ bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y, uint32_t storey)
     if (!mark || !WS_PUSH(&survey->arena, &survey->region, first))
         return false;
     *mark = INSIDE;
-    return flood(survey, is_one_region);
+    return survey->is_whole = flood(survey, is_one_region);
 }
 
 /* Whether a player's move from `from` onto `to` takes changing a tile. The search goes the other way, so a
@@ -226,24 +229,36 @@ static void queue_neighbours(ws_survey *survey, ws_approach to, ws_approaches *q
     }
 }
 
+/* Without a way in, the barrier that the search met first is still a reason. */
+static ws_way_in give_up(ws_survey *survey, bool cut_short, ws_barrier first_met)
+{
+    ws_barrier adjoining = ws__survey_barrier(survey);
+    return (ws_way_in){.cut_short = cut_short, .barrier = adjoining.kind ? adjoining : first_met};
+}
+
 /* Dijkstra's search, outward from the region. */
 ws_way_in ws__survey_way_in(ws_survey *survey)
 {
     ws_approaches queue = {0};
+    uint32_t hard_steps = 0;
+    ws_barrier first_met = {0};
     for (size_t i = 0; i < survey->region.count; i++)
         queue_neighbours(survey, (ws_approach){.step = survey->region.items[i]}, &queue);
     for (ws_approach next; ws__take_approach(&queue, &next) && next.cost <= WS_MOST_TILES_TO_OPEN;) {
         uint16_t *mark = mark_of(survey, next.step);
         if (!mark || *mark & SEARCHED)
             continue;
-        if (!has_time(survey))
-            return (ws_way_in){.cut_short = true};
+        if (next.excess && hard_steps++ == 0)
+            first_met = trace_way(survey, next.step, next.cost).barrier;
+        survey->tiles_seen += next.excess ? TILES_A_HARD_STEP : 0;
+        if (!has_time(survey) || hard_steps > MOST_HARD_STEPS)
+            return give_up(survey, true, first_met);
         if (site_of(survey, next.step).reachable)
             return trace_way(survey, next.step, next.cost);
         *mark |= (uint16_t)(SEARCHED | next.step.back);
         queue_neighbours(survey, next, &queue);
     }
-    return (ws_way_in){0};
+    return hard_steps ? give_up(survey, false, first_met) : (ws_way_in){0};
 }
 
 ws_barrier ws__survey_barrier(ws_survey *survey)
@@ -257,7 +272,8 @@ ws_barrier ws__survey_barrier(ws_survey *survey)
             note_barrier(survey->agent, &next.site, &here, (ws_point){step.x, step.y, here.floor}, &own);
             /* Other unreachable ground may be more of the region, unless it comes before the anchor. */
             bool is_outside =
-                next.site.reachable || (i == 0 && next.direction >= WS_TO_WEST && next.site.traits.walkable);
+                next.site.reachable ||
+                ((survey->is_whole || (i == 0 && next.direction >= WS_TO_WEST)) && next.site.traits.walkable);
             if (own.kind && is_outside && (!best->kind || excess(&own) < excess(best)))
                 *best = own;
         }

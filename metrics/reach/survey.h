@@ -37,6 +37,7 @@ typedef struct ws_survey {
 
     uint64_t tiles_seen;
     ws_survey_steps region;
+    bool is_whole;  /* that is all of it */
     ws_arena arena; /* has failed if memory ran out */
     ws_table pages; /* of marks */
     uint64_t last_page_key, last_page;
@@ -47,7 +48,7 @@ bool ws__survey_region(ws_survey *survey, int32_t x, int32_t y, uint32_t storey)
 bool ws__survey_holds(const ws_survey *survey, int32_t x, int32_t y, uint32_t storey);
 
 typedef struct ws_way_in {
-    bool cut_short;         /* the search ran out of tiles to look at, so it proves nothing */
+    bool cut_short;         /* the search ran out of tiles to look at, so it gives only a barrier */
     uint32_t tiles_to_open; /* blocked ones, and walkable ones behind a step or ledge */
     ws_point first;         /* of those, from the reachable side */
     ws_name lock;           /* the first on the way, or 0 */

@@ -292,7 +292,8 @@ const char *ws__glance_at_pocket(ws_adviser *adviser, ws_snapshot_entry *map, co
     ws_survey survey = {&map->setup->model.rules.agent, &s, site_for_survey, .most_tiles = most_tiles};
     if (site.traits.walkable)
         ws__survey_region(&survey, pocket->at.x, pocket->at.y, site.storey);
-    ws_barrier barrier = ws__survey_barrier(&survey);
+    survey.most_tiles += most_tiles; /* to look round it */
+    ws_barrier barrier = survey.is_whole ? ws__survey_way_in(&survey).barrier : ws__survey_barrier(&survey);
     counsel.message = ws__arena_format(&adviser->arena, "%s%s", pocket->message,
                                        ws__words_for_barrier(&barrier, &adviser->arena));
     bool ran_out_of_memory = survey.arena.failed;

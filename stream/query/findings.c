@@ -25,7 +25,8 @@ enum {
     MOST_TILES_A_LISTING = 1 << 22,
     LARGE_MAP_FINDINGS = 5,
     LARGE_MAP_TILES_A_FINDING = 1 << 11,
-    MOST_GLANCES = 20
+    SMALL_MAP_GLANCES = 1000,
+    LARGE_MAP_GLANCES = 20
 };
 
 static const uint32_t ALL_BUT_FIXED = ((1U << WS_STANDING_LIMIT) - 1) & ~(1U << WS_STANDING_FIXED);
@@ -113,10 +114,12 @@ static uint64_t ration(finding_listing *findings, const ws_map *map)
     return LARGE_MAP_TILES_A_FINDING;
 }
 
-static bool may_glance(finding_listing *findings)
+static bool may_glance(finding_listing *findings, const ws_map *map)
 {
     const ws_query *query = &findings->listing.query;
-    return !query->brief && (query->explain_all || findings->glances++ < MOST_GLANCES);
+    return !query->brief && (query->explain_all ||
+                             findings->glances++ < (map->placements <= SMALL_MAP_TILES ? SMALL_MAP_GLANCES
+                                                                                       : LARGE_MAP_GLANCES));
 }
 
 static void advise(finding_listing *findings, bool whole_map, ws_finding *finding, ws_counsel *counsel)
@@ -134,7 +137,7 @@ static void advise(finding_listing *findings, bool whole_map, ws_finding *findin
         finding->advice = &counsel->advice;
         finding->message = counsel->message;
     } else if (!whole_map && finding->kind == WS_KIND_UNREACHABLE &&
-               entry->setup->stored->extent.has_floors && may_glance(findings)) {
+               entry->setup->stored->extent.has_floors && may_glance(findings, map)) {
         finding->message =
             ws__glance_at_pocket(&findings->adviser, entry, finding, LARGE_MAP_TILES_A_FINDING);
     }

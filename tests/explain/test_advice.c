@@ -133,6 +133,7 @@ static void check_ways_in(ref_world *model, int32_t cell_side)
     ws_world *world = audited_world(model, cell_side);
     ws_query query = WS_QUERY_INIT;
     query.kinds = 1U << WS_KIND_UNREACHABLE;
+    query.explain_all = true;
     visit_findings(world, query, check_way_in, &check);
     ck_assert_int_eq(check.checked, (int)audit->maps[0].figures.pockets);
     ws_world_close(world);
