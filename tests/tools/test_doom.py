@@ -1,13 +1,14 @@
 """Doom WADs end to end: small ones for each mechanism, and Freedoom, from Debian's package `freedoom`."""
 
+import json
 import random
 import struct
 import unittest
 from pathlib import Path
 
 from harness import BAD_INPUT, CLEAN, FINDINGS, HANG_SECONDS, ProgramTest, parse_lines, without
-from wads import (BLUE_CARD, BLUE_SKULL, EVERY_SKILL, IMP, LANDING, MEDIKIT, RED_CARD, START, Plan, lumps_of,
-                  sector, wad, without_things)
+from wads import (BLUE_CARD, BLUE_SKULL, EVERY_SKILL, IMP, LANDING, MEDIKIT, NO_SIDE, RED_CARD, START, Plan,
+                  lumps_of, sector, wad, without_things)
 
 FREEDOOM = [Path(f"/usr/share/games/doom/freedoom{n}.wad") for n in (1, 2)]
 SIDES = [(1, 0), (0, 1), (-1, 0), (0, -1)]
@@ -33,6 +34,15 @@ class DoomTest(ProgramTest):
     def play(self, level, *options, **rules):
         self.audit(self.write("a.wad", wad(MAP01=level)), *options, **rules)
         return self.maps["MAP01"]["exitReached"]
+
+    def columns(self):
+        """Of w.wsdb, by tile: "wall", or the floor, its module, the ceiling and its module."""
+        kit = json.loads(self.run_program("export", "w.wsdb", "--out", "-").stdout)
+        [scene] = kit["scenes"]
+        left, top = scene["origin"]
+        return {(x, y): module if bottom is None else
+                (scene["floors"][y - top][x - left], kit["legend"].get(scene["rows"][y - top][x - left]),
+                 bottom, module) for x, y, bottom, _, module in scene["spans"]}
 
     def messages(self, kind):
         return [finding["message"] for finding in self.findings if finding["kind"] == kind]
@@ -114,10 +124,13 @@ class Mechanisms(DoomTest):
         self.assert_exits([across(40, sector(100))], [across(64, sector(100)), across(16, SHUT)])
 
     def test_walling_off_a_switch_keeps_its_door_shut(self):
-        level = plan("basdx", lines={"b#": (103, 5)}, a=sector(8), b=sector(16), d=sector(0, 0, tag=5))
-        self.assertTrue(self.play(level, "--db", "w.wsdb"))
-        self.run_program("edit", "w.wsdb", "--box", "24,0,24,15", "--module", "wall")
-        self.assertFalse(self.run_json("scan", "w.wsdb", status=FINDINGS)["maps"][0]["exitReached"])
+        for exit_line in [{}, {"x>": (), "sd": (52,)}]:
+            level = plan("basdx", lines={"b#": (103, 5), **exit_line}, a=sector(8), b=sector(16),
+                         d=sector(0, 0, tag=5))
+            self.assertTrue(self.play(level, "--db", "w.wsdb"))
+            self.run_program("edit", "w.wsdb", "--box", "24,0,24,15", "--module", "wall")
+            self.assertFalse(self.run_json("scan", "w.wsdb", status=FINDINGS)["maps"][0]["exitReached"])
+            self.run_program("undo", "w.wsdb")
 
     def test_a_lift_carries_players_up_but_a_sinking_floor_does_not(self):
         def tower(kind):
@@ -146,7 +159,8 @@ class Mechanisms(DoomTest):
 
     def test_teleporters(self):
         def porter(face, kind=97, *things):
-            return plan("sab#x", *(things or [(LANDING, "x")]), lines={face: (kind, 1)}, x=sector(500, 600, 1))
+            return plan("sab#x", *(things or [(LANDING, "x")]), lines={face: (kind, 1)},
+                        x=sector(500, 600, 1))
         self.assert_exits([porter("ab"), porter("ab", 39), porter("ba")],
                           [porter("ab", 125), porter("ab", 126), porter("ab", 97, (IMP, "x"))])
 
@@ -163,7 +177,8 @@ class Mechanisms(DoomTest):
 
     def test_bosses_and_timers_open_ways(self):
         arena = plan("sax", (3003, "s"), a=sector(100, tag=666))
-        self.audit(self.write("a.wad", wad(E1M8=arena, E1M7=arena, E1M1=plan("sdx", d=sector(0, 0, kind=14)))))
+        timed = plan("sdx", d=sector(0, 0, kind=14))
+        self.audit(self.write("a.wad", wad(E1M8=arena, E1M7=arena, E1M1=timed)))
         self.assertEqual([found["exitReached"] for found in self.maps.values()], [True, False, True])
 
     def test_other_exits(self):
@@ -189,10 +204,15 @@ class Mechanisms(DoomTest):
         self.assertEqual(sorted(text.split()[1] for text in self.messages("marker")),
                          ["enemy", "multiplayerItem", "start"])
 
-    def test_modules_are_flats_with_their_light(self):
-        self.play(plan("sx", x=sector(flats=(b"nukage1", b"F_SKY1"), light=96)), "--db", "w.wsdb")
-        self.assertEqual(self.maps["MAP01"]["distinctModules"], 2)
-        self.assertEqual(self.maps["MAP01"]["placements"], 32 * 16)
+    def test_columns_have_true_heights_with_doors_open(self):
+        yard = sector(8, 100, flats=(b"grass", b"F_SKY1"), light=96)
+        self.play(plan("sdx", lines={"sd": (1,)}, d=SHUT, x=yard), "--db", "w.wsdb")
+        columns = self.columns()
+        self.assertEqual([columns.get((x, 8)) for x in [-2, -1, 0, 8, 24, 40]],
+                         [None, "wall", (0, "FLAT:160~1", 256, "ROOF:160"), (0, "FLAT:160", 256, "ROOF:160"),
+                          (0, "FLAT:160", 96, "ROOF:160"), (8, "GRASS:96", 100, "sky")])
+
+    def test_the_rules_can_block_a_flat(self):
         self.assertFalse(self.play(plan("sax", a=sector(flats=(b"nukage1", b"F_SKY1"), light=96)),
                                    modules=[{"id": "NUKAGE1:96", "walkable": False}]))
 
@@ -203,7 +223,8 @@ class RandomMazes(DoomTest):
     def maze(self, chance):
         letters = iter("sabcdefghijklmnopqrtuvwyz")
         rows = ["".join("#" if x % 2 and y % 2 else next(letters) for x in range(5)) for y in range(5)]
-        where = {(x, y): letter for y, row in enumerate(rows) for x, letter in enumerate(row) if letter != "#"}
+        where = {(x, y): letter for y, row in enumerate(rows) for x, letter in enumerate(row)
+                 if letter != "#"}
         # Between two high doorways, a player could swing round the corner of a low room.
         floors = {letter: 0 if y % 2 else chance.choice([0, 0, 16, 24, 25, 48])
                   for (x, y), letter in where.items()}
@@ -216,7 +237,8 @@ class RandomMazes(DoomTest):
         cards = {26: chance.choice(rooms), 28: chance.choice(rooms)}
         things = [(START, "s"), (BLUE_CARD, cards[26]), (RED_CARD, cards[28])]
         # A door is in reach from its room, and round the corner from the doorways at its sides.
-        beside = {letter + where.get((x + dx, y + dy), "#"): {where.get((x + n * dy, y + n * dx)) for n in (-1, 0, 1)}
+        beside = {letter + where.get((x + dx, y + dy), "#"):
+                  {where.get((x + n * dy, y + n * dx)) for n in (-1, 0, 1)}
                   for (x, y), letter in where.items() for dx, dy in SIDES}
         reached = {"s"}
         for _ in where:
@@ -226,7 +248,8 @@ class RandomMazes(DoomTest):
                         if a in reached and floors[b] - floors[a] <= 24 and (b not in doors or b in opened)}
         sizes = [{n: chance.randrange(100, 140) for n in range(5)} for _ in "xy"]
         level = Plan(rows, things + [(MEDIKIT, room) for room in rooms], faces, *sizes,
-                     **{name: sector(floor, floor if name in doors else 256) for name, floor in floors.items()})
+                     **{name: sector(floor, floor if name in doors else 256)
+                        for name, floor in floors.items()})
         return level, {f"medikit, thing {3 + n}" for n, room in enumerate(rooms) if room not in reached}
 
     def test_at_several_cell_sizes(self):
@@ -308,18 +331,37 @@ class Freedoom(DoomTest):
             maps.update(self.maps)
             errors += [finding["message"] for finding in self.findings if finding["severity"] == "error"]
         self.assertEqual(len(maps), 68)
-        self.assertEqual({name: found["exitReached"] for name, found in maps.items() if not found["exitReached"]},
-                         dict.fromkeys(["E2M8", "E3M8", "MAP16", "MAP30"]))
+        others = {name: found["exitReached"] for name, found in maps.items() if not found["exitReached"]}
+        self.assertEqual(others, dict.fromkeys(["E2M8", "E3M8", "MAP16", "MAP30"]))
         self.assertLess(len(errors), 30)
         self.assertEqual([message for message in errors if not message.startswith("The item")], [])
 
     def test_a_map_without_a_key_that_it_needs_has_no_exit(self):
         blue, yellow, red = (5, 40), (6, 39), (13, 38)
-        needs = [("E1M2", red), ("E1M4", yellow), ("E1M4", blue), ("E2M2", blue), ("MAP02", red),
+        needs = [("E1M2", red), ("E1M4", yellow), ("E1M4", blue), ("E2M2", yellow), ("MAP02", red),
                  ("MAP22", yellow), ("MAP22", red), ("MAP22", blue)]
         files = [path.read_bytes() for path in FREEDOOM]
         self.assert_exits(impassable=[without_things(lumps_of(files[name[0] == "M"], name), cards)
                                       for name, cards in needs])
+
+    def test_sectors_agree_with_a_ray_to_the_nearest_line(self):
+        lumps = lumps_of(FREEDOOM[1].read_bytes(), "MAP01")
+        points, sides, floors, lines = (list(struct.iter_unpack(form, lumps[name])) for name, form in [
+            ("VERTEXES", "<hh"), ("SIDEDEFS", "<28xH"), ("SECTORS", "<h24x"), ("LINEDEFS", "<HH6xHH")])
+        lines = [(*points[a], *points[b], faces) for a, b, *faces in lines]
+        self.play(lumps, "--db", "w.wsdb")
+        columns, inside = self.columns(), 0
+        for tile in random.Random(1).sample(sorted(columns), 1500):
+            x, y = 8 * tile[0] + 4, -8 * tile[1] - 4.01
+            hits = [(x0 + (x1 - x0) * (y - y0) / (y1 - y0) - x, faces[y1 > y0])
+                    for x0, y0, x1, y1, faces in lines if (y0 > y) != (y1 > y)]
+            _, side = min((hit for hit in hits if hit[0] > 0), default=(0, NO_SIDE))
+            if all(abs(distance) > 4 for distance, _ in hits) and columns[tile] != "wall":
+                self.assertNotEqual(side, NO_SIDE, tile)
+                [floor] = floors[sides[side][0]]
+                inside += floor == columns[tile][0]
+                self.assertGreaterEqual(floor, columns[tile][0], tile)  # one that must sink to open is sunk
+        self.assertGreater(inside, 1200)
 
     def test_every_cell_size_gives_the_same(self):
         results = []

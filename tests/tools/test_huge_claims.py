@@ -175,8 +175,8 @@ class HugeClaims(ProgramTest):
     def test_doom(self):
         self.assert_capped_refusal("a.wad", struct.pack("<4sII", b"PWAD", (1 << 32) - 1, 12))
         for size in [26 * 65535, (1 << 32) - 1]:
-            self.assert_capped_refusal("a.wad", struct.pack("<4sII" + "II8s" * 2, b"PWAD", 2, 12, 0, 0, b"MAP01",
-                                                            0, size, b"SECTORS"))
+            directory = struct.pack("<II8sII8s", 0, 0, b"MAP01", 0, size, b"SECTORS")
+            self.assert_capped_refusal("a.wad", struct.pack("<4sII", b"PWAD", 2, 12) + directory)
         lumps = Plan(["s"], []).lumps()
         lumps["VERTEXES"] = struct.pack("<8h", -32768, 32767, 32767, 32767, -32768, -32768, 32767, -32768)
         self.assert_capped_refusal("a.wad", wad(MAP01=lumps))

@@ -55,8 +55,10 @@ uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_doom_point at)
                 continue;
             ws_doom_point centre = ws__doom_centre(map, column, row);
             int32_t distance = tile == own ? 0 : abs(centre.x - at.x) + abs(centre.y - at.y);
-            distance +=
-                stance->first_ceiling - stance->first_floor < map->rules.agent.height ? WS_DOOM_FAR : 0;
+            int32_t floor = map->level.sectors.items[map->sector_at[tile]].floor;
+            if (stance->first_ceiling - stance->first_floor < map->rules.agent.height ||
+                stance->first_floor - floor > map->rules.agent.step_up)
+                distance += WS_DOOM_FAR;
             if (distance < least) {
                 least = distance;
                 best = tile;

@@ -61,14 +61,24 @@ static bool leads_to(linker *l, uint32_t from, uint32_t to)
     return false;
 }
 
+static const char *link_name(ws_doom_map *map, const ws_doom_way *way)
+{
+    switch (way->means) {
+    case WS_DOOM_BY_TELEPORT:
+        return ws__arena_format(&map->arena, "teleporter line %u", way->number);
+    case WS_DOOM_BY_MOVER:
+        return ws__arena_format(&map->arena, "moving sector %u", way->number);
+    case WS_DOOM_BY_JUMP:
+        return "jump";
+    default:
+        return "step";
+    }
+}
+
 static ws_status put_link(ws_doom_map *map, const ws_doom_way *way)
 {
-    static const char *const names[] = {"step", "jump", "moving sector", "teleporter line"};
     const ws_sink *sink = map->source->reading->sink;
-    const char *name = names[way->means];
-    ws_link link = {.id = way->means < WS_DOOM_BY_MOVER
-                              ? name
-                              : ws__arena_format(&map->arena, "%s %u", name, way->number),
+    ws_link link = {.id = link_name(map, way),
                     .from = ws__doom_spot(map, way->from),
                     .to = ws__doom_spot(map, way->to),
                     .width = 1,

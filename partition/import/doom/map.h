@@ -199,7 +199,7 @@ ws_status ws__doom_put_cells(ws_doom_map *map);
 ws_status ws__doom_put_links(ws_doom_map *map);
 ws_status ws__doom_put_markers(ws_doom_map *map);
 
-#define WS_DOOM_MOST_EFFORT UINT64_C(1000000000)
+#define WS_DOOM_MOST_EFFORT UINT64_C(2000000000) /* some 13 times what the hardest of Freedoom takes */
 
 /* False once the map has taken too much work, or memory has run out. */
 static inline bool ws__doom_spend(ws_doom_map *map, uint64_t steps)
@@ -252,7 +252,7 @@ uint16_t ws__doom_sector_of(ws_doom_map *map, ws_doom_point at);
 /* The tile that holds a point, or the nearest on the grid. */
 uint32_t ws__doom_tile_of(const ws_doom_map *map, ws_doom_point at);
 
-/* The nearest tile to a thing that is clear of walls, and has headroom if any has; or 0. */
+/* The nearest tile to a thing that is clear of walls and, if any is, of ledges and low ceilings; or 0. */
 uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_doom_point at);
 
 /* The lines that a body in the block of this tile may touch. */

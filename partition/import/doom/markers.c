@@ -28,12 +28,12 @@ const char *ws__doom_require(ws_doom_map *map, uint32_t event)
 }
 
 /* Its own tile, if the audit will say of that what the tour said of the site. */
-static uint32_t marker_tile(const ws_doom_map *map, const ws_doom_site *site, bool grants)
+static uint32_t marker_tile(const ws_doom_map *map, const ws_doom_site *site, bool decides)
 {
     uint32_t room = ws__table_get(&map->locks, site->tile) ? 0 : map->room_at[site->tile];
     bool in_play = site->phase == WS_DOOM_IN_PLAY;
     bool agrees = room && (map->rooms.items[room].phase == WS_DOOM_IN_PLAY) == in_play;
-    if (!site->anchor || (agrees && (!grants || !in_play || room == map->room_at[site->anchor])))
+    if (!site->anchor || (agrees && (!decides || !in_play || room == map->room_at[site->anchor])))
         return site->tile;
     return site->anchor;
 }
@@ -66,7 +66,7 @@ static ws_status put_site(ws_doom_map *map, const ws_doom_site *site)
     if (marker.id && vital && site->phase != WS_DOOM_IN_PLAY && map->caveat)
         marker.id =
             ws__arena_format(&map->arena, "%s (not modelled on this map: %s)", marker.id, map->caveat);
-    return put_marker(map, marker, marker_tile(map, site, marker.grants != NULL));
+    return put_marker(map, marker, marker_tile(map, site, vital || marker.grants));
 }
 
 /* An exit is often several lines, not all of which can be crossed. Of each sort, this one stands for all. */

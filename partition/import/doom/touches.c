@@ -59,12 +59,12 @@ static bool trace(ws_doom_map *map, ws_doom_point from, ws_doom_point to, uint32
                   ws_doom_touch *touch)
 {
     int32_t steps = WS_MAX(abs(to.x - from.x), abs(to.y - from.y)) / 32 + 1;
-    const ws_doom_numbers *last = NULL;
+    const ws_doom_numbers *last = map->blocks;
     for (int32_t step = 0; step <= steps; step++) {
         ws_doom_point at = {from.x + (to.x - from.x) * step / steps, from.y + (to.y - from.y) * step / steps};
         ws_box tile = ws__doom_tiles_near(map, at, at, 0);
         const ws_doom_numbers *lines = ws__doom_block(map, (uint32_t)tile.x0, (uint32_t)tile.y0);
-        for (size_t i = 0; lines != last && i < lines->count; i++)
+        for (size_t i = 0; (!step || lines != last) && i < lines->count; i++)
             if (lines->items[i] != target &&
                 ws__doom_line_parts(&map->level.lines.items[lines->items[i]], from, to) &&
                 !add_shutter(map, lines->items[i], touch))

@@ -9,6 +9,7 @@
 enum {
     PICKUP_BELOW = 8, /* how far under the feet a thing is still taken */
     LEAST_BRINK = 16, /* the drop from which a jump is tried */
+    NEXT_DOOR = 8,    /* tiles */
     LONGEST_JUMP = 64 /* tiles */
 };
 
@@ -24,6 +25,11 @@ typedef struct zone_mark {
     uint32_t event;
 } zone_mark;
 
+/* A site that a trip has touched between rooms, thanks to an event. */
+typedef struct lodger {
+    uint32_t site, tile, event;
+} lodger;
+
 typedef struct tour {
     ws_doom_map *map;
     const ws_agent *agent;
@@ -34,6 +40,7 @@ typedef struct tour {
     uint32_t trip, room;
     zone_mark *marks;
     WS_LIST(traveller) travellers;
+    WS_LIST(lodger) lodgers;
 } tour;
 
 static const ws_doom_zone *zone_of(const tour *t, uint32_t tile)
@@ -136,6 +143,20 @@ static void add_way(tour *t, uint32_t room, ws_doom_way way)
         *known = way;
 }
 
+/* A room just beyond such a site, behind the same event, is a truer anchor than the one that the trip left.
+ */
+static void house_lodgers(tour *t, const traveller *who)
+{
+    int32_t width = (int32_t)t->map->width, tile = (int32_t)who->tile;
+    for (lodger *next = t->lodgers.items; next && next < t->lodgers.items + t->lodgers.count; next++) {
+        int32_t dx = (int32_t)next->tile % width - tile % width,
+                dy = (int32_t)next->tile / width - tile / width;
+        if (ws__doom_spend(t->map, 1) && next->event == who->way.event &&
+            WS_MAX(abs(dx), abs(dy)) <= NEXT_DOOR)
+            t->map->sites.items[next->site].anchor = who->tile;
+    }
+}
+
 static void arrive(tour *t, traveller who)
 {
     uint32_t room = zone_of(t, who.tile)->room;
@@ -145,6 +166,8 @@ static void arrive(tour *t, traveller who)
         if (room != t->room)
             add_way(t, room, who.way);
         enter_room(t, room, who.z);
+        if (room != t->room && t->map->rooms.items[room].phase == t->phase)
+            house_lodgers(t, &who);
     } else if (mark->trip != t->trip || who.z > mark->z ||
                (who.z == mark->z && who.way.event < mark->event)) {
         *mark = (zone_mark){t->trip, who.z, who.way.event};
@@ -283,6 +306,8 @@ static void touch_site(tour *t, const traveller *who, const ws_doom_touch *touch
         map->cards[site->species->card] = t->phase;
     if (is_make_believe(t))
         return;
+    if (!site->anchor && !is_firm && who->way.event)
+        (void)WS_PUSH(&map->arena, &t->lodgers, (lodger){touch->site, touch->tile, who->way.event});
     /* The anchor stays in the first room, since a later one may lie behind what the site opens. */
     uint32_t distance = is_firm ? touch->distance : UINT32_MAX;
     if (!site->anchor || (map->room_at[site->anchor] == t->room && distance < site->distance)) {
@@ -300,7 +325,7 @@ static void take_trip(tour *t, uint32_t number)
     room->due = false;
     t->room = number;
     t->trip++;
-    t->travellers.count = 0;
+    t->travellers.count = t->lodgers.count = 0;
     for (size_t i = 0; i < room->zones.count; i++) {
         const ws_doom_zone *zone = &map->zones.items[room->zones.items[i]];
         traveller who = {zone->tile,
