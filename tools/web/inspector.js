@@ -12,10 +12,10 @@ import * as words from "./words.js";
 const MOST_FINDINGS = 100;
 const FINDINGS_SHOWN = 3;
 
-/** @type {(title: string, rows: HTMLElement[], text?: string) => HTMLElement[]} */
-function section(title, rows, text = "") {
+/** @type {(name: string, title: string, rows: HTMLElement[], text?: string) => HTMLElement[]} */
+function section(name, title, rows, text = "") {
     if (rows.length === 0 && text === "") return [];
-    return [element("section", "", element("h3", "", title), text && element("p", "", text),
+    return [element("section", name, element("h3", "", title), text && element("p", "", text),
         element("ol", "list", ...rows))];
 }
 
@@ -37,7 +37,7 @@ function surfacesSection([x, y], surfaces, chosenFloor) {
     const rows = surfaces.map(surface => entry(String(surface.floor),
         () => update({ tile: [x, y, surface.floor], storey: storeyShowing(surfaces, surface.floor) }), null,
         heading(words.name(surface.module), `floor ${surface.floor}`), element("span", "tags", ...verdicts(surface))));
-    const made = section(rows.length > 1 ? "Surfaces, highest first" : "Surface", rows.reverse(),
+    const made = section("surfaces", rows.length > 1 ? "Surfaces, highest first" : "Surface", rows.reverse(),
         rows.length > 0 ? "" : "The map has no tile here.");
     if (rows.length > 1) markCurrent(made[0], String(chosenFloor));
     return made;
@@ -78,16 +78,16 @@ async function load(tile) {
  * @param {Awaited<ReturnType<typeof load>>} answers
  */
 function sectionsOf(tile, { places, query, floor, why }) {
-    const here = section("Here", places.map(placeEntry));
-    if (!query) return [...here, ...section("Surface", [], "It shows after a scan.")];
+    const here = section("places", "Here", places.map(placeEntry));
+    if (!query) return [...here, ...section("surfaces", "Surface", [], "It shows after a scan.")];
     const chosen = query.findings.filter(finding => finding.id === state.finding);
     const others = query.findings.filter(finding => finding.id !== state.finding).slice(0, FINDINGS_SHOWN);
     return [
-        ...section("Finding", chosen.flatMap(findingRows)),
+        ...section("chosen", "Finding", chosen.flatMap(findingRows)),
         ...here,
         ...surfacesSection(tile, query.surfaces ?? [], floor),
-        ...section("Why", why?.steps.map(stepEntry) ?? [], state.status.stale ? "Scan again to see why." : ""),
-        ...section("Findings around this tile", others.map(finding => findingEntry(finding, ""))),
+        ...section("why", "Why", why?.steps.map(stepEntry) ?? [], state.status.stale ? "Scan again to see why." : ""),
+        ...section("around", "Findings around this tile", others.map(finding => findingEntry(finding, ""))),
     ];
 }
 
@@ -113,7 +113,7 @@ export function startInspector() {
         body.scrollTo(0, 0);
         body.setAttribute("aria-busy", "false");
     }
-    const inspect = latestOnly(message => show(section("No answer", [], message)));
+    const inspect = latestOnly(message => show(section("failure", "No answer", [], message)));
 
     watch(["map", "tile", "finding", "storey", "status"], () => {
         const { tile } = state;

@@ -22,6 +22,7 @@ async function main() {
     update(viewOf(location.hash));
     startTabs();
     await loadWorld();
+    document.body.classList.remove("loading");
     followWorld();
 
     // These take room from the map, so they come before it is measured.

@@ -1,17 +1,12 @@
-// Between tiles and the source's units and axes, by the rules of `--source-units`.
+// Between tiles and the source's units and axes, rounded as `--source-units` does.
+
+// These keep a place that is typed on an edge or a floor there, despite rounding.
+const EDGE_SLACK = 1e-9;
+const FLOOR_SLACK = 0.01;
 
 /** @param {Api.Transform} transform */
 export const hasOwnUnits = ({ origin, xAxis, yAxis, zAxis }) =>
     String([origin, xAxis, yAxis, zAxis]) !== "0,0,0,1,0,0,0,1,0,0,0,1";
-
-/**
- * The source's two ground axes, and the one that is up.
- * @param {Api.Transform} transform
- */
-function axesOf({ xAxis, yAxis }) {
-    const up = [2, 1, 0].find(axis => xAxis[axis] === 0 && yAxis[axis] === 0) ?? 2;
-    return [...[0, 1, 2].filter(axis => axis !== up), up];
-}
 
 /**
  * The middle of a tile. Without a floor, only its two ground coordinates.
@@ -19,39 +14,32 @@ function axesOf({ xAxis, yAxis }) {
  * @param {number[]} tile
  * @param {number} [floor]
  */
-export function sourceOf(transform, [x, y], floor) {
-    const { origin, xAxis, yAxis, zAxis } = transform;
+export function sourceOf({ origin, xAxis, yAxis, zAxis }, [x, y], floor) {
     const place = origin.map((start, axis) =>
         start + (x + 0.5) * xAxis[axis] + (y + 0.5) * yAxis[axis] + (floor ?? 0) * zAxis[axis]);
-    return floor === undefined ? axesOf(transform).slice(0, 2).map(axis => place[axis]) : place;
+    return place.filter((_, axis) => floor !== undefined || zAxis[axis] === 0);
 }
 
-/**
- * Undoes the error of a division, which would move a place on an edge into the wrong tile.
- * @param {number} value
- */
-const snapped = value => Math.abs(value - Math.round(value)) < 1e-6 ? Math.round(value) : value;
+/** @type {(a: number[], b: number[]) => number} */
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 /**
  * A place on an edge belongs to the tile on the side of the source's higher coordinates.
- * @param {number} along In tiles.
  * @param {number[]} axis
+ * @param {number[]} offset
  */
-function wholeTile(along, axis) {
-    return axis[0] + axis[1] + axis[2] < 0 ? Math.ceil(snapped(along)) - 1 : Math.floor(snapped(along));
+function tileAlong(axis, offset) {
+    const tiles = dot(offset, axis) / dot(axis, axis);
+    return dot(axis, [1, 1, 1]) < 0 ? Math.ceil(tiles - EDGE_SLACK) - 1 : Math.floor(tiles + EDGE_SLACK);
 }
 
 /**
  * @param {Api.Transform} transform
  * @param {number[]} place Two ground coordinates, or the source's x, y and z.
  */
-export function tileOf(transform, place) {
-    const { origin, xAxis, yAxis, zAxis } = transform;
-    const [a, b, up] = axesOf(transform);
-    const [first, second] = place.length === 2 ? place : [place[a], place[b]];
-    const [u, v] = [first - origin[a], second - origin[b]];
-    const area = xAxis[a] * yAxis[b] - xAxis[b] * yAxis[a];
-    const tile = [wholeTile((u * yAxis[b] - v * yAxis[a]) / area, xAxis),
-        wholeTile((v * xAxis[a] - u * xAxis[b]) / area, yAxis)];
-    return place.length === 2 ? tile : [...tile, Math.ceil(snapped((place[up] - origin[up]) / zAxis[up]))];
+export function tileOf({ origin, xAxis, yAxis, zAxis }, place) {
+    let taken = 0;
+    const offset = origin.map((start, axis) => place.length === 3 || zAxis[axis] === 0 ? place[taken++] - start : 0);
+    const floor = Math.ceil(dot(offset, zAxis) / dot(zAxis, zAxis) - FLOOR_SLACK);
+    return [tileAlong(xAxis, offset), tileAlong(yAxis, offset), floor].slice(0, place.length);
 }

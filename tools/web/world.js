@@ -30,7 +30,7 @@ async function refresh() {
         status = await ask("status");
         world = status.revision === before.revision ? null : await ask("world");
     } catch (error) {
-        banner.textContent = `${/** @type {Error} */ (error).message} This view may be out of date; trying again.`;
+        banner.textContent = `Trying again to read the world: ${words.name(/** @type {Error} */ (error).message)}`;
         banner.hidden = false;
         return false;
     }
