@@ -34,6 +34,17 @@ export function note(text) {
 }
 
 /**
+ * The file's name and line, with its folder in the tooltip.
+ * @param {Api.Origin} record
+ */
+export function originNote({ file, line }) {
+    const path = words.name(file ?? "") + (line ? `:${line}` : "");
+    const made = note(path.slice(path.lastIndexOf("/") + 1));
+    if (made) made.title = path;
+    return made;
+}
+
+/**
  * @param {Api.Finding} finding
  * @param {string} aside
  * @param {Child[]} more

@@ -2,7 +2,7 @@
 import { ask, latestOnly } from "./api.js";
 import { boxOf } from "./camera.js";
 import { byId, element, markCurrent, refill } from "./dom.js";
-import { entry, findingEntry, heading, note, placeEntry, tag } from "./entries.js";
+import { entry, findingEntry, heading, originNote, placeEntry, tag } from "./entries.js";
 import { showTile, storeyShowing } from "./navigate.js";
 import { loadPlaces } from "./places.js";
 import { currentMap, state, update, watch } from "./state.js";
@@ -46,12 +46,12 @@ function surfacesSection([x, y], surfaces, chosenFloor) {
 /** @type {(step: Api.Step, index: number, steps: Api.Step[]) => HTMLElement} */
 function stepEntry(step, index, steps) {
     return entry(null, () => showTile(step.map, step.at), steps.length > 1 && element("span", "badge", `${index + 1}`),
-        element("span", "message", words.name(step.message)), note(words.origin(step)));
+        element("span", "message", words.name(step.message)), originNote(step));
 }
 
 /** @param {Api.Finding} finding */
 function findingRows(finding) {
-    const rows = [findingEntry(finding, "", note(words.origin(finding)))];
+    const rows = [findingEntry(finding, "", originNote(finding))];
     const { openAt, entry: fallAt } = finding.advice ?? {};
     const at = openAt ?? fallAt;
     if (at) {

@@ -2,7 +2,7 @@
 import { byId, element, refill, typed } from "./dom.js";
 import { state, toggled, update, watch } from "./state.js";
 import { badge, KINDS, PLACES } from "./symbols.js";
-import { isCoordinate } from "./view.js";
+import { isCoordinate, OVERLAYS } from "./view.js";
 import * as words from "./words.js";
 
 const MOST_MODULES = 200;
@@ -43,7 +43,8 @@ function overlayRow({ id, label, legend }) {
 
 function drawLayers() {
     const pins = PIN_LAYERS.map(({ id, label, look }) => layerSwitch(id, label, badge(look)));
-    refill(byId("overlays"), [...state.detail?.overlays.map(overlayRow) ?? [], ...pins]);
+    const overlays = state.detail?.overlays.filter(({ id }) => OVERLAYS.includes(id)) ?? [];
+    refill(byId("overlays"), [...overlays.map(overlayRow), ...pins]);
 }
 
 function drawModules() {

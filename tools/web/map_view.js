@@ -57,6 +57,7 @@ function followCamera(map, animated) {
     map.on("moveend", () => {
         if (steering) return;
         flying = false;
+        map.invalidateSize({ pan: false });
         update({ camera: cameraOf(map), visible: visibleBox(map) });
     });
     watch(["map", "camera"], () => {
@@ -64,7 +65,7 @@ function followCamera(map, animated) {
         shown = state.map;
         if (!sameMap || String(state.camera) !== String(cameraOf(map))) steer(sameMap && animated);
     });
-    // When the inspector opens, what was clicked stays under the pointer.
+    // When the inspector opens, what was clicked stays under the pointer. A flight takes its new size on landing.
     new ResizeObserver(() => {
         if (flying) return;
         if (state.camera === null && state.tile === null) steer(false);

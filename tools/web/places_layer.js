@@ -6,9 +6,10 @@ import { pickTile } from "./navigate.js";
 import { pin, thinned } from "./pins.js";
 import { loadPlaces } from "./places.js";
 import { currentMap, state, watch } from "./state.js";
+import { PLACES } from "./symbols.js";
 
 /** @type {L.PathOptions} */
-const LINK_LINE = { color: "#a9d6f7", weight: 2, dashArray: "2 6", className: "outline", interactive: false };
+const LINK_LINE = { color: PLACES.link.colour, weight: 2, dashArray: "2 6", className: "outline", interactive: false };
 
 /** @param {L.Map} map */
 export function startPlacesLayer(map) {

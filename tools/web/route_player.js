@@ -7,6 +7,7 @@ import { state, update, watch } from "./state.js";
 import * as words from "./words.js";
 
 const FINDINGS_LISTED = 30;
+const TIME_STEP = 0.01;
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
@@ -97,7 +98,7 @@ export function routePlayer(map) {
         cancelAnimationFrame(frame);
         frame = 0;
         byId("route-play").textContent = "Play";
-        if (timeline) update({ time: Math.ceil(time * 100) / 100 });
+        if (timeline) update({ time: Number((Math.ceil(time / TIME_STEP) * TIME_STEP).toFixed(2)) });
     }
 
     function play() {
@@ -122,6 +123,7 @@ export function routePlayer(map) {
     watch(["map", "panel"], drawAll);
     watch(["panel"], () => frame !== 0 && pause());
     watch(["visible"], drawMoment);
+    watch(["time"], () => state.time !== null && Math.abs(state.time - time) > TIME_STEP && seek(state.time));
 
     return {
         play,

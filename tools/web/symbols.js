@@ -8,20 +8,20 @@ const ARROW = "M2.5 8h11M9 3.5L13.5 8 9 12.5";
 
 /** @type {Record<string, Look>} */
 export const KINDS = {
-    unreachable: { label: "Unreachable", colour: "#f0803c", path: "M4 4l8 8M12 4l-8 8" },
-    trap: { label: "Trap", colour: "#f0e442", path: "M8 2v7.5M5 6.5l3 3 3-3M3 13h10" },
+    unreachable: { label: "Unreachable", colour: "#f4703f", path: "M4 4l8 8M12 4l-8 8" },
+    trap: { label: "Trap", colour: "#ffe03d", path: "M8 2v7.5M5 6.5l3 3 3-3M3 13h10" },
     link: { label: "Broken link", colour: "#f2a6cf", path: "M2 8h3M9 8h5M10.5 4.5L14 8l-3.5 3.5" },
-    marker: { label: "Marker", colour: "#5fd4b1", path: FLAG },
-    occlusion: { label: "Occlusion", colour: "#56b4e9", path: "M1.5 8Q8 0 14.5 8Q8 16 1.5 8M3 13L13 3" },
-    reuse: { label: "Reuse", colour: "#c3b1f0", path: "M3 3h7v7H3zM13 6v7H6" },
+    marker: { label: "Marker", colour: "#c3b1f0", path: FLAG },
+    occlusion: { label: "Occlusion", colour: "#6aa8f5", path: "M1.5 8Q8 0 14.5 8Q8 16 1.5 8M3 13L13 3" },
+    reuse: { label: "Reuse", colour: "#8fc7bb", path: "M3 3h7v7H3zM13 6v7H6" },
     cavity: { label: "Cavity", colour: "#d9c7a3", path: "M8 3.5a4.5 4.5 0 1 0 .01 0" },
 };
 
 export const PLACES = {
-    entrance: { label: "Entrance", colour: "#5fd4b1", path: "M5 3l8 5-8 5z" },
-    exit: { label: "Exit", colour: "#5fd4b1", path: FLAG },
+    entrance: { label: "Entrance", colour: "#b5f08a", path: "M5 3l8 5-8 5z" },
+    exit: { label: "Exit", colour: "#b5f08a", path: FLAG },
     marker: { label: "Marker", colour: "#ffffff", path: "M8 3.5L12.5 8 8 12.5 3.5 8z" },
-    link: { label: "Link", colour: "#a9d6f7", path: ARROW },
+    link: { label: "Link", colour: "#7ff5df", path: ARROW },
     landing: { label: "Landing", colour: "#c9d1dd", path: "M2 8h8M6.5 4.5L10 8l-3.5 3.5M13.5 3v10" },
 };
 

@@ -21,11 +21,6 @@ export function name(text) {
         character => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** @param {Api.Origin} record */
-export function origin({ file, line }) {
-    return file ? name(file) + (line ? `:${line}` : "") : "";
-}
-
 /**
  * Whether a search box's text occurs in any of the fields.
  * @param {string} search
