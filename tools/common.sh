@@ -6,7 +6,7 @@ build_root=${WORLDSCAN_BUILD:-build}
 jobs=$(getconf _NPROCESSORS_ONLN)
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config
     libsqlite3-dev libcjson-dev libzstd-dev libuv1-dev libpng-dev libxxhash-dev libexpat1-dev zlib1g-dev libdeflate-dev
-    libassimp-dev libmicrohttpd-dev libjs-leaflet)
+    libassimp-dev libstb-dev fonts-dejavu-core libmicrohttpd-dev libjs-leaflet)
 
 announce() {
     printf '\n== %s\n' "$*" >&2

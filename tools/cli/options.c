@@ -1,6 +1,7 @@
 #include "tools/cli/options.h"
 
 #include "tools/cli/values.h"
+#include "tools/picture/picture.h"
 #include "tools/report/prose.h"
 
 #define INTO(member) .field = offsetof(arguments, member)
@@ -131,6 +132,27 @@ static const option options[] = {
     {"--out", "FILE.json", GROUP_EXPORTING, "the kit file to write; - is standard output", read_text,
      INTO(save_path)},
 
+    {"--out", "FILE.png", GROUP_DRAWING, "the picture to write; - is standard output", read_text,
+     INTO(save_path)},
+    {"--map", "MAP", GROUP_DRAWING, "only this map", read_text, INTO(map)},
+    {"--box", "X0,Y0,X1,Y1", GROUP_DRAWING, "a box, by two opposite corners, both included", read_coordinates,
+     INTO(box), .most = 4},
+    {"--finding", "ID|RANK", GROUP_DRAWING, "the surroundings of a finding; 1 is the worst", read_text,
+     INTO(finding)},
+    {"--isometric", NULL, GROUP_DRAWING, "as the game's camera sees it, not from above", read_flag,
+     INTO(isometric)},
+    {"--z", "HEIGHT", GROUP_DRAWING, "cut away all above this height, to show a storey", read_coordinates,
+     INTO(height), .most = 1},
+    {"--overlays", "NAME[,NAME]", GROUP_DRAWING,
+     "unreachable, trapped, occlusion, reuse, grid, markers, links; or all, or none", read_overlays,
+     .repeats = true},
+    {"--size", "N", GROUP_DRAWING, "the most pixels across or down the map (default 1600)", read_number,
+     INTO(size), .least = PICTURE_MIN_SIDE, .most = PICTURE_MAX_SIDE},
+    {"--scale", "N", GROUP_DRAWING, "pixels across a tile, in place of --size", read_number, INTO(scale),
+     .least = 1, .most = 256},
+    {"--bare", NULL, GROUP_DRAWING, "no title, legend or margin", read_flag, INTO(bare)},
+    {"--rules", "FILE", GROUP_DRAWING, "the rules for a map file, as JSON", read_text, INTO(rules)},
+
     {"--limit", "N", GROUP_LISTING | GROUP_VERIFYING, "list at most N; 0 lists all (default 100)",
      read_number, INTO(limit), .most = INT64_MAX},
     {"--explain", NULL, GROUP_LISTING, "give advice for every pocket and trap, even on huge maps", read_flag,
@@ -141,8 +163,8 @@ static const option options[] = {
     {"--force", NULL, GROUP_GUESSING | GROUP_COPYING, "replace the file if it exists", read_flag,
      INTO(force)},
 
-    {"--format", "FORMAT", GROUP_OUTPUT | GROUP_EXPORTING | GROUP_ACCEPTING, NULL, read_format,
-     .repeats = false},
+    {"--format", "FORMAT", GROUP_OUTPUT | GROUP_DRAWING | GROUP_EXPORTING | GROUP_ACCEPTING, NULL,
+     read_format, .repeats = false},
     {"--out", "FILE", GROUP_OUTPUT, "write there, not to standard output", read_text, INTO(out)},
     {"--color", "WHEN", GROUP_GENERAL, "auto (default), always or never", read_colour, .repeats = true},
     {"--help", NULL, GROUP_GENERAL, "show this help", read_flag, INTO(help)},

@@ -5,7 +5,7 @@
 #include "tools/report/report.h"
 
 enum {
-    MOST_OPTIONS = 96,
+    MOST_OPTIONS = 128,
     MOST_REPORTS = 16
 };
 
@@ -32,6 +32,7 @@ typedef enum option_group {
     GROUP_RECALLING = 1 << 18,
     GROUP_VERIFYING = 1 << 19,
     GROUP_COPYING = 1 << 20,
+    GROUP_DRAWING = 1 << 27,
     GROUP_SERVING = 1 << 29,
     GROUP_RASTERISING = 1 << 21
 } option_group;
@@ -85,6 +86,10 @@ typedef struct arguments {
     number_value max_tiles;
     const char *save_path; /* of an exported map or a baseline */
 
+    const char *finding;
+    coordinates_value height;
+    number_value overlays, scale;
+
     const report_format *format;
     const char *out;
     report_request reports[MOST_REPORTS];
@@ -93,6 +98,7 @@ typedef struct arguments {
 
     /* The flags are together, so that they need no padding. */
     bool full, verbose, watch, whole_baseline;
+    bool isometric, bare;
     bool cells, tiles, source_units, explain;
     bool realtime, force, help, version;
 } arguments;

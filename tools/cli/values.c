@@ -1,6 +1,7 @@
 #include "tools/cli/values.h"
 
 #include "tools/cli/commands.h"
+#include "tools/picture/picture.h"
 #include "tools/report/failure.h"
 #include "tools/report/text.h"
 
@@ -222,6 +223,30 @@ ws_status read_kinds(const option *row, const char *text, arguments *args, ws_er
 ws_status read_standings(const option *row, const char *text, arguments *args, ws_error *error)
 {
     return read_list(row, text, add_standing, args, error);
+}
+
+static ws_status add_overlay(const option *row, const char *word, arguments *args, ws_error *error)
+{
+    (void)row;
+    choices known = {0};
+    bool found = strcmp(word, "none") == 0;
+    const picture_legend *entry;
+    for (size_t i = 0; (entry = picture_legend_at(i)); i++) {
+        if (strcmp(word, entry->id) == 0 || strcmp(word, "all") == 0) {
+            args->overlays.value |= entry->overlay;
+            found = true;
+        }
+        choices_add(&known, entry->id);
+    }
+    choices_add(&known, "all");
+    choices_add(&known, "none");
+    args->overlays.given = true;
+    return found ? WS_OK : choices_refuse(&known, "overlay", word, error);
+}
+
+ws_status read_overlays(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    return read_list(row, text, add_overlay, args, error);
 }
 
 static bool is_date(const char *text)

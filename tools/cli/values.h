@@ -18,6 +18,7 @@ option_reader read_cone;         /* coordinates_value */
 option_reader read_kinds;
 option_reader read_standings;
 option_reader read_severity;
+option_reader read_overlays;
 option_reader read_format;
 option_reader read_report;
 option_reader read_colour;

@@ -61,6 +61,7 @@ static const part layouts[SUBJECT_COUNT][MOST_PARTS] = {
     [SUBJECT_EDIT] = {{.members = members_of_edit}},
     [SUBJECT_EXPORT] = {{.members = members_of_export}},
     [SUBJECT_BASELINE] = {{.members = members_of_baseline}},
+    [SUBJECT_PICTURE] = {{.members = members_of_picture}},
     [SUBJECT_COPY] = {{.members = members_of_saved_file}},
 };
 

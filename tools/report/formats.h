@@ -16,6 +16,7 @@ ws_status write_text_baseline(report *run);
 ws_status write_text_history(report *run);
 ws_status write_text_diff(report *run);
 ws_status write_text_verify(report *run);
+ws_status write_text_picture(report *run);
 ws_status write_text_copy(report *run);
 ws_status write_text_watch(report *run);
 ws_status write_text_stream(report *run);

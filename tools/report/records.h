@@ -51,6 +51,7 @@ void members_of_measures(records *writer, const ws_map *map);
 void members_of_violations(records *writer);
 void members_of_gate(records *writer);
 void members_of_baseline(records *writer);
+void members_of_picture(records *writer);
 void members_of_saved_file(records *writer);
 void members_of_verification(records *writer);
 void members_of_list_end(records *writer);

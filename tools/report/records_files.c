@@ -38,6 +38,14 @@ void members_of_saved_file(records *writer)
     json_count(&writer->json, "fileBytes", writer->run->saved.bytes);
 }
 
+void members_of_picture(records *writer)
+{
+    json_count(&writer->json, "width", writer->run->drawn.width);
+    json_count(&writer->json, "height", writer->run->drawn.height);
+    json_bool(&writer->json, "heatMap", writer->run->drawn.is_heat_map);
+    members_of_saved_file(writer);
+}
+
 void members_of_baseline(records *writer)
 {
     json_count(&writer->json, "accepted", writer->run->accepted);

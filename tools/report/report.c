@@ -9,7 +9,7 @@
     [SUBJECT_INFO] = (writer), [SUBJECT_EDIT] = (writer), [SUBJECT_EXPORT] = (writer),     \
     [SUBJECT_WHY] = (writer), [SUBJECT_MODULES] = (writer), [SUBJECT_BASELINE] = (writer), \
     [SUBJECT_HISTORY] = (writer), [SUBJECT_DIFF] = (writer), [SUBJECT_VERIFY] = (writer),  \
-    [SUBJECT_COPY] = (writer)
+    [SUBJECT_COPY] = (writer), [SUBJECT_PICTURE] = (writer)
 
 static const report_format formats[] = {
     {.name = "text",
@@ -27,6 +27,7 @@ static const report_format formats[] = {
                  [SUBJECT_HISTORY] = write_text_history,
                  [SUBJECT_DIFF] = write_text_diff,
                  [SUBJECT_VERIFY] = write_text_verify,
+                 [SUBJECT_PICTURE] = write_text_picture,
                  [SUBJECT_COPY] = write_text_copy},
      .stream_event = write_text_event},
     {.name = "json", .extension = ".json", .writers = {DOCUMENTS(write_json)}},

@@ -24,6 +24,7 @@ typedef enum report_subject {
     SUBJECT_DIFF,
     SUBJECT_VERIFY,
     SUBJECT_COPY,
+    SUBJECT_PICTURE,
     SUBJECT_COUNT
 } report_subject;
 
@@ -58,6 +59,11 @@ typedef struct saved_file {
     const char *path;
     uint64_t bytes;
 } saved_file;
+
+typedef struct drawn_picture {
+    uint32_t width, height;
+    bool is_heat_map;
+} drawn_picture;
 
 typedef struct kept_damage {
     struct kept_damage *next;
@@ -102,6 +108,7 @@ typedef struct report {
     ws_edit_record edit;
     export_outcome exported;
     saved_file saved;
+    drawn_picture drawn;
     uint64_t accepted;   /* findings in the baseline that was written */
     ws_snapshot *former; /* of the older world of a diff */
     verify_outcome verified;

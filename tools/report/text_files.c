@@ -1,4 +1,4 @@
-/* What verify and copy have to say, for people. */
+/* What verify, copy and render have to say, for people. */
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
 
@@ -42,5 +42,14 @@ ws_status write_text_copy(report *run)
 {
     text_line(run->out, STYLE_BOLD, "Copied %s to %s (%s)%s.", run->world_path, run->saved.path,
               prose_bytes(run->saved.bytes).text, prose_duration(run).text);
+    return WS_OK;
+}
+
+ws_status write_text_picture(report *run)
+{
+    text_line(run->out, STYLE_BOLD, "Drew %s (%u by %u pixels, %s)%s.", run->saved.path, run->drawn.width,
+              run->drawn.height, prose_bytes(run->saved.bytes).text, prose_duration(run).text);
+    if (run->drawn.is_heat_map)
+        text_line(run->out, STYLE_DIM, "From this far it is a heat map; --box or --finding shows tiles.");
     return WS_OK;
 }

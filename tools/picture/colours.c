@@ -1,0 +1,95 @@
+#include "tools/picture/colours.h"
+
+#include "tools/report/sink.h"
+
+#include <math.h>
+
+static const picture_legend legends[] = {
+    {OVERLAY_UNREACHABLE, "unreachable", "Unreachable", {{"Unreachable", COLOUR_UNREACHABLE}}},
+    {OVERLAY_TRAPPED, "trapped", "Trapped", {{"Trapped", COLOUR_TRAPPED}}},
+    {OVERLAY_OCCLUSION,
+     "occlusion",
+     "Occlusion depth",
+     {{"Hidden, within the cap", COLOUR_HIDDEN},
+      {"Occluded", COLOUR_OCCLUDED},
+      {"Deeply occluded", COLOUR_DEEPEST}}},
+    {OVERLAY_REUSE, "reuse", "Reuse", {{"Too little reuse", COLOUR_REUSE}}},
+    {OVERLAY_GRID, "grid", "Cell grid", {{"Cell border", COLOUR_GRID}}},
+    {OVERLAY_MARKERS, "markers", "Markers", {{"Marker", COLOUR_MARK}}},
+    {OVERLAY_LINKS, "links", "Links", {{"Link", COLOUR_LINK}}},
+};
+
+const picture_legend *picture_legend_at(size_t index)
+{
+    return index < COUNT_OF(legends) ? &legends[index] : NULL;
+}
+
+/* So that a red roof or a blue lake is not taken for a verdict. */
+static uint32_t ground_colour(const view *sight, const uint8_t parts[3])
+{
+    uint32_t colour = OPAQUE | (uint32_t)(parts[0] << 16 | parts[1] << 8 | parts[2]);
+    uint32_t grey = (parts[0] * 77U + parts[1] * 150U + parts[2] * 29U) >> 8;
+    return sight->overlays & OVERLAY_VERDICTS ? mix(colour, grey * 0x010101, 0.55) : colour;
+}
+
+uint32_t colour_of_module(const view *sight, uint32_t module)
+{
+    return ground_colour(sight, sight->looks->modules[module]->color);
+}
+
+uint32_t colour_of_depth(const view *sight, uint64_t depth)
+{
+    /* The deepest colour is for 8 times the first depth over the cap. */
+    double times = (double)depth / (sight->rules->max_occlusion_cap + 1.0);
+    return mix(OPAQUE | COLOUR_OCCLUDED, COLOUR_DEEPEST, times >= 8 ? 1 : log2(fmax(times, 1)) / 3);
+}
+
+uint32_t colour_of_verdict(const view *sight, const ws_slab *surface)
+{
+    if (surface->flags & WS_SLAB_UNREACHABLE && sight->overlays & OVERLAY_UNREACHABLE)
+        return OPAQUE | COLOUR_UNREACHABLE;
+    if (surface->flags & WS_SLAB_TRAPPED && sight->overlays & OVERLAY_TRAPPED)
+        return OPAQUE | COLOUR_TRAPPED;
+    if (surface->flags & WS_SLAB_OCCLUDED && sight->overlays & OVERLAY_OCCLUSION)
+        return colour_of_depth(sight, surface->occlusion_depth);
+    return 0;
+}
+
+uint32_t colour_of_surface(const view *sight, const ws_slab *surface)
+{
+    uint32_t verdict = colour_of_verdict(sight, surface);
+    if (verdict)
+        return verdict;
+    uint32_t ground = colour_of_module(sight, surface->module);
+    return surface->occlusion_depth && sight->overlays & OVERLAY_OCCLUSION ? mix(ground, COLOUR_HIDDEN, 0.6)
+                                                                           : ground;
+}
+
+double heat_of_step(size_t step)
+{
+    static const double heats[HEAT_STEPS] = {0.15, 0.35, 0.65, 1};
+    return heats[step];
+}
+
+static uint32_t heated(uint32_t ground, uint32_t colour, uint64_t tiles, uint64_t walkable)
+{
+    double share = (double)tiles / (double)walkable;
+    return mix(ground, colour, heat_of_step((size_t)(share >= 0.001) + (share >= 0.01) + (share >= 0.1)));
+}
+
+uint32_t colour_of_square(const view *sight, const ws_square *square)
+{
+    uint32_t ground = ground_colour(sight, square->color);
+    uint64_t unreachable = sight->overlays & OVERLAY_UNREACHABLE ? square->unreachable_tiles : 0;
+    uint64_t trapped = sight->overlays & OVERLAY_TRAPPED ? square->trapped_tiles : 0;
+    uint64_t occluded = sight->overlays & OVERLAY_OCCLUSION ? square->occluded_tiles : 0;
+    /* Colours that are mixed mean nothing, so it takes that of the problem with the most tiles. */
+    if (unreachable && unreachable >= trapped && unreachable >= occluded)
+        return heated(ground, COLOUR_UNREACHABLE, unreachable, square->walkable_tiles);
+    if (trapped && trapped >= occluded)
+        return heated(ground, COLOUR_TRAPPED, trapped, square->walkable_tiles);
+    if (occluded)
+        return heated(ground, COLOUR_OCCLUDED, occluded, square->walkable_tiles);
+    return sight->overlays & OVERLAY_REUSE && square->poor_reuse_windows ? mix(ground, COLOUR_REUSE, 0.8)
+                                                                         : ground;
+}

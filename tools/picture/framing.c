@@ -1,0 +1,67 @@
+/* What a picture shows unless it is told otherwise. */
+#include "tools/picture/view.h"
+#include "tools/report/failure.h"
+
+enum {
+    LEAST_SURROUNDINGS = 14 /* tiles on each side */
+};
+
+uint32_t picture_usual_overlays(const ws_snapshot *snapshot, const ws_map *map)
+{
+    const ws_world_info *info = ws_snapshot_info(snapshot);
+    const uint64_t *counts = map ? map->finding_counts : info->finding_counts;
+    uint32_t overlays = OVERLAY_MARKERS | OVERLAY_LINKS;
+    if (map ? !map->scanned : !info->scanned)
+        return overlays;
+    return overlays | OVERLAY_UNREACHABLE | OVERLAY_TRAPPED |
+           (counts[WS_KIND_OCCLUSION] ? OVERLAY_OCCLUSION : 0);
+}
+
+/* Cuts just under the first ceiling over the finding. One that fills the sky is never drawn anyway. */
+static bool cut_under_roof(void *context, const ws_plot *plot)
+{
+    picture_request *request = context;
+    for (uint32_t i = plot->firsts[1]; i-- > 0;)
+        if (plot->slabs[i].bottom > request->focus_at.z && !(plot->slabs[i].flags & WS_SLAB_ENDLESS))
+            request->z = plot->slabs[i].bottom - 1;
+    return true;
+}
+
+ws_status picture_frame_finding(ws_snapshot *snapshot, const ws_finding *finding, picture_request *request,
+                                ws_error *error)
+{
+    const ws_map *map;
+    if (ws_snapshot_find_map(snapshot, finding->map, &map, error) != WS_OK)
+        return fail(error, WS_BAD_INPUT, "the finding lies on the map \"%s\", which the world lacks",
+                    finding->map);
+    ws_box own = finding->bounds, all = map->bounds;
+    int64_t width = (int64_t)own.x1 - own.x0, height = (int64_t)own.y1 - own.y0;
+    int64_t longest = greater(width, height), room = greater(LEAST_SURROUNDINGS, longest / 4);
+    /* No narrower than 4 to 3, and no farther off the map than the finding itself. */
+    int64_t across = room + greater(0, (longest - width) / 2) + room / 3;
+    int64_t down = room + greater(0, (longest * 3 / 4 - height) / 2);
+    ws_box box = {(int32_t)greater(own.x0 - across, lesser(all.x0, own.x0)),
+                  (int32_t)greater(own.y0 - down, lesser(all.y0, own.y0)),
+                  (int32_t)lesser(own.x1 + across, greater(all.x1, own.x1)),
+                  (int32_t)lesser(own.y1 + down, greater(all.y1, own.y1))};
+    uint32_t overlays = picture_usual_overlays(snapshot, map) & ~(uint32_t)OVERLAY_OCCLUSION;
+    *request = (picture_request){.map = map,
+                                 .has_box = true,
+                                 .box = box,
+                                 .z = PICTURE_TOP,
+                                 .overlays = overlays |
+                                             (finding->kind == WS_KIND_OCCLUSION ? OVERLAY_OCCLUSION : 0) |
+                                             (finding->kind == WS_KIND_REUSE ? OVERLAY_REUSE : 0),
+                                 .size = PICTURE_USUAL_SIDE,
+                                 .has_focus = true,
+                                 .focus = own,
+                                 .focus_at = finding->at,
+                                 .title = finding->id,
+                                 .caption = finding->message};
+    if (finding->kind == WS_KIND_REUSE)
+        return WS_OK;
+    ws_plot_query query = WS_PLOT_QUERY_INIT;
+    query.box = (ws_box){finding->at.x, finding->at.y, finding->at.x, finding->at.y};
+    query.shape_only = true;
+    return ws_snapshot_plots(snapshot, map, &query, cut_under_roof, request, error);
+}

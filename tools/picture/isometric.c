@@ -1,0 +1,210 @@
+/* The ground as prisms, drawn from back to front at twice the size, and then averaged. */
+#include "tools/picture/colours.h"
+#include "tools/report/failure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FINE = 2,
+    LEAST_EDGED_PIXELS = 14 /* a tile this wide gets an outline */
+};
+
+typedef struct scene {
+    const view *sight;
+    view fine;     /* the same, in the pixels of the two below */
+    canvas solid;  /* what the camera sees */
+    canvas hidden; /* the surfaces that have a verdict, whatever is in front of them */
+    double base;   /* where bottomless ground ends */
+} scene;
+
+typedef struct prism {
+    spot top;                       /* the far corner of its top */
+    double half_width, half_height; /* of that */
+    double sides[2];                /* pixels that show of the left and the right */
+    uint32_t top_colour, side_colours[2];
+    uint32_t rim_colours[2]; /* of the top's far edges, left and right; or 0 */
+} prism;
+
+static int64_t first_pixel(double edge)
+{
+    return (int64_t)ceil(edge - 0.5);
+}
+
+static void fill_down(const canvas *target, int64_t x, double from, double to, uint32_t colour)
+{
+    int64_t end = lesser(first_pixel(to), target->clip.bottom);
+    for (int64_t y = greater(first_pixel(from), target->clip.top); y < end; y++)
+        *canvas_at(target, x, y) = colour;
+}
+
+static void paint_prism(const canvas *target, const prism *shape)
+{
+    int64_t end = lesser(first_pixel(shape->top.x + shape->half_width), target->clip.right);
+    for (int64_t x = greater(first_pixel(shape->top.x - shape->half_width), target->clip.left); x < end;
+         x++) {
+        double across = (double)x + 0.5 - shape->top.x;
+        double inset = fabs(across) * shape->half_height / shape->half_width;
+        /* A hair more than the top, so that rounding leaves no gap between neighbours. */
+        double far = shape->top.y + inset - 0.01, near = shape->top.y + 2 * shape->half_height - inset;
+        size_t side = across >= 0;
+        fill_down(target, x, far, near, shape->top_colour);
+        if (shape->rim_colours[side])
+            fill_down(target, x, far, fmin(far + FINE, near), shape->rim_colours[side]);
+        fill_down(target, x, near, near + shape->sides[side], shape->side_colours[side]);
+    }
+}
+
+static prism prism_over(const scene *stage, double x, double y, double side, double z)
+{
+    spot top = view_project(&stage->fine, x, y, z), right = view_project(&stage->fine, x + side, y, z);
+    return (prism){.top = top, .half_width = right.x - top.x, .half_height = right.y - top.y};
+}
+
+/* Where a slab ends as it is drawn: at the cut, or with what stands on it. */
+static double drawn_top(const view *sight, const ws_slab *slab)
+{
+    if (slab->top > sight->z)
+        return sight->z;
+    bool carries = (slab->flags & (WS_SLAB_SURFACE | WS_SLAB_WALKABLE)) == WS_SLAB_SURFACE;
+    return fmin((double)slab->top + (carries ? slab->block_height : 0), sight->highest);
+}
+
+static bool is_drawn(const view *sight, const ws_slab *slab)
+{
+    return !(slab->flags & WS_SLAB_ENDLESS) && slab->bottom < sight->z;
+}
+
+/* The height from which a side is not behind the column in front of it. */
+static double shown_from(const scene *stage, const ws_plot *plot, size_t column, double bottom)
+{
+    for (uint32_t i = plot->firsts[column]; i < plot->firsts[column + 1]; i++)
+        if (plot->slabs[i].bottom <= bottom && is_drawn(stage->sight, &plot->slabs[i]))
+            bottom = fmax(bottom, drawn_top(stage->sight, &plot->slabs[i]));
+    return bottom;
+}
+
+static void paint_slab(const scene *stage, const ws_plot *plot, uint32_t x, uint32_t y, const ws_slab *slab)
+{
+    const view *sight = stage->sight;
+    int64_t left = plot->box.x0 + (int64_t)x * plot->stride, north = plot->box.y0 + (int64_t)y * plot->stride;
+    double top = drawn_top(sight, slab), bottom = fmax(slab->bottom, stage->base);
+    prism shape = prism_over(stage, (double)left, (double)north, plot->stride, top);
+    size_t column = (size_t)y * plot->width + x;
+    double lefts = y + 1 < plot->height ? shown_from(stage, plot, column + plot->width, bottom) : bottom;
+    double rights = x + 1 < plot->width ? shown_from(stage, plot, column + 1, bottom) : bottom;
+    shape.sides[0] = (top - lefts) * stage->fine.rise;
+    shape.sides[1] = (top - rights) * stage->fine.rise;
+
+    bool is_cut = slab->top > sight->z;
+    uint32_t own = colour_of_module(sight, slab->module),
+             verdict = is_cut ? 0 : colour_of_verdict(sight, slab);
+    shape.top_colour = is_cut ? mix(own, COLOUR_CUT, 0.75) : colour_of_surface(sight, slab);
+    if (sight->map->has_heights && !verdict && sight->highest > sight->lowest)
+        shape.top_colour =
+            lit(shape.top_colour,
+                (fmin(fmax((top - sight->lowest) / ((double)sight->highest - sight->lowest), 0), 1) - 0.5) *
+                    0.25);
+    shape.side_colours[0] = lit(own, -0.22);
+    shape.side_colours[1] = lit(own, -0.42);
+    bool has_grid = sight->overlays & OVERLAY_GRID;
+    uint32_t rim = shape.half_width >= LEAST_EDGED_PIXELS ? lit(shape.top_colour, -0.1) : 0;
+    shape.rim_colours[0] = has_grid && left % sight->cell_side == 0 ? OPAQUE | COLOUR_GRID : rim;
+    shape.rim_colours[1] = has_grid && north % sight->cell_side == 0 ? OPAQUE | COLOUR_GRID : rim;
+    paint_prism(&stage->solid, &shape);
+    shape.sides[0] = shape.sides[1] = 0;
+    if (verdict)
+        paint_prism(&stage->hidden, &shape);
+}
+
+static bool paint_plot(void *context, const ws_plot *plot)
+{
+    const scene *stage = context;
+    const uint32_t *first = plot->firsts;
+    for (uint32_t y = 0; y < plot->height; y++)
+        for (uint32_t x = 0; x < plot->width; x++, first++)
+            for (uint32_t i = first[0]; i < first[1]; i++)
+                if (is_drawn(stage->sight, &plot->slabs[i]))
+                    paint_slab(stage, plot, x, y, &plot->slabs[i]);
+    return true;
+}
+
+static bool paint_square(void *context, const ws_square *square)
+{
+    const scene *stage = context;
+    ws_box box = square->bounds;
+    prism shape = prism_over(stage, box.x0, box.y0, (double)box.x1 - box.x0 + 1, 0);
+    shape.top_colour = colour_of_square(stage->sight, square);
+    paint_prism(&stage->solid, &shape);
+    return true;
+}
+
+/* A band is a diagonal of the map, so each row of cells has its own stretch in it. */
+static ws_status paint_rows(scene *stage, const canvas *band, ws_error *error)
+{
+    const view *sight = stage->sight;
+    int64_t side = sight->is_far ? view_square_side(sight) : sight->cell_side;
+    double step = view_project(sight, 1, 0, 0).y - sight->origin.y;
+    int64_t least =
+        (int64_t)floor(((double)band->clip.top - view_project(sight, 0, 0, stage->base).y) / step);
+    int64_t most =
+        (int64_t)ceil(((double)band->clip.bottom - view_project(sight, 0, 0, sight->highest).y) / step);
+    ws_status status = WS_OK;
+    for (int64_t y = floor_div(sight->box.y0, side) * side; status == WS_OK && y <= sight->box.y1;
+         y += side) {
+        ws_box box;
+        if (!view_clip(
+                sight,
+                (area){least - y - side - 2 * (int64_t)sight->stride, y, most - y + sight->stride, y + side},
+                &box))
+            continue;
+        status = sight->is_far ? ws_snapshot_squares(sight->snapshot, sight->map, box, (uint32_t)side,
+                                                     paint_square, stage, error)
+                               : view_read(sight, box, false, paint_plot, stage, error);
+    }
+    return status;
+}
+
+static uint32_t fine_pixel(const scene *stage, int64_t x, int64_t y, uint32_t behind)
+{
+    uint32_t solid = *canvas_at(&stage->solid, x, y), hidden = *canvas_at(&stage->hidden, x, y);
+    return !solid ? behind : hidden ? mix(solid, hidden, 0.3) : solid;
+}
+
+static void average(const scene *stage, const canvas *band)
+{
+    for (int64_t y = band->clip.top; y < band->clip.bottom; y++)
+        for (int64_t x = band->clip.left; x < band->clip.right; x++) {
+            uint32_t *pixel = canvas_at(band, x, y), rows[FINE];
+            for (int64_t i = 0; i < FINE; i++)
+                rows[i] = mix(fine_pixel(stage, FINE * x, FINE * y + i, *pixel),
+                              fine_pixel(stage, FINE * x + 1, FINE * y + i, *pixel), 0.5);
+            *pixel = mix(rows[0], rows[1], 0.5);
+        }
+}
+
+double isometric_base(const view *sight)
+{
+    /* Ground gets a little thickness, as a model on a table has. */
+    return sight->is_far ? 0 : sight->lowest - 0.4 * sight->stride / sight->steepness;
+}
+
+ws_status paint_isometric(const view *sight, const canvas *band, ws_error *error)
+{
+    area clip = {FINE * band->clip.left, FINE * band->clip.top, FINE * band->clip.right,
+                 FINE * band->clip.bottom};
+    size_t pitch = (size_t)(clip.right - clip.left), count = pitch * (size_t)(clip.bottom - clip.top);
+    uint32_t *pixels = calloc(2 * count, sizeof *pixels);
+    if (!pixels)
+        return fail_for_memory(error);
+    scene stage = {
+        sight, *sight, {pixels, pitch, clip}, {pixels + count, pitch, clip}, isometric_base(sight)};
+    stage.fine.origin = (spot){FINE * sight->origin.x, FINE * sight->origin.y};
+    stage.fine.zoom *= FINE;
+    stage.fine.rise *= FINE;
+    ws_status status = paint_rows(&stage, band, error);
+    if (status == WS_OK)
+        average(&stage, band);
+    free(pixels);
+    return status;
+}

@@ -1,0 +1,79 @@
+#include "tools/picture/legend.h"
+
+#include "tools/picture/colours.h"
+#include "tools/picture/letters.h"
+
+enum {
+    SWATCH = 14,
+    LINE = 24,
+    GAP = 20
+};
+
+typedef struct flow {
+    const canvas *band;
+    area where;
+    int64_t x, y;
+} flow;
+
+/* Writes a label after room for its sample, and returns that room. */
+static area add_label(flow *line, int64_t sample_width, const char *label)
+{
+    int64_t indent = sample_width ? sample_width + 7 : 0, width = indent + letters_width(label, TEXT_SIZE);
+    if (line->x > line->where.left && line->x + width > line->where.right) {
+        line->x = line->where.left;
+        line->y += LINE;
+    }
+    area sample = {line->x, line->y + 1, line->x + sample_width, line->y + 1 + SWATCH};
+    letters_paint(line->band, (area){line->x + indent, line->y, line->where.right, line->y + LINE}, label,
+                  (lettering){TEXT_SIZE, COLOUR_FAINT_TEXT});
+    line->x += width + GAP;
+    return sample;
+}
+
+static void add_swatch(flow *line, picture_swatch swatch)
+{
+    area sample = add_label(line, SWATCH, swatch.label);
+    canvas_fill(line->band, sample, lit(OPAQUE | swatch.colour, 0.3));
+    canvas_fill(line->band, (area){sample.left + 1, sample.top + 1, sample.right - 1, sample.bottom - 1},
+                OPAQUE | swatch.colour);
+}
+
+static void add_heat(flow *line, const char *label, uint32_t colour)
+{
+    area sample = add_label(line, (int64_t)HEAT_STEPS * SWATCH, label);
+    for (size_t step = 0; step < HEAT_STEPS; step++, sample.left += SWATCH)
+        canvas_fill(line->band, sample, mix(OPAQUE | 0x999999, colour, heat_of_step(step)));
+}
+
+int64_t legend_paint(const legend *key, area where, const canvas *band)
+{
+    const canvas nowhere = {.clip = {INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN}};
+    flow line = {band ? band : &nowhere, where, where.left, where.top};
+    for (size_t i = 0; picture_legend_at(i)->overlay < OVERLAY_MARKERS; i++) {
+        const picture_legend *entry = picture_legend_at(i);
+        if (!(key->overlays & entry->overlay))
+            continue;
+        const picture_swatch *swatch = entry->swatches;
+        if (key->has_heat && entry->overlay & OVERLAY_VERDICTS) {
+            swatch += entry->overlay == OVERLAY_OCCLUSION;
+            add_heat(&line, swatch->label, swatch->colour);
+            continue;
+        }
+        for (; swatch->label; swatch++)
+            add_swatch(&line, *swatch);
+    }
+    if (key->has_heat && key->overlays & OVERLAY_VERDICTS)
+        add_label(&line, 0, "on under 0.1%, 1% and 10% of the walkable tiles, or on more");
+    if (key->has_cut)
+        add_swatch(&line, (picture_swatch){"Cut through", mix(COLOUR_CUT, 0x999999, 0.25)});
+    for (mark_kind kind = 0; kind < MARK_KINDS; kind++)
+        if (key->mark_kinds >> kind & 1) {
+            area sample = add_label(&line, SWATCH, mark_name(kind));
+            mark_paint(line.band, kind,
+                       (spot){(double)sample.left + SWATCH / 2.0, (double)sample.top + SWATCH / 2.0},
+                       kind == MARK_FAULT ? 3 : 6);
+        }
+    if (key->has_too_many_marks)
+        add_label(&line, 0, "Too many markers and links to show; draw a box");
+    return line.x > where.left ? line.y + LINE - where.top : 0;
+}

@@ -1,0 +1,145 @@
+#include "tools/picture/panel.h"
+
+#include "tools/picture/colours.h"
+
+#include <math.h>
+
+enum {
+    WIDEST_TILE = 48, /* pixels, unless a scale is asked for */
+    OVERHANG = 8      /* pixels by which marks may pass the frame */
+};
+
+/* The tiles of the whole blocks that the view's box meets. */
+static area blocks_of(const view *sight)
+{
+    int64_t side = sight->isometric && sight->is_far ? view_square_side(sight) : sight->stride;
+    const ws_box *box = &sight->box;
+    return (area){floor_div(box->x0, side) * side, floor_div(box->y0, side) * side,
+                  (floor_div(box->x1, side) + 1) * side, (floor_div(box->y1, side) + 1) * side};
+}
+
+/* Sets the panel's size, and the origin that puts its corner at (0, 0). */
+static void measure(panel *part)
+{
+    view *sight = &part->sight;
+    area tiles = blocks_of(sight);
+    double x0 = (double)tiles.left, y0 = (double)tiles.top, x1 = (double)tiles.right,
+           y1 = (double)tiles.bottom;
+    sight->origin = (spot){0, 0};
+    double left = floor(view_project(sight, x0, y1, 0).x), right = ceil(view_project(sight, x1, y0, 0).x);
+    double top = floor(view_project(sight, x0, y0, sight->highest).y);
+    double bottom = ceil(view_project(sight, x1, y1, sight->isometric ? isometric_base(sight) : 0).y);
+    sight->origin = (spot){-left, -top};
+    part->width = (int64_t)(right - left);
+    part->height = (int64_t)(bottom - top);
+}
+
+static ws_status fit_plan(panel *part, uint32_t scale, uint32_t size, ws_error *error)
+{
+    view *sight = &part->sight;
+    const ws_box *box = &sight->box;
+    int64_t longest = greater((int64_t)box->x1 - box->x0, (int64_t)box->y1 - box->y0) + 1;
+    sight->block_pixels = scale ? scale : (uint32_t)lesser(greater(size / longest, 1), WIDEST_TILE);
+    for (uint32_t stride = 1;; stride *= 2) {
+        view_set_stride(sight, stride);
+        measure(part);
+        if (scale || greater(part->width, part->height) <= size)
+            break;
+    }
+    return greater(part->width, part->height) > PICTURE_MAX_SIDE ? WS_OK : view_measure_heights(sight, error);
+}
+
+static void set_tile_width(view *sight, double pixels)
+{
+    sight->zoom = 1;
+    sight->origin = (spot){0, 0};
+    sight->zoom = pixels / 2 / view_project(sight, 1, 0, 0).x;
+    sight->rise = pixels / 2 * sight->steepness;
+}
+
+static ws_status fit_isometric(panel *part, uint32_t scale, uint32_t size, ws_error *error)
+{
+    view *sight = &part->sight;
+    const ws_box *box = &sight->box;
+    double across = ((double)box->x1 - box->x0 + (double)box->y1 - box->y0) / 2 + 1;
+    double pixels = scale ? scale : fmin(size / across, 2 * WIDEST_TILE);
+    uint32_t stride = 1;
+    while (pixels * stride < 1)
+        stride *= 2;
+    view_set_stride(sight, stride);
+    ws_status status = pixels * across > PICTURE_MAX_SIDE ? WS_OK : view_measure_heights(sight, error);
+    /* Heights in fine units would make a needle of the map. */
+    double relief = ((double)sight->highest - sight->lowest) * sight->steepness, most = fmax(2 * across, 24);
+    sight->steepness *= relief > most ? most / relief : 1;
+    for (;;) {
+        set_tile_width(sight, pixels);
+        measure(part);
+        int64_t longest = greater(part->width, part->height);
+        if (scale || longest <= size)
+            return status;
+        pixels *= (size - 1.0) / (double)longest;
+    }
+}
+
+ws_status panel_fit(panel *part, ws_snapshot *snapshot, const ws_map *map, const picture_request *request,
+                    uint32_t size, ws_error *error)
+{
+    view *sight = &part->sight;
+    ws_status status = view_open(sight, snapshot, map, error);
+    if (status != WS_OK)
+        return status;
+    if (request->has_box)
+        sight->box = request->box;
+    if (sight->box.x0 > sight->box.x1) /* a map without tiles */
+        sight->box = (ws_box){0};
+    sight->z = request->z;
+    sight->overlays = request->overlays;
+    sight->isometric = request->isometric;
+    return (sight->isometric ? fit_isometric : fit_plan)(part, request->scale, size, error);
+}
+
+double panel_scale(const panel *part)
+{
+    const view *sight = &part->sight;
+    return (view_project(sight, 1, 0, 0).x - sight->origin.x) * (sight->isometric ? 2 : 1);
+}
+
+static area with_overhang(area frame)
+{
+    return (area){frame.left - OVERHANG, frame.top - OVERHANG, frame.right + OVERHANG,
+                  frame.bottom + OVERHANG};
+}
+
+ws_status panel_place(panel *part, int64_t left, int64_t top, ws_error *error)
+{
+    part->sight.origin.x += (double)left;
+    part->sight.origin.y += (double)top;
+    part->frame = (area){left, top, left + part->width, top + part->height};
+    return marks_find(&part->sight, with_overhang(part->frame), &part->found, error);
+}
+
+static void paint_focus(const panel *part, const picture_request *request, const canvas *band)
+{
+    const view *sight = &part->sight;
+    ws_point at = request->focus_at;
+    double z = fmin(fmax(at.z, sight->lowest), sight->highest), scale = panel_scale(part);
+    ws_box box = request->focus;
+    if (fmax((double)box.x1 - box.x0, (double)box.y1 - box.y0) * scale > 12) {
+        paint_outline(sight, band, box, z, 4, COLOUR_BACKGROUND);
+        paint_outline(sight, band, box, z, 1.6, COLOUR_MARK);
+    }
+    canvas_figure(band, FIGURE_RING, view_project(sight, at.x + 0.5, at.y + 0.5, z),
+                  fmin(fmax(scale * 0.8, 14), 24), COLOUR_MARK);
+}
+
+ws_status panel_paint(const panel *part, const picture_request *request, const canvas *band, ws_error *error)
+{
+    canvas own;
+    ws_status status = canvas_part(band, part->frame, &own) ? paint_view(&part->sight, &own, error) : WS_OK;
+    if (canvas_part(band, with_overhang(part->frame), &own)) {
+        if (request->has_focus)
+            paint_focus(part, request, &own);
+        marks_paint(&part->sight, &part->found, &own);
+    }
+    return status;
+}

@@ -1,0 +1,32 @@
+/* A tile of the web map. */
+#include "tools/picture/encode.h"
+#include "tools/picture/view.h"
+#include "tools/report/failure.h"
+
+static ws_status paint_tile(void *painter, const canvas *band, ws_error *error)
+{
+    canvas_fill(band, band->clip, 0);
+    return paint_view(painter, band, error);
+}
+
+ws_status picture_draw_tile(ws_snapshot *snapshot, const picture_tile *tile, ws_output output, void *context,
+                            ws_error *error)
+{
+    if (tile->zoom < PICTURE_MIN_ZOOM || tile->zoom > PICTURE_MAX_ZOOM)
+        return fail(error, WS_BAD_INPUT, "the zoom must be from %d to %d, not %d", PICTURE_MIN_ZOOM,
+                    PICTURE_MAX_ZOOM, tile->zoom);
+    view sight;
+    ws_status status = view_open(&sight, snapshot, tile->map, error);
+    if (status != WS_OK)
+        return status;
+    sight.z = tile->z;
+    sight.overlays = tile->overlays;
+    sight.block_pixels = 1U << greater(tile->zoom, 0);
+    view_set_stride(&sight, 1U << greater(-tile->zoom, 0));
+    /* Beyond this there is no tile at any zoom, and the arithmetic would overflow. */
+    int64_t farthest = (INT64_C(1) << 32) / sight.stride;
+    sight.origin = (spot){(double)(-lesser(greater(tile->column, -farthest), farthest) * PICTURE_TILE_SIDE),
+                          (double)(-lesser(greater(tile->row, -farthest), farthest) * PICTURE_TILE_SIDE)};
+    return encode_png(
+        &(encoding){PICTURE_TILE_SIDE, PICTURE_TILE_SIDE, true, paint_tile, &sight, output, context}, error);
+}

@@ -1,0 +1,255 @@
+#include "tools/picture/view.h"
+
+#include "tools/picture/colours.h"
+
+#include <math.h>
+
+enum {
+    /* These bound the cells behind a picture's pixels, and so its cost, whatever the size of the world. */
+    WIDEST_STRIDE = 8,
+    LEAST_CELL_BLOCKS = 4,
+    FEW_CELLS = 64,
+    SQUARE_BLOCKS = 8,
+    LEAST_GRID_PIXELS = 8
+};
+
+static double length_of(const double axis[3])
+{
+    return hypot(hypot(axis[0], axis[1]), axis[2]);
+}
+
+ws_status view_open(view *sight, ws_snapshot *snapshot, const ws_map *map, ws_error *error)
+{
+    double steepness = length_of(map->transform->z_axis) / length_of(map->transform->x_axis);
+    *sight = (view){.snapshot = snapshot,
+                    .map = map,
+                    .cell_side = ws_snapshot_info(snapshot)->cell_side,
+                    .box = map->bounds,
+                    .z = PICTURE_TOP,
+                    /* A flat source scales its tiles to pixels, and says nothing of heights. */
+                    .steepness = map->has_heights && isnormal(steepness) ? steepness : 1};
+    ws_status status = ws_snapshot_rules(snapshot, map, &sight->rules, error);
+    return status == WS_OK ? ws_snapshot_looks(snapshot, map, &sight->looks, error) : status;
+}
+
+void view_set_stride(view *sight, uint32_t stride)
+{
+    sight->stride = stride;
+    sight->is_far = stride > sight->cell_side ||
+                    (sight->map->cell_count > FEW_CELLS &&
+                     (stride > WIDEST_STRIDE || stride * LEAST_CELL_BLOCKS > sight->cell_side));
+}
+
+uint32_t view_square_side(const view *sight)
+{
+    return (uint32_t)lesser(greater(sight->cell_side, (int64_t)sight->stride * SQUARE_BLOCKS), 1U << 31);
+}
+
+spot view_project(const view *sight, double x, double y, double z)
+{
+    if (!sight->isometric) {
+        double scale = (double)sight->block_pixels / sight->stride;
+        return (spot){sight->origin.x + x * scale, sight->origin.y + y * scale};
+    }
+    /* The projection is linear, so its two axes place what lies between whole tiles too. */
+    int32_t width = (int32_t)greater(sight->rules->tile_w, 2),
+            height = (int32_t)greater(sight->rules->tile_h, 2);
+    int64_t east[2], south[2];
+    ws_project(1, 0, width, height, east);
+    ws_project(0, 1, width, height, south);
+    return (spot){sight->origin.x + (x * (double)east[0] + y * (double)south[0]) * sight->zoom,
+                  sight->origin.y + (x * (double)east[1] + y * (double)south[1]) * sight->zoom -
+                      z * sight->rise};
+}
+
+bool view_clip(const view *sight, area tiles, ws_box *box)
+{
+    const ws_box *own = &sight->box;
+    tiles = area_overlap(tiles, (area){own->x0, own->y0, (int64_t)own->x1 + 1, (int64_t)own->y1 + 1});
+    if (area_is_empty(tiles))
+        return false;
+    *box = (ws_box){(int32_t)tiles.left, (int32_t)tiles.top, (int32_t)(tiles.right - 1),
+                    (int32_t)(tiles.bottom - 1)};
+    return true;
+}
+
+ws_status view_read(const view *sight, ws_box box, bool shape_only, ws_plot_visitor visit, void *context,
+                    ws_error *error)
+{
+    ws_plot_query query = WS_PLOT_QUERY_INIT;
+    query.box = box;
+    query.stride = sight->stride;
+    query.favoured = (sight->overlays & OVERLAY_UNREACHABLE ? WS_SLAB_UNREACHABLE : 0) |
+                     (sight->overlays & OVERLAY_TRAPPED ? WS_SLAB_TRAPPED : 0);
+    query.shape_only = shape_only || !(sight->overlays & OVERLAY_VERDICTS);
+    return ws_snapshot_plots(sight->snapshot, sight->map, &query, visit, context, error);
+}
+
+const ws_slab *surface_below(const ws_slab *first, const ws_slab *end, int32_t z)
+{
+    while (end-- > first)
+        if (end->flags & WS_SLAB_SURFACE && end->top <= z)
+            return end;
+    return NULL;
+}
+
+static bool note_heights(void *context, const ws_plot *plot)
+{
+    view *sight = context;
+    const ws_slab *end = &plot->slabs[plot->firsts[(size_t)plot->width * plot->height]];
+    for (const ws_slab *slab = plot->slabs; slab < end; slab++) {
+        if (slab->flags & WS_SLAB_ENDLESS || slab->bottom > sight->z)
+            continue;
+        int64_t top = lesser(slab->top, sight->z);
+        int64_t standing = sight->isometric && !(slab->flags & WS_SLAB_WALKABLE) ? slab->block_height : 0;
+        bool shows_bottom = sight->isometric && !(slab->flags & WS_SLAB_BOTTOMLESS);
+        sight->lowest = (int32_t)lesser(sight->lowest, shows_bottom ? slab->bottom : top);
+        sight->highest = (int32_t)greater(sight->highest, lesser(top + standing, INT32_MAX));
+    }
+    return true;
+}
+
+ws_status view_measure_heights(view *sight, ws_error *error)
+{
+    ws_status status = WS_OK;
+    sight->lowest = INT32_MAX;
+    sight->highest = INT32_MIN;
+    if (!sight->is_far && (sight->isometric || sight->map->has_heights))
+        status = view_read(sight, sight->box, true, note_heights, sight, error);
+    if (sight->lowest > sight->highest)
+        sight->lowest = sight->highest = 0;
+    return status;
+}
+
+ws_status picture_heights(ws_snapshot *snapshot, const ws_map *map, int32_t heights[2], ws_error *error)
+{
+    enum {
+        SAMPLES = 12, /* squares across and down */
+        SAMPLE_SIDE = 256
+    };
+    view sight;
+    ws_status status = view_open(&sight, snapshot, map, error);
+    sight.stride = 1;
+    sight.lowest = INT32_MAX;
+    sight.highest = INT32_MIN;
+    ws_box all = map->bounds, box;
+    int64_t across = greater(((int64_t)all.x1 - all.x0) / SAMPLES + 1, SAMPLE_SIDE);
+    int64_t down = greater(((int64_t)all.y1 - all.y0) / SAMPLES + 1, SAMPLE_SIDE);
+    for (int64_t y = all.y0; map->has_heights && y <= all.y1; y += down)
+        for (int64_t x = all.x0; status == WS_OK && x <= all.x1; x += across)
+            if (view_clip(&sight, (area){x, y, x + SAMPLE_SIDE, y + SAMPLE_SIDE}, &box))
+                status = view_read(&sight, box, true, note_heights, &sight, error);
+    bool found = sight.lowest <= sight.highest;
+    heights[0] = found ? sight.lowest : 0;
+    heights[1] = found ? sight.highest : 0;
+    return status;
+}
+
+void paint_outline(const view *sight, const canvas *band, ws_box box, double z, double width, uint32_t colour)
+{
+    spot corners[4] = {view_project(sight, box.x0, box.y0, z), view_project(sight, box.x1 + 1.0, box.y0, z),
+                       view_project(sight, box.x1 + 1.0, box.y1 + 1.0, z),
+                       view_project(sight, box.x0, box.y1 + 1.0, z)};
+    for (size_t i = 0; i < 4; i++)
+        canvas_line(band, corners[i], corners[(i + 1) % 4], width, colour, 1);
+}
+
+/* The tiles that a top-down band shows. */
+static bool tiles_in_band(const view *sight, const canvas *band, ws_box *box)
+{
+    double tiles = (double)sight->stride / sight->block_pixels;
+    return view_clip(sight,
+                     (area){(int64_t)floor(((double)band->clip.left - sight->origin.x) * tiles),
+                            (int64_t)floor(((double)band->clip.top - sight->origin.y) * tiles),
+                            (int64_t)ceil(((double)band->clip.right - sight->origin.x) * tiles),
+                            (int64_t)ceil(((double)band->clip.bottom - sight->origin.y) * tiles)},
+                     box);
+}
+
+typedef struct window_painter {
+    const view *sight;
+    const canvas *band;
+} window_painter;
+
+static bool paint_window(void *context, const ws_finding *finding)
+{
+    const window_painter *painter = context;
+    const view *sight = painter->sight;
+    ws_box box = finding->bounds;
+    if (sight->isometric) {
+        if (view_clip(sight, (area){box.x0, box.y0, (int64_t)box.x1 + 1, (int64_t)box.y1 + 1}, &box)) {
+            paint_outline(sight, painter->band, box, sight->lowest, 5, COLOUR_MARK);
+            paint_outline(sight, painter->band, box, sight->lowest, 3, COLOUR_REUSE);
+        }
+        return true;
+    }
+    spot from = view_project(sight, box.x0, box.y0, 0),
+         to = view_project(sight, box.x1 + 1.0, box.y1 + 1.0, 0);
+    area whole = {(int64_t)floor(from.x), (int64_t)floor(from.y), (int64_t)ceil(to.x), (int64_t)ceil(to.y)};
+    area seen = area_overlap(whole, painter->band->clip);
+    int64_t slant = (int64_t)(sight->origin.y - sight->origin.x); /* so that the stripes of map tiles meet */
+    for (int64_t y = seen.top; y < seen.bottom; y++)
+        for (int64_t x = seen.left; x < seen.right; x++)
+            if ((uint64_t)(x - y + slant) % 8 < 2 || x == whole.left || y == whole.top ||
+                x == whole.right - 1 || y == whole.bottom - 1)
+                *canvas_at(painter->band, x, y) = mix(*canvas_at(painter->band, x, y), COLOUR_REUSE, 1);
+    return true;
+}
+
+static ws_status paint_windows(const view *sight, const canvas *band, ws_box box, ws_error *error)
+{
+    ws_query query = WS_QUERY_INIT;
+    query.map = sight->map->id;
+    query.place = WS_IN_BOX;
+    query.box = box;
+    query.kinds = 1U << WS_KIND_REUSE;
+    query.brief = true;
+    return ws_snapshot_findings(sight->snapshot, &query, paint_window, &(window_painter){sight, band}, error);
+}
+
+static void paint_grid_line(const view *sight, const canvas *band, spot from, spot to)
+{
+    if (sight->isometric) {
+        canvas_line(band, from, to, 1, COLOUR_GRID, 0.7);
+        return;
+    }
+    /* Dark beside light shows on any ground. */
+    area line = {(int64_t)floor(from.x), (int64_t)floor(from.y), (int64_t)floor(to.x), (int64_t)floor(to.y)};
+    int64_t across = line.left == line.right, down = !across;
+    canvas_tint(band, (area){line.left, line.top, line.right + across, line.bottom + down}, COLOUR_GRID, 0.8);
+    canvas_tint(band,
+                (area){line.left + across, line.top + down, line.right + 2 * across, line.bottom + 2 * down},
+                0, 0.35);
+}
+
+static void paint_grid(const view *sight, const canvas *band, ws_box box)
+{
+    /* Where cells are too small to tell apart, only every second line is drawn, or every fourth. */
+    int64_t step = sight->cell_side;
+    while (view_project(sight, (double)step, 0, 0).x - sight->origin.x < 2 * LEAST_GRID_PIXELS)
+        step *= 2;
+    double z = sight->lowest;
+    for (int64_t x = -floor_div(-(int64_t)box.x0, step) * step; x <= box.x1; x += step)
+        paint_grid_line(sight, band, view_project(sight, (double)x, box.y0, z),
+                        view_project(sight, (double)x, box.y1 + 1.0, z));
+    for (int64_t y = -floor_div(-(int64_t)box.y0, step) * step; y <= box.y1; y += step)
+        paint_grid_line(sight, band, view_project(sight, box.x0, (double)y, z),
+                        view_project(sight, box.x1 + 1.0, (double)y, z));
+}
+
+ws_status paint_view(const view *sight, const canvas *band, ws_error *error)
+{
+    ws_box box = sight->box;
+    if (!sight->isometric && !tiles_in_band(sight, band, &box))
+        return WS_OK;
+    ws_status status = sight->isometric ? paint_isometric(sight, band, error)
+                       : sight->is_far  ? paint_heat(sight, band, box, error)
+                                        : paint_plan(sight, band, box, error);
+    if (status == WS_OK && sight->overlays & OVERLAY_REUSE && !sight->is_far &&
+        sight->map->finding_counts[WS_KIND_REUSE])
+        status = paint_windows(sight, band, box, error);
+    /* Isometric ground has heights, so it draws the grid on itself. */
+    if (status == WS_OK && sight->overlays & OVERLAY_GRID && (!sight->isometric || sight->is_far))
+        paint_grid(sight, band, box);
+    return status;
+}
