@@ -20,6 +20,10 @@ file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script ${scripts})
     get_filename_component(module ${script} NAME_WE)
     string(REGEX REPLACE "^test_" "cli_" name ${module})
+    # The server has threads and takes input from outside, so it is among the test_ names that sanitizers run.
+    if(WORLDSCAN_SANITIZE AND module MATCHES "^test_serve_")
+        set(name ${module})
+    endif()
     add_test(NAME ${name} COMMAND ${found_python} -B -m unittest --verbose ${module}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT WORLDSCAN=$<TARGET_FILE:worldscan_cli> TIMEOUT 7200

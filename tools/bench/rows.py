@@ -7,6 +7,7 @@ import gate_rows
 import hills_rows
 import link_rows
 import mesh_rows
+import serve_rows
 import stream_rows
 import tiled_rows
 from process import alternate, run
@@ -115,6 +116,8 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "cut": edit_rows.cut_off,
     "realtime": stream_rows.realtime,
     "roaming": stream_rows.roaming,
+    "serve-memory": serve_rows.serve_memory,
+    "serve-images": serve_rows.serve_images,
     "links": link_rows.links,
     "gate": gate_rows.million_findings,
     "mana-world": tiled_rows.mana_world,

@@ -103,6 +103,8 @@ static const option options[] = {
      INTO(host)},
     {"--allow-host", "NAME[,NAME]", GROUP_SERVING, "answer to these host names too", read_text,
      INTO(allowed_hosts)},
+    {"--baseline", "FILE", GROUP_SERVING, "accepted findings, for the filter by standing", read_text,
+     INTO(baseline)},
     {"--route", "FILE", GROUP_SERVING, "a route for the page to play", read_text, INTO(route)},
     {"--range", "R", GROUP_SERVING, "of a route's sources, where the request gives none", read_number,
      INTO(range), .most = UINT32_MAX},

@@ -57,6 +57,9 @@ ws_status answer_query(call *now)
 {
     int64_t offset = 0;
     ws_status status = request_integer(now->asked, "offset", 0, MOST_SKIPPED, &offset, &now->current.error);
+    /* Only at need: judging reads every finding, and refuses stale results. */
+    if (now->current.args.standings)
+        now->current.args.baseline = now->shared->args->baseline;
     now->current.report.offset = (uint64_t)offset;
     return status == WS_OK ? answer_as_command(now) : status;
 }

@@ -63,6 +63,7 @@ ws_status answer_status(call *now)
     json_bool(&json, "stale", info->stale);
     json_string(&json, "name", slash ? slash + 1 : run->world_path);
     json_bool(&json, "hasRoute", now->shared->args->route);
+    json_bool(&json, "hasBaseline", now->shared->args->baseline);
     json_end_object(&json);
     return WS_OK;
 }

@@ -47,6 +47,8 @@ ws_status call_revision(call *now, phrase *revision, uint64_t *last_scan);
 ws_status answer_as_command(call *now);
 ws_status answer_query(call *now);
 ws_status answer_status(call *now);
+ws_status answer_map(call *now);
+ws_status answer_image(call *now);
 ws_status answer_places(call *now);
 ws_status answer_route(call *now);
 
