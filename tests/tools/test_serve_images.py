@@ -69,7 +69,7 @@ class Images(ServerTest):
 
     def test_an_overlay_marks_only_its_tiles(self):
         self.serve_scenes(pocket_scene("a"))
-        plain, marked = self.pixels(zoom=4, x=0, y=0), self.pixels(zoom=4, x=0, y=0, overlays="unreachable")
+        plain, marked = (self.pixels(zoom=4, x=0, y=0, overlays=each) for each in ("trapped", "unreachable"))
         self.assertEqual([plain[8][16 * x + 8] != marked[8][16 * x + 8] for x in range(4)],
                          [False, False, False, True])
 
