@@ -112,6 +112,7 @@ class HostileNames(ProgramTest):
         damage_cells(self.folder / world)
         run("verify", world, status=INCOMPLETE)
         self.check_text(self.run_program("init", source).stdout)
+        self.tried.add("serve")  # it runs until it is stopped: test_serve_api.py gives it such names
         listing = self.run_program("--help").stdout.split("Commands\n")[1].split("\n\n")[0]
         self.assertEqual(self.tried, {line.split()[0] for line in listing.splitlines()})
 

@@ -30,6 +30,9 @@ class Commands(ServerTest):
                     flag = {} if listing == "findings" else {listing: ""}
                     self.assertTrue(self.assert_as_command("query", **place, **flag)[listing])
         self.assertTrue(self.assert_as_command("query", standing="new", today="2030-01-01")["findings"])
+        for flag, advised in ({}, True), ({"brief": ""}, False):
+            findings = self.assert_as_command("query", kind="unreachable", **flag)["findings"]
+            self.assertEqual({"advice" in finding for finding in findings}, {advised})
         self.assertTrue(self.assert_as_command("why", map="cellar", at="9,2")["steps"])
         self.assertTrue(self.assert_as_command("history", limit="1")["scans"])
         self.assertTrue(self.assert_as_command("world")["maps"])

@@ -89,7 +89,7 @@ class Refusals(ServerTest):
             ("query?map=--out=written.json", "cellar"), ("query?map=cellar%00", "zero byte"),
             ("query?" + "cells&" * 40, "too many"), ("query?map=%ff%fe", "\ufffd"), ("query?=1", "unknown"),
             ("query?limit=0", "from 1 to 1000"), ("query?limit=1001", "from 1 to 1000"),
-            ("query?limit=1&limit=2", "twice"), ("query?offset=-1", "from 0 to 100000"),
+            ("query?limit=1&limit=2", "twice"), ("query?offset=-1", "from 0 to 20000"),
             ("query?offset=" + "9" * 30, "whole number"), ("query?at=1,2", "map"),
             ("query?box=1,2,3", "X0,Y0,X1,Y1"), ("query?box=0,0,1e99,1", "32 bits"),
             ("query?cells&tiles", "one thing"), ("query?cells&severity=error", "about findings"),

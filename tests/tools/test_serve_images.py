@@ -58,6 +58,13 @@ class Images(ServerTest):
         for overlay in long["overlays"]:
             self.image(map="long", zoom=0, x=0, y=0, overlays=overlay["id"])
 
+    def test_the_heat_map_begins_where_images_need_a_scan(self):
+        self.run_program("generate", "--db", "w.wsdb", "--size", 1100, "--cell", 16)
+        self.serve()
+        zoom = self.get("map")["heatZoom"]
+        self.image(zoom=zoom + 1, x=0, y=0)
+        self.assert_error(self.ask(target_of("image", zoom=zoom, x=0, y=0)), 409, "scan")
+
     def test_each_image_covers_its_own_tiles(self):
         self.serve_scenes({"id": "a", "origin": [-3, -1], "entrance": [-3, -1], "rows": ["...#."] * 3})
         for column, row, tiles in (-1, -1, 3), (0, -1, 2), (-1, 0, 6), (0, 0, 4), (1, 0, 0):

@@ -34,6 +34,8 @@ static const char *find_conflict(const arguments *args)
         return "--baseline, --standing and --today are about findings; leave out --cells and --tiles";
     if ((args->cells || args->tiles) && args->severities)
         return "--severity is about findings; leave out --cells and --tiles";
+    if (args->brief && args->explain)
+        return "--brief gives no advice, and --explain all; keep one";
     if (!args->baseline && (args->standings & ~(1U << WS_STANDING_NEW | 1U << WS_STANDING_WAIVED)))
         return "without a baseline a finding is new or waived; add --baseline FILE";
     return NULL;
@@ -101,6 +103,7 @@ static ws_status build_query(session *current, const ws_map *map)
     run->query.map = map ? map->id : NULL;
     run->query.kinds = args->kinds;
     run->query.standings = args->standings;
+    run->query.brief = args->brief;
     run->query.severities = args->severities;
     if (args->at.text)
         return session_choose_point(current, map);

@@ -66,6 +66,7 @@ static const option options[] = {
      .repeats = true},
     {"--cells", NULL, GROUP_QUERYING, "list problem cells, not findings", read_flag, INTO(cells)},
     {"--tiles", NULL, GROUP_QUERYING, "list problem tiles, not findings", read_flag, INTO(tiles)},
+    {"--brief", NULL, GROUP_QUERYING, "give no advice, which is faster", read_flag, INTO(brief)},
     {"--standing", "WORD[,WORD]", GROUP_QUERYING, "new, worsened, unchanged, fixed or waived", read_standings,
      .repeats = true},
 

@@ -99,7 +99,7 @@ typedef struct arguments {
     /* The flags are together, so that they need no padding. */
     bool full, verbose, watch, whole_baseline;
     bool isometric, bare;
-    bool cells, tiles, source_units, explain;
+    bool cells, tiles, brief, source_units, explain;
     bool realtime, force, help, version;
 } arguments;
 

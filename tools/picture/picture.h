@@ -58,6 +58,9 @@ typedef struct picture_tile {
 ws_status picture_draw_tile(ws_snapshot *snapshot, const picture_tile *tile, ws_output output, void *context,
                             ws_error *error);
 
+/* The nearest zoom at which the map's tiles are a heat map. */
+ws_status picture_heat_zoom(ws_snapshot *snapshot, const ws_map *map, int32_t *zoom, ws_error *error);
+
 /* The lowest and highest floor; of a large map, those in a sample of its cells. */
 ws_status picture_heights(ws_snapshot *snapshot, const ws_map *map, int32_t heights[2], ws_error *error);
 

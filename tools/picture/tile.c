@@ -30,3 +30,15 @@ ws_status picture_draw_tile(ws_snapshot *snapshot, const picture_tile *tile, ws_
     return encode_png(
         &(encoding){PICTURE_TILE_SIDE, PICTURE_TILE_SIDE, true, paint_tile, &sight, output, context}, error);
 }
+
+ws_status picture_heat_zoom(ws_snapshot *snapshot, const ws_map *map, int32_t *zoom, ws_error *error)
+{
+    view sight;
+    ws_status status = view_open(&sight, snapshot, map, error);
+    for (*zoom = 0; status == WS_OK && *zoom > PICTURE_MIN_ZOOM; --*zoom) {
+        view_set_stride(&sight, 1U << -*zoom);
+        if (sight.is_far)
+            break;
+    }
+    return status;
+}

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_SKIPPED = 100000,
+    MOST_SKIPPED = 20000,
     LONGEST_TILE_BOX = 4096 /* the side of the largest square whose tiles are listed */
 };
 

@@ -67,10 +67,12 @@ ws_status answer_map(call *now)
     const report *run = &now->current.report;
     const ws_map *map = NULL;
     const ws_map_looks *looks = NULL;
-    int32_t heights[2] = {0};
+    int32_t heights[2] = {0}, heat_zoom = 0;
     ws_status status = call_open_map(now, &map);
     if (status == WS_OK)
         status = ws_snapshot_looks(run->snapshot, map, &looks, run->error);
+    if (status == WS_OK)
+        status = picture_heat_zoom(run->snapshot, map, &heat_zoom, run->error);
     if (status == WS_OK && map->has_heights)
         status = picture_heights(run->snapshot, map, heights, run->error);
     if (status != WS_OK)
@@ -88,6 +90,7 @@ ws_status answer_map(call *now)
     json_count(json, "imageSide", PICTURE_TILE_SIDE);
     json_integer(json, "minZoom", zoom_to_fit(map->bounds));
     json_integer(json, "maxZoom", PICTURE_MAX_ZOOM);
+    json_integer(json, "heatZoom", heat_zoom);
     member_overlays(json);
     member_modules(json, looks);
     json_end_object(json);

@@ -54,15 +54,16 @@ static bool bind_function(void *library, const char *name, void *pointer)
     return function;
 }
 
-static ws_status load_library(http_server *server, ws_error *error)
+static bool load_library(http_server *server, ws_error *error)
 {
     void *library = dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL);
     if (library EACH_FUNCTION(BIND))
-        return WS_OK;
-    return fail(error, WS_BAD_INPUT,
-                "serve needs the library libmicrohttpd, which does not load (%s); install it, on Debian as "
-                "libmicrohttpd12",
-                dlerror());
+        return true;
+    fail(error, WS_BAD_INPUT,
+         "serve needs the library libmicrohttpd, which does not load (%s); install it, on Debian as "
+         "libmicrohttpd12",
+         dlerror());
+    return false;
 }
 
 static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *name,
@@ -154,7 +155,7 @@ ws_status http_start(int listening, http_handler *handle, void *context, http_se
                      ws_error *error)
 {
     http_server *made = calloc(1, sizeof *made);
-    if (made && load_library(made, error) == WS_OK) {
+    if (made && load_library(made, error)) {
         made->handle = handle;
         made->context = context;
         made->daemon = made->start_daemon(

@@ -17,7 +17,7 @@ static const api_route routes[] = {
     {.path = "/api/query",
      .command = "query",
      .options = {"map", "at", "box", "near", "radius", "source-units", "kind", "severity", "cells", "tiles",
-                 "standing", "today"},
+                 "standing", "today", "brief"},
      .parameters = {"limit", "offset"},
      .answer = answer_query},
     {.path = "/api/why",
