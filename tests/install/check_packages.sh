@@ -22,6 +22,8 @@ check_package "$scratch/root/usr"
 # The package depends on the owner of each library that it loads, and on no headers.
 depends=$(dpkg-deb --field packages/worldscan_*.deb Depends)
 [[ $depends == *libassimp* ]] || fail "'$depends' lacks assimp, which is loaded for meshes"
+[[ $depends == *libmicrohttpd* ]] || fail "'$depends' lacks libmicrohttpd, which is loaded for serve"
+[[ -f root/usr/share/doc/worldscan/LICENSE.leaflet ]] || fail "the .deb holds Leaflet, but not its licence"
 needed=$(readelf --dynamic root/usr/bin/worldscan "$(find root -name libworldscan.so)" |
     sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | sort -u)
 [[ $needed == *libsqlite3* ]] || fail "the program needs only: $needed"

@@ -102,7 +102,7 @@ static const option options[] = {
      .most = UINT16_MAX},
     {"--host", "ADDRESS", GROUP_SERVING, "listen there; 0.0.0.0 is everywhere (default 127.0.0.1)", read_text,
      INTO(host)},
-    {"--allow-host", "NAME[,NAME]", GROUP_SERVING, "answer to these host names too", read_text,
+    {"--allow-host", "NAMES", GROUP_SERVING, "also answer to these; commas separate them", read_text,
      INTO(allowed_hosts)},
     {"--baseline", "FILE", GROUP_SERVING, "accepted findings, for the filter by standing", read_text,
      INTO(baseline)},
