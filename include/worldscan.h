@@ -379,6 +379,10 @@ typedef struct ws_query {
     bool brief;          /* findings: give none, which spares reading tiles */
     uint32_t standings;  /* findings: bits 1 << ws_standing; 0 is all but the fixed */
     uint32_t severities; /* findings: bits 1 << ws_severity; 0 is both */
+    /* With has_z: only tiles whose floor is from z0 to z1, and findings whose `at` is. Cells, and findings of
+       occlusion and reuse, are of all storeys. */
+    bool has_z;
+    int32_t z0, z1;
 } ws_query;
 #define WS_QUERY_INIT ((ws_query){.size = sizeof(ws_query)})
 
@@ -437,7 +441,7 @@ typedef struct ws_finding {
     const ws_advice *advice;
     ws_severity severity;
     ws_standing standing;      /* WS_STANDING_NEW until ws_snapshot_gate has judged it */
-    uint64_t former_tiles;     /* of its matches in the baseline, together */
+    uint64_t former_size;      /* of its matches in the baseline, together: tiles, or for a cavity volume */
     const char *waiver_reason; /* or NULL */
 } ws_finding;
 

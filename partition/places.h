@@ -4,11 +4,18 @@
 
 #include "partition/base/list.h"
 
+/* A place in the units and axes of a map's source, as ws_from_source takes it. */
+typedef struct ws_source_place {
+    double values[3];
+    size_t count;
+} ws_source_place;
+
 /* A tile of a map, and which of its surfaces is meant. */
 typedef struct ws_spot {
     const char *map; /* NULL: the world's only map */
     ws_point at;
-    bool has_z; /* the highest surface with floor <= at.z; otherwise the highest of all */
+    bool has_z;                   /* the highest surface with floor <= at.z; otherwise the highest of all */
+    const ws_source_place *given; /* if not NULL, the world works out the rest from it when it is stored */
 } ws_spot;
 
 /* With a z that picks the same surface. */

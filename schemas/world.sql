@@ -63,7 +63,8 @@ CREATE TABLE cell (
 ) STRICT;
 
 -- Markers and links name their maps, which may be missing. A NULL map is the only one; a NULL z, the
--- highest surface; a NULL source, the rules file.
+-- highest surface; a NULL source, the rules file. `given` holds a place that was written in the units of its
+-- map's source, as 2 or 3 doubles; each change to the world works out x, y and z from it.
 CREATE TABLE marker (
     id INTEGER PRIMARY KEY,
     source INTEGER,
@@ -75,7 +76,8 @@ CREATE TABLE marker (
     width INTEGER NOT NULL, height INTEGER NOT NULL,
     kind TEXT NOT NULL,
     reach INTEGER NOT NULL,
-    grants TEXT
+    grants TEXT,
+    given BLOB
 ) STRICT;
 
 CREATE TABLE link (
@@ -89,7 +91,8 @@ CREATE TABLE link (
     width INTEGER NOT NULL, height INTEGER NOT NULL,
     to_map TEXT, to_x INTEGER NOT NULL, to_y INTEGER NOT NULL, to_z INTEGER,
     two_way INTEGER NOT NULL,
-    requires TEXT
+    requires TEXT,
+    given BLOB, to_given BLOB
 ) STRICT;
 
 -- The journal of edits, oldest first; those undone are at its end. It names maps and modules by text and

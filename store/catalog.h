@@ -106,6 +106,14 @@ void ws__store_put_marker(ws_store *store, ws_source_id source, const ws_marker 
 void ws__store_put_link(ws_store *store, ws_source_id source, const ws_link *link);
 void ws__store_delete_places(ws_store *store, ws_source_id source);
 
+typedef struct ws_spot_locator {
+    ws_status (*locate)(void *context, const ws_origin *origin, ws_spot *spot); /* fills it from `given` */
+    void *context;
+} ws_spot_locator;
+
+/* Brings the tiles of the places that were given in a source's units up to date. */
+ws_status ws__store_locate_places(ws_store *store, const ws_spot_locator *locator, ws_arena *arena);
+
 /* Those in force. A spot that names no map gets its source's, if that has only one. */
 void ws__store_places(ws_store *store, ws_arena *arena, ws_places *places);
 

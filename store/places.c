@@ -10,18 +10,28 @@
     WS_INT_IF(source, source), WS_INT((place)->replaceable), WS_TEXT((place)->id), \
         WS_TEXT((place)->origin.file), WS_INT((place)->origin.line)
 
+static ws_value given_value(const ws_spot *spot)
+{
+    if (!spot->given)
+        return WS_INT_IF(false, 0);
+    ws_blob values = {(const uint8_t *)spot->given->values, spot->given->count * sizeof(double)};
+    return WS_BLOB(values);
+}
+
 void ws__store_put_marker(ws_store *store, ws_source_id source, const ws_marker *marker)
 {
-    WS_RUN(store, "INSERT INTO marker VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    WS_RUN(store, "INSERT INTO marker VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            PLACE_VALUES(source, marker), SPOT_VALUES(marker->spot), WS_INT(marker->width),
-           WS_INT(marker->height), WS_TEXT(marker->kind), WS_INT(marker->reach), WS_TEXT(marker->grants));
+           WS_INT(marker->height), WS_TEXT(marker->kind), WS_INT(marker->reach), WS_TEXT(marker->grants),
+           given_value(&marker->spot));
 }
 
 void ws__store_put_link(ws_store *store, ws_source_id source, const ws_link *link)
 {
-    WS_RUN(store, "INSERT INTO link VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    WS_RUN(store, "INSERT INTO link VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            PLACE_VALUES(source, link), SPOT_VALUES(link->from), WS_INT(link->width), WS_INT(link->height),
-           SPOT_VALUES(link->to), WS_INT(link->two_way), WS_TEXT(link->key));
+           SPOT_VALUES(link->to), WS_INT(link->two_way), WS_TEXT(link->key), given_value(&link->from),
+           given_value(&link->to));
 }
 
 void ws__store_delete_places(ws_store *store, ws_source_id source)
@@ -121,4 +131,56 @@ void ws__store_places(ws_store *store, ws_arena *arena, ws_places *places)
     WS_PREPARE(arena, &places->links, links);
     read_markers(store, arena, places);
     read_links(store, arena, places);
+}
+
+typedef enum place_end {
+    MARKER_SPOT,
+    LINK_FROM,
+    LINK_TO
+} place_end;
+
+static void move_spot(ws_store *store, place_end end, int64_t row, const ws_spot *spot)
+{
+    ws_value x = WS_INT(spot->at.x), y = WS_INT(spot->at.y), z = WS_INT_IF(spot->has_z, spot->at.z);
+    if (end == MARKER_SPOT)
+        WS_RUN(store, "UPDATE marker SET x = ?, y = ?, z = ? WHERE id = ?", x, y, z, WS_INT(row));
+    else if (end == LINK_FROM)
+        WS_RUN(store, "UPDATE link SET x = ?, y = ?, z = ? WHERE id = ?", x, y, z, WS_INT(row));
+    else
+        WS_RUN(store, "UPDATE link SET to_x = ?, to_y = ?, to_z = ? WHERE id = ?", x, y, z, WS_INT(row));
+}
+
+#define GIVEN_SPOTS(table, prefix)                                                                         \
+    "SELECT id, file, line, " MAP_OR_ONLY(prefix "map") ", " prefix "x, " prefix "y, " prefix "z, " prefix \
+                                                        "given FROM " table " place WHERE length(" prefix  \
+                                                        "given) IN (16, 24)"
+
+static ws_status locate_spots(ws_rows rows, place_end end, const ws_spot_locator *locator, ws_arena *arena)
+{
+    ws_origin origin = {0};
+    for (ws_spot stored = {0}; ws__next_row(&rows);) {
+        int64_t row = ws__column_int(&rows);
+        read_origin(&rows, arena, &origin);
+        read_spot(&rows, arena, &stored);
+        ws_blob values = ws__column_blob(&rows);
+        ws_source_place given = {.count = WS_MIN(values.size, sizeof given.values) / sizeof(double)};
+        if (given.count)
+            memcpy(given.values, values.bytes, given.count * sizeof(double));
+        ws_spot spot = {.map = stored.map, .given = &given};
+        ws_status status = locator->locate(locator->context, &origin, &spot);
+        if (status != WS_OK) {
+            ws__end_rows(&rows);
+            return status;
+        }
+        if (ws__point_compare(ws__spot_point(&spot), ws__spot_point(&stored)) != 0)
+            move_spot(rows.store, end, row, &spot);
+    }
+    return WS_OK;
+}
+
+ws_status ws__store_locate_places(ws_store *store, const ws_spot_locator *locator, ws_arena *arena)
+{
+    WS_TRY(locate_spots(WS_QUERY(store, GIVEN_SPOTS("marker", "")), MARKER_SPOT, locator, arena));
+    WS_TRY(locate_spots(WS_QUERY(store, GIVEN_SPOTS("link", "")), LINK_FROM, locator, arena));
+    return locate_spots(WS_QUERY(store, GIVEN_SPOTS("link", "to_")), LINK_TO, locator, arena);
 }

@@ -1,5 +1,6 @@
 #include "stream/setup.h"
 
+#include "partition/text/words.h"
 #include "stream/place_pack.h"
 
 #include <stdio.h>
@@ -221,9 +222,36 @@ ws_status ws__setup_load(ws_store *store, ws_setup *setup, ws_error *error)
     return WS_OK;
 }
 
+typedef struct spot_survey {
+    const ws_setup *setup;
+    ws_error *error;
+} spot_survey;
+
+/* A tile's floor is rounded, and on a slope may lie over a point of that slope: so a height gains a step. */
+static ws_status locate_spot(void *context, const ws_origin *origin, ws_spot *spot)
+{
+    const spot_survey *survey = context;
+    const ws_setup *setup = survey->setup;
+    const ws_map_setup *map = spot->map               ? ws__setup_map(setup, spot->map)
+                              : setup->map_count == 1 ? setup->maps
+                                                      : NULL;
+    if (ws_from_source(map ? &map->stored->header.transform : &WS_IDENTITY, spot->given->values,
+                       spot->given->count, &spot->at, survey->error) != WS_OK) {
+        ws__error_prefix(survey->error, "%s:%llu", ws__or_empty(origin->file),
+                         (unsigned long long)origin->line);
+        return WS_BAD_INPUT;
+    }
+    int64_t step = map ? map->model.rules.agent.step_up : 0;
+    spot->has_z = spot->given->count == 3;
+    spot->at.z = spot->has_z ? (int32_t)WS_MIN(spot->at.z + step, INT32_MAX) : 0;
+    return WS_OK;
+}
+
 ws_status ws__setup_revise(ws_store *store, ws_setup *setup, ws_error *error)
 {
     WS_TRY(load_models(store, setup, true, error));
+    WS_TRY(ws__store_locate_places(store, &(ws_spot_locator){locate_spot, &(spot_survey){setup, error}},
+                                   &setup->arena));
     ws_places *places = &setup->places;
     ws__store_places(store, &setup->arena, places);
     WS_TRY(ws__store_check(store, error));

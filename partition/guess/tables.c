@@ -11,9 +11,10 @@ static ws_status read_table(ws_guess *guess, ws_found_table *table, bool of_link
     ws_place_reader reader = {&guess->arena, &table->places, NULL, &error};
     ws_origin origin = {.file = table->path};
     ws_status status =
-        of_links ? ws__links_read_csv(&reader, &(ws_link){.width = 1, .height = 1, .origin = origin})
-                 : ws__markers_read_csv(
-                       &reader, &(ws_marker){.kind = "marker", .width = 1, .height = 1, .origin = origin});
+        of_links
+            ? ws__links_read_csv(&reader, &(ws_link){.width = 1, .height = 1, .origin = origin}, false)
+            : ws__markers_read_csv(
+                  &reader, &(ws_marker){.kind = "marker", .width = 1, .height = 1, .origin = origin}, false);
     /* A row that was read shows the file to be such a table, so that what follows it is a fault. */
     if (status == WS_BAD_INPUT && table->places.links.count + table->places.markers.count)
         table->fault = ws__guess_text(guess, "%s", error.message);

@@ -1,7 +1,7 @@
 /* From text such as "goto cave,3,4" to the template that would read it. */
 #include "partition/guess/tiled.h"
 #include "partition/import/tiled/usual.h"
-#include "partition/route/decimal.h"
+#include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
 #include <string.h>

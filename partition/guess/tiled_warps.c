@@ -3,7 +3,7 @@
 #include "partition/guess/tiled.h"
 #include "partition/import/tiled/match.h"
 #include "partition/import/tiled/usual.h"
-#include "partition/route/decimal.h"
+#include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "partition/route/rows.h"
 
-#include "partition/route/decimal.h"
+#include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
 #include <inttypes.h>

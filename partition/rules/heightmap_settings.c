@@ -6,25 +6,14 @@
 static const double LONGEST = 1e9, SHORTEST = 1e-6;
 static const double METRES_PER_Z_SCALE = 5.12; /* Unreal: 65,536 samples, each 1/128 cm */
 
-static ws_status read_real(const ws_json *json, const cJSON *value, double low, double high,
-                           const char *wanted, double *result)
-{
-    if (!value)
-        return WS_OK;
-    if (!cJSON_IsNumber(value) || !(value->valuedouble >= low && value->valuedouble <= high))
-        return WS_JSON_EXPECTED(json, value, wanted);
-    *result = value->valuedouble;
-    return WS_OK;
-}
-
 static ws_status read_length(const ws_json *json, const cJSON *value, double *result)
 {
-    return read_real(json, value, SHORTEST, LONGEST, "a number from 0.000001 to 1,000,000,000", result);
+    return ws__json_real(json, value, SHORTEST, LONGEST, "a number from 0.000001 to 1,000,000,000", result);
 }
 
 static ws_status read_coordinate(const ws_json *json, const cJSON *value, double *result)
 {
-    return read_real(json, value, -LONGEST, LONGEST, "a number within 1,000,000,000 of 0", result);
+    return ws__json_real(json, value, -LONGEST, LONGEST, "a number within 1,000,000,000 of 0", result);
 }
 
 static ws_status read_origin(const ws_json *json, const cJSON *value, double origin[3])
@@ -79,8 +68,8 @@ static ws_status read_ground(ws_draft *draft, const cJSON *section, ws_heightmap
 {
     const ws_json *json = draft->json;
     const cJSON *water = ws__json_member(section, "waterLevel");
-    WS_TRY(read_real(json, ws__json_member(section, "maxSlope"), 0.01, 89.99,
-                     "an angle in degrees, above 0 and below 90", &settings->max_slope));
+    WS_TRY(ws__json_real(json, ws__json_member(section, "maxSlope"), 0.01, 89.99,
+                         "an angle in degrees, above 0 and below 90", &settings->max_slope));
     WS_TRY(read_length(json, ws__json_member(section, "maxDrop"), &settings->max_drop));
     settings->has_water |= water != NULL;
     WS_TRY(read_coordinate(json, water, &settings->water_level));

@@ -1,5 +1,6 @@
 #include "partition/rules/place_lists.h"
 
+#include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
 #include <inttypes.h>
@@ -19,8 +20,11 @@ static ws_status check_rectangle(ws_point corner, int32_t width, int32_t height,
 /* Made of the place and not of the line, so that findings keep their ids when the list is reordered. */
 static const char *name_after_spot(ws_arena *arena, const char *kind, const ws_spot *spot)
 {
-    return ws__arena_format(arena, "%s@%s%s%d,%d", kind, spot->map ? spot->map : "", spot->map ? ":" : "",
-                            spot->at.x, spot->at.y);
+    const char *map = spot->map ? spot->map : "", *colon = spot->map ? ":" : "";
+    if (!spot->given)
+        return ws__arena_format(arena, "%s@%s%s%d,%d", kind, map, colon, spot->at.x, spot->at.y);
+    const char *place = ws__words_for_numbers(spot->given->values, spot->given->count, arena);
+    return place ? ws__arena_format(arena, "%s@%s%s%s", kind, map, colon, place) : NULL;
 }
 
 /* "Entrance" must not pass for a kind without a meaning. */
@@ -85,10 +89,27 @@ static ws_status read_size(const ws_json *json, const cJSON *object, int32_t *wi
     return WS_OK;
 }
 
+static ws_status read_source_place(const list_reader *reader, const cJSON *list, ws_spot *spot)
+{
+    ws_source_place place = {.count = cJSON_IsArray(list) ? (size_t)cJSON_GetArraySize(list) : 0};
+    if (place.count != 2 && place.count != 3)
+        return WS_JSON_EXPECTED(reader->json, list, "[x, y, z], or the two of them that are not the height");
+    for (size_t i = 0; i < place.count; i++)
+        WS_TRY(ws__json_real(reader->json, cJSON_GetArrayItem(list, (int)i), -WS_FARTHEST_PLACE,
+                             WS_FARTHEST_PLACE, WS_PLACE_RANGE, &place.values[i]));
+    spot->given = ws__arena_copy(reader->out.arena, &place, sizeof place);
+    return spot->given ? WS_OK : WS_OUT_OF_MEMORY(reader->out.error);
+}
+
 static ws_status read_map_and_at(const list_reader *reader, const cJSON *object, ws_spot *spot)
 {
-    const cJSON *at;
+    const cJSON *at = ws__json_member(object, "at"), *source = ws__json_member(object, "source");
     WS_TRY(read_name(reader, object, "map", &spot->map));
+    if (at && source)
+        return WS_JSON_EXPECTED(reader->json, object,
+                                "one place: \"at\" in tiles, or \"source\" in the source's units");
+    if (source)
+        return read_source_place(reader, source, spot);
     WS_TRY(ws__json_require(reader->json, object, "at", "[x, y]", &at));
     return ws__spot_read(reader->json, at, spot);
 }
@@ -119,8 +140,10 @@ static ws_status blame_item(const list_reader *reader, const cJSON *item, ws_sta
 
 static ws_status read_marker(const list_reader *reader, const cJSON *item)
 {
-    static const char *const own_keys[] = {"id", "kind", "map", "at", "size", "reach", "grants", NULL};
-    static const char *const file_keys[] = {"file", "kind", "map", "size", "reach", "grants", NULL};
+    static const char *const own_keys[] = {"id",   "kind",  "map",    "at", "source",
+                                           "size", "reach", "grants", NULL};
+    static const char *const file_keys[] = {"file", "sourceUnits", "kind",   "map",
+                                            "size", "reach",       "grants", NULL};
     ws_json *json = reader->json;
     ws_marker marker = {.kind = "marker"};
     WS_TRY(read_csv_path(reader, item, &marker.origin.file));
@@ -132,7 +155,9 @@ static ws_status read_marker(const list_reader *reader, const cJSON *item)
     WS_TRY(ws__json_int32(json, ws__json_member(item, "reach"), 0, INT32_MAX, &marker.reach));
     if (marker.origin.file) {
         WS_TRY(read_name(reader, item, "map", &marker.spot.map));
-        return blame_item(reader, item, ws__markers_read_csv(&reader->out, &marker));
+        bool source_units = false;
+        WS_TRY(ws__json_bool(json, ws__json_member(item, "sourceUnits"), &source_units));
+        return blame_item(reader, item, ws__markers_read_csv(&reader->out, &marker, source_units));
     }
     marker.origin = (ws_origin){reader->file, ws__json_line(item)};
     WS_TRY(read_name(reader, item, "id", &marker.id));
@@ -146,8 +171,8 @@ static ws_status read_link_ends(const list_reader *reader, const cJSON *item, ws
     const cJSON *from, *to;
     WS_TRY(ws__json_require(reader->json, item, "from", example, &from));
     WS_TRY(ws__json_require(reader->json, item, "to", example, &to));
-    WS_TRY(ws__json_object(reader->json, from, (const char *const[]){"map", "at", "size", NULL}));
-    WS_TRY(ws__json_object(reader->json, to, (const char *const[]){"map", "at", NULL}));
+    WS_TRY(ws__json_object(reader->json, from, (const char *const[]){"map", "at", "source", "size", NULL}));
+    WS_TRY(ws__json_object(reader->json, to, (const char *const[]){"map", "at", "source", NULL}));
     WS_TRY(read_map_and_at(reader, from, &link->from));
     WS_TRY(read_map_and_at(reader, to, &link->to));
     return read_size(reader->json, from, &link->width, &link->height);
@@ -156,15 +181,18 @@ static ws_status read_link_ends(const list_reader *reader, const cJSON *item, ws
 static ws_status read_link(const list_reader *reader, const cJSON *item)
 {
     static const char *const own_keys[] = {"id", "from", "to", "twoWay", "requires", NULL};
-    static const char *const file_keys[] = {"file", "twoWay", "requires", NULL};
+    static const char *const file_keys[] = {"file", "sourceUnits", "twoWay", "requires", NULL};
     ws_link link = {.width = 1, .height = 1};
     WS_TRY(read_csv_path(reader, item, &link.origin.file));
     if (!cJSON_IsString(item))
         WS_TRY(ws__json_object(reader->json, item, link.origin.file ? file_keys : own_keys));
     WS_TRY(ws__json_bool(reader->json, ws__json_member(item, "twoWay"), &link.two_way));
     WS_TRY(read_name(reader, item, "requires", &link.key));
-    if (link.origin.file)
-        return blame_item(reader, item, ws__links_read_csv(&reader->out, &link));
+    if (link.origin.file) {
+        bool source_units = false;
+        WS_TRY(ws__json_bool(reader->json, ws__json_member(item, "sourceUnits"), &source_units));
+        return blame_item(reader, item, ws__links_read_csv(&reader->out, &link, source_units));
+    }
     link.origin = (ws_origin){reader->file, ws__json_line(item)};
     WS_TRY(read_name(reader, item, "id", &link.id));
     WS_TRY(read_link_ends(reader, item, &link));

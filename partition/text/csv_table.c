@@ -2,9 +2,11 @@
 
 #include "partition/base/list.h"
 #include "partition/text/csv.h"
+#include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -207,6 +209,22 @@ ws_status ws__table_int32(const ws_csv_table *table, const char *column, int32_t
         return ROW_FAIL(table, "column \"%s\": expected a whole number from %d to %d, but found %s", column,
                         low, INT32_MAX, WS_QUOTE(text));
     *result = (int32_t)value;
+    return WS_OK;
+}
+
+ws_status ws__table_real(const ws_csv_table *table, const char *column, double farthest, double *result)
+{
+    const char *text = ws__csv_table_text(table, column);
+    if (!text)
+        return WS_OK;
+    if (ws__comma_is_ambiguous(text))
+        return ROW_FAIL(table,
+                        "column \"%s\": the comma in %s could part thousands or a fraction; write it with a "
+                        "point, or none",
+                        column, WS_QUOTE(text));
+    if (!ws__parse_decimal(text, result) || !(fabs(*result) <= farthest))
+        return ROW_FAIL(table, "column \"%s\": expected a number within %g of 0, but found %s", column,
+                        farthest, WS_QUOTE(text));
     return WS_OK;
 }
 

@@ -26,6 +26,7 @@ const char *ws__csv_table_text(const ws_csv_table *table, const char *column);
  * arena. */
 ws_status ws__csv_table_name(const ws_csv_table *table, const char *column, const char **result);
 ws_status ws__table_int32(const ws_csv_table *table, const char *column, int32_t low, int32_t *result);
+ws_status ws__table_real(const ws_csv_table *table, const char *column, double farthest, double *result);
 ws_status ws__csv_table_bool(const ws_csv_table *table, const char *column, bool *result);
 
 #endif

@@ -85,6 +85,10 @@ ws_status ws__json_int64(const ws_json *json, const cJSON *value, int64_t low, i
 ws_status ws__json_int32(const ws_json *json, const cJSON *value, int32_t low, int32_t high, int32_t *result);
 ws_status ws__json_uint32(const ws_json *json, const cJSON *value, uint32_t high, uint32_t *result);
 
+/* `wanted` is the range in words. */
+ws_status ws__json_real(const ws_json *json, const cJSON *value, double low, double high, const char *wanted,
+                        double *result);
+
 /* Text that is not empty, copied to `arena`. */
 ws_status ws__json_name(const ws_json *json, const cJSON *value, ws_arena *arena, const char **result);
 

@@ -201,6 +201,17 @@ ws_status ws__json_uint32(const ws_json *json, const cJSON *value, uint32_t high
     return WS_OK;
 }
 
+ws_status ws__json_real(const ws_json *json, const cJSON *value, double low, double high, const char *wanted,
+                        double *result)
+{
+    if (!value)
+        return WS_OK;
+    if (!cJSON_IsNumber(value) || !(value->valuedouble >= low && value->valuedouble <= high))
+        return WS_JSON_EXPECTED(json, value, wanted);
+    *result = value->valuedouble;
+    return WS_OK;
+}
+
 ws_status ws__json_name(const ws_json *json, const cJSON *value, ws_arena *arena, const char **result)
 {
     if (!value)

@@ -11,15 +11,15 @@ typedef struct ws_missing_key {
     ws_point lock_at;
 } ws_missing_key;
 
-/* `lost_map` is the map if the pocket is all of it, else NULL. */
-const char *ws__words_for_pocket(uint64_t tiles, const ws_map *lost_map, const ws_counsel *counsel,
+/* `is_lost`: the pocket is all of the map. */
+const char *ws__words_for_pocket(const ws_map *map, uint64_t tiles, bool is_lost, const ws_counsel *counsel,
                                  const ws_missing_key *missing, ws_arena *arena);
 
 /* `passage` is the link that players come in by, if they do. */
-const char *ws__words_for_trap(uint64_t tiles, const ws_advice *advice, const ws_passage *passage,
-                               ws_arena *arena);
+const char *ws__words_for_trap(const ws_map *map, uint64_t tiles, const ws_advice *advice,
+                               const ws_passage *passage, ws_arena *arena);
 
 /* A sentence to follow another; "" if there is no barrier. */
-const char *ws__words_for_barrier(const ws_barrier *barrier, ws_arena *arena);
+const char *ws__words_for_barrier(const ws_map *map, const ws_barrier *barrier, ws_arena *arena);
 
 #endif

@@ -217,8 +217,8 @@ static void advise_pocket(subject *s, uint64_t tiles, ws_way_in way)
     advice->open_at = way.first;
     advice->barrier = way.barrier;
     s->counsel->cut_short = way.cut_short;
-    const ws_map *lost_map = s->survey ? NULL : &s->map->result.figures;
-    s->counsel->message = ws__words_for_pocket(tiles, lost_map, s->counsel, &missing, &s->adviser->arena);
+    s->counsel->message = ws__words_for_pocket(&s->map->result.figures, tiles, !s->survey, s->counsel,
+                                               &missing, &s->adviser->arena);
 }
 
 static void advise_trap(subject *s, ws_survey *survey)
@@ -238,9 +238,10 @@ static void advise_trap(subject *s, ws_survey *survey)
     advice->whole_at = whole.anchor;
     advice->whole_bounds = whole.bounds;
     advice->whole_tiles = whole.tiles;
-    advice->whole_message =
-        ws__words_for_trap(whole.tiles, advice, by_link ? passage : NULL, &s->adviser->arena);
-    s->counsel->message = ws__words_for_trap(tiles, advice, by_link ? passage : NULL, &s->adviser->arena);
+    advice->whole_message = ws__words_for_trap(&s->map->result.figures, whole.tiles, advice,
+                                               by_link ? passage : NULL, &s->adviser->arena);
+    s->counsel->message = ws__words_for_trap(&s->map->result.figures, tiles, advice, by_link ? passage : NULL,
+                                             &s->adviser->arena);
 }
 
 static ws_site site_for_survey(void *context, int32_t x, int32_t y, uint32_t storey)
@@ -294,8 +295,9 @@ const char *ws__glance_at_pocket(ws_adviser *adviser, ws_snapshot_entry *map, co
         ws__survey_region(&survey, pocket->at.x, pocket->at.y, site.storey);
     survey.most_tiles += most_tiles; /* to look round it */
     ws_barrier barrier = survey.is_whole ? ws__survey_way_in(&survey).barrier : ws__survey_barrier(&survey);
-    counsel.message = ws__arena_format(&adviser->arena, "%s%s", pocket->message,
-                                       ws__words_for_barrier(&barrier, &adviser->arena));
+    counsel.message =
+        ws__arena_format(&adviser->arena, "%s%s", pocket->message,
+                         ws__words_for_barrier(&map->result.figures, &barrier, &adviser->arena));
     bool ran_out_of_memory = survey.arena.failed;
     ws__survey_free(&survey);
     return end(&s, ran_out_of_memory) ? counsel.message : pocket->message;

@@ -90,13 +90,16 @@ ws_stored_finding ws__finding_for(const ws_entry *entry, const char *map, ws_kin
 {
     const ws_entry_label *label = entry->label;
     ws_stored_finding finding = {.flaw = {.kind = kind,
-                                          .weight = {WS_OTHER_FINDING, entry->tiles},
+                                          .weight = {WS_OTHER_FINDING, entry->size},
                                           .at = ws__entry_at(entry, kind),
                                           .bounds = entry->bounds},
                                  .map = map,
                                  .name = label ? label->name : NULL,
                                  .message = label ? "" : NULL};
-    if (label && label->has_landing)
+    if (kind == WS_KIND_CAVITY) {
+        finding.flaw.measure = entry->size;
+        finding.flaw.weight.tiles = 0;
+    } else if (label && label->has_landing)
         finding.flaw.measure = (uint64_t)(uint32_t)label->landing[0] << 32 | (uint32_t)label->landing[1];
     return finding;
 }
@@ -114,7 +117,7 @@ int ws__entry_compare(const void *left, const void *right)
 {
     const ws_entry *a = left, *b = right;
     int order = ws__identity_compare(a, b);
-    order = order ? order : WS_COMPARE(b->tiles, a->tiles);
+    order = order ? order : WS_COMPARE(b->size, a->size);
     order = order ? order : WS_COMPARE(a->bounds.y0, b->bounds.y0);
     order = order ? order : WS_COMPARE(a->bounds.x0, b->bounds.x0);
     order = order ? order : WS_COMPARE(a->bounds.y1, b->bounds.y1);

@@ -16,8 +16,8 @@ typedef struct ws_entry_label {
 typedef struct ws_entry {
     ws_point place; /* the one in its id; 0, 0, 0 for a whole map */
     ws_box bounds;
-    bool waived; /* only the gate's own entries use this */
-    uint64_t tiles;
+    bool waived;                 /* only the gate's own entries use this */
+    uint64_t size;               /* as ws__size_of gives it */
     const ws_entry_label *label; /* or NULL */
 } ws_entry;
 
@@ -53,12 +53,18 @@ ws_baseline_map *ws__baseline_add_map(ws_baseline *baseline, const char *id);
 void ws__baseline_finish(ws_baseline *baseline);
 void ws__baseline_free(ws_baseline *baseline);
 
+/* What the gate compares: a cavity's volume, and any other finding's tiles. */
+static inline uint64_t ws__size_of(const ws_flaw *flaw)
+{
+    return flaw->kind == WS_KIND_CAVITY ? flaw->measure : flaw->weight.tiles;
+}
+
 /* The entry for a finding. It may point to `label`, which it then fills. It follows ws__finding_id, but that
    a marker or link keeps its height, to tell storeys apart. */
 static inline ws_entry ws__entry_for(const ws_flaw *flaw, const ws_stored_finding *stored,
                                      ws_entry_label *label)
 {
-    ws_entry entry = {.place = flaw->at, .bounds = flaw->bounds, .tiles = flaw->weight.tiles};
+    ws_entry entry = {.place = flaw->at, .bounds = flaw->bounds, .size = ws__size_of(flaw)};
     if (stored && stored->message) {
         *label = (ws_entry_label){.name = stored->name, .has_landing = flaw->kind == WS_KIND_LINK};
         if (label->has_landing) {
@@ -94,7 +100,7 @@ static inline int ws__identity_compare(const ws_entry *a, const ws_entry *b)
     return order || a->label == b->label ? order : ws__label_compare(a->label, b->label);
 }
 
-/* For qsort: by identity, then the most tiles first, then by bounds. */
+/* For qsort: by identity, then the largest first, then by bounds. */
 int ws__entry_compare(const void *left, const void *right);
 
 bool ws__entries_grow(ws_baseline *baseline, ws_entries *entries);

@@ -151,9 +151,9 @@ static const char *read_finding(file_reader *file, const char *at)
     at = read_place(at, entry);
     if (!at)
         return expected(file, "the place as x,y,z");
-    at = read_count(skip(at, ' '), &entry->tiles);
-    if (!at || !entry->tiles)
-        return expected(file, "the number of tiles, 1 or more");
+    at = read_count(skip(at, ' '), &entry->size);
+    if (!at || !entry->size)
+        return expected(file, "the number of tiles or a cavity's volume, 1 or more");
     at = read_bounds(at, entry);
     if (!at)
         return expected(file, "the bounds as x0,y0,x1,y1, with the top left corner first");

@@ -71,7 +71,7 @@ static void put_entry(ws_writer *text, const char *map, ws_kind kind, const ws_e
         put_text(text, " " WS_WHOLE_MAP);
     else
         put_coordinates(text, (int32_t[]){entry->place.x, entry->place.y, entry->place.z}, 3);
-    put_number(text, ' ', false, entry->tiles);
+    put_number(text, ' ', false, entry->size);
     if (whole_map || box.x0 != box.x1 || box.y0 != box.y1 ||
         !ws__box_holds(box, entry->place.x, entry->place.y))
         put_coordinates(text, (int32_t[]){box.x0, box.y0, box.x1, box.y1}, 4);
@@ -141,7 +141,7 @@ static ws_status write_file(file_writer *file, const ws_baseline *baseline, ws_a
     ws__sort(maps, count, size, by_map_id);
     put_text(&file->text, head);
     put_text(&file->text,
-             "# map, kind, place, tiles, bounds unless they are the place alone, name, landing\n");
+             "# map, kind, place, size, bounds unless they are the place alone, name, landing\n");
     for (size_t i = 0; i < count; i++)
         WS_TRY(write_map(file, maps[i], error));
     return flush(file, error);

@@ -6,7 +6,7 @@
 static bool comes_before(const ws_fixed_entry *a, const ws_fixed_entry *b)
 {
     int order = WS_COMPARE(a->severity, b->severity);
-    order = order ? order : WS_COMPARE(b->entry->tiles, a->entry->tiles);
+    order = order ? order : WS_COMPARE(b->entry->size, a->entry->size);
     order = order || a->map == b->map ? order : strcmp(a->map, b->map);
     order =
         order ? order : ws__point_compare(ws__entry_at(a->entry, a->kind), ws__entry_at(b->entry, b->kind));

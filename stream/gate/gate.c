@@ -79,7 +79,7 @@ static uint64_t try_finding(trial *t, const ws_waiver_set *waivers, const ws_fla
     ws_kind kind = flaw->kind;
     bool waived = waivers->count && ws__waiver_reason(waivers, flaw, stored ? stored->name : NULL, true);
     const ws_entries *accepted = t->map->accepted ? &t->map->accepted->kinds[kind] : NULL;
-    uint64_t former_tiles = 0;
+    uint64_t former_size = 0;
     if (accepted && accepted->count) {
         ws_entry_label label;
         ws_entry entry = ws__entry_for(flaw, stored, &label);
@@ -92,9 +92,9 @@ static uint64_t try_finding(trial *t, const ws_waiver_set *waivers, const ws_fla
                                 ws__standing_bit(WS_STANDING_UNCHANGED, kind);
         }
         note_match(t, accepted, same);
-        former_tiles = same->tiles;
+        former_size = same->size;
     }
-    ws_standing standing = ws__standing_of(flaw->weight.tiles, former_tiles, waived);
+    ws_standing standing = ws__standing_of(ws__size_of(flaw), former_size, waived);
     count(t, t->map, kind, standing, 1);
     return ws__standing_bit(standing, kind);
 }
@@ -170,13 +170,13 @@ static bool match_kind(trial *t, const ws_baseline_map *accepted, ws_kind kind, 
     }
     ws_entry_list before = list_of(&accepted->kinds[kind], t->matched, scratch),
                   now = list_of(strangers, NULL, scratch);
-    const uint64_t *former = ws__overlapping_tiles(&now, &before, scratch);
-    const uint64_t *remaining = ws__overlapping_tiles(&before, &now, scratch);
+    const uint64_t *former = ws__overlapping_sizes(&now, &before, scratch);
+    const uint64_t *remaining = ws__overlapping_sizes(&before, &now, scratch);
     if (!former || !remaining || scratch->failed)
         return false;
     for (size_t i = 0; i < now.count; i++) {
-        judgement->former_tiles[strangers->first_number + i] = former[i];
-        count(t, map, kind, ws__standing_of(now.items[i]->tiles, former[i], now.items[i]->waived), 1);
+        judgement->former_size[strangers->first_number + i] = former[i];
+        count(t, map, kind, ws__standing_of(now.items[i]->size, former[i], now.items[i]->waived), 1);
     }
     ws_severity severity = ws__severity_of(map->severities, kind);
     for (size_t i = 0; i < before.count; i++)
@@ -193,8 +193,8 @@ static bool match_by_bounds(trial *t)
     if (judgement->strangers.arena.failed)
         return false;
     ws__baseline_finish(&judgement->strangers);
-    judgement->former_tiles = WS_NEW(&judgement->arena, uint64_t, judgement->strangers.entry_count);
-    bool sound = judgement->former_tiles != NULL;
+    judgement->former_size = WS_NEW(&judgement->arena, uint64_t, judgement->strangers.entry_count);
+    bool sound = judgement->former_size != NULL;
     for (size_t i = 0; sound && i < judgement->baseline->maps.count; i++) {
         const ws_baseline_map *accepted = judgement->baseline->maps.items[i];
         const ws_baseline_map *strangers = ws__baseline_map(&judgement->strangers, accepted->id);

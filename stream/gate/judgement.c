@@ -22,17 +22,17 @@ ws_judged_map *ws__judged_map(ws_judgement *judgement, const char *id)
     return &judgement->stray;
 }
 
-static uint64_t former_tiles(ws_judgement *judgement, const ws_judged_map *map, ws_kind kind,
-                             const ws_entry *entry)
+static uint64_t former_size(ws_judgement *judgement, const ws_judged_map *map, ws_kind kind,
+                            const ws_entry *entry)
 {
     const ws_entry *same = ws__accepted_entry(judgement, &map->accepted->kinds[kind], entry);
     if (same)
-        return same->tiles;
+        return same->size;
     const ws_baseline_map *others = ws__baseline_map(&judgement->strangers, map->id);
     const ws_entries *strangers = others ? &others->kinds[kind] : NULL;
     if (strangers && strangers->count)
         same = bsearch(entry, strangers->items, strangers->count, sizeof *entry, ws__entry_compare);
-    return same ? judgement->former_tiles[strangers->first_number + (size_t)(same - strangers->items)] : 0;
+    return same ? judgement->former_size[strangers->first_number + (size_t)(same - strangers->items)] : 0;
 }
 
 ws_ruling ws__ruling(ws_judgement *judgement, const ws_judged_map *map, const ws_waiver_set *waivers,
@@ -43,9 +43,9 @@ ws_ruling ws__ruling(ws_judgement *judgement, const ws_judged_map *map, const ws
     if (map->accepted && map->id) {
         ws_entry_label label;
         ws_entry entry = ws__entry_for(flaw, stored, &label);
-        ruling.former_tiles = former_tiles(judgement, map, flaw->kind, &entry);
+        ruling.former_size = former_size(judgement, map, flaw->kind, &entry);
     }
-    ruling.standing = ws__standing_of(flaw->weight.tiles, ruling.former_tiles, ruling.waiver_reason != NULL);
+    ruling.standing = ws__standing_of(ws__size_of(flaw), ruling.former_size, ruling.waiver_reason != NULL);
     return ruling;
 }
 

@@ -36,14 +36,14 @@ typedef struct ws_judgement {
 
     /* The findings whose ids the baseline lacks, on maps and of kinds that it has. */
     ws_baseline strangers;
-    uint64_t *former_tiles; /* by their numbers */
+    uint64_t *former_size; /* by their numbers */
 
     WS_LIST(ws_fixed_entry) fixed;
 } ws_judgement;
 
 typedef struct ws_ruling {
     ws_standing standing;
-    uint64_t former_tiles;
+    uint64_t former_size;
     const char *waiver_reason;
 } ws_ruling;
 
@@ -53,13 +53,11 @@ static inline uint64_t ws__standing_bit(ws_standing standing, ws_kind kind)
     return UINT64_C(1) << (8 * (uint32_t)standing + (uint32_t)kind % 8);
 }
 
-static inline ws_standing ws__standing_of(uint64_t tiles, uint64_t former_tiles, bool waived)
+static inline ws_standing ws__standing_of(uint64_t size, uint64_t former_size, bool waived)
 {
     if (waived)
         return WS_STANDING_WAIVED;
-    return !former_tiles          ? WS_STANDING_NEW
-           : tiles > former_tiles ? WS_STANDING_WORSENED
-                                  : WS_STANDING_UNCHANGED;
+    return !former_size ? WS_STANDING_NEW : size > former_size ? WS_STANDING_WORSENED : WS_STANDING_UNCHANGED;
 }
 
 /* Fills in all but `node_standings`. If memory runs out, the arena fails. */

@@ -103,9 +103,9 @@ static void number_columns(sweep *s, side of_others)
 
 static void add_to_tree(const sweep *s, side tree, size_t item)
 {
-    uint64_t tiles = s->others->items[item]->tiles;
+    uint64_t size = s->others->items[item]->size;
     for (size_t at = s->columns[tree][item]; at <= s->column_counts[tree]; at += at & -at)
-        s->trees[tree][at] += tiles;
+        s->trees[tree][at] += size;
 }
 
 static wide_sum sum_of_tree(const sweep *s, side tree, size_t item)
@@ -152,17 +152,17 @@ static bool add_up(sweep *s, ws_arena *scratch)
     return true;
 }
 
-const uint64_t *ws__overlapping_tiles(const ws_entry_list *asked, const ws_entry_list *others,
+const uint64_t *ws__overlapping_sizes(const ws_entry_list *asked, const ws_entry_list *others,
                                       ws_arena *arena)
 {
-    uint64_t *tiles = WS_NEW(arena, uint64_t, asked->count);
-    if (!tiles || !asked->count || !others->count)
-        return tiles;
+    uint64_t *sizes = WS_NEW(arena, uint64_t, asked->count);
+    if (!sizes || !asked->count || !others->count)
+        return sizes;
     sweep s = {asked, others, .count = asked->count + others->count};
     ws_arena scratch = {0};
     bool added = s.count < UINT32_MAX && add_up(&s, &scratch);
     for (size_t i = 0; added && i < asked->count; i++)
-        tiles[i] = (uint64_t)WS_MIN(s.sums[i], UINT64_MAX);
+        sizes[i] = (uint64_t)WS_MIN(s.sums[i], UINT64_MAX);
     ws__arena_free(&scratch);
-    return added ? tiles : NULL;
+    return added ? sizes : NULL;
 }

@@ -6,9 +6,9 @@
 
 typedef WS_LIST(const ws_entry *) ws_entry_list;
 
-/* For each of `asked`, the tiles of all the `others` whose bounds meet its own, or UINT64_MAX if they are
+/* For each of `asked`, the size of all the `others` whose bounds meet its own, or UINT64_MAX if they are
    more. The result is in `arena`; NULL if memory runs out. */
-const uint64_t *ws__overlapping_tiles(const ws_entry_list *asked, const ws_entry_list *others,
+const uint64_t *ws__overlapping_sizes(const ws_entry_list *asked, const ws_entry_list *others,
                                       ws_arena *arena);
 
 #endif

@@ -41,6 +41,17 @@ static bool wants_severity(const ws_listing *listing, const ws_flaw *flaw)
     return listing->query.severities >> ws__weight_severity(flaw->weight) & 1;
 }
 
+static bool wants_place(const ws_listing *listing, ws_kind kind, ws_box bounds, int32_t z)
+{
+    return ws__listing_meets(listing, bounds) &&
+           (kind == WS_KIND_OCCLUSION || kind == WS_KIND_REUSE || ws__listing_has_height(listing, z));
+}
+
+static bool wants_flaw(const ws_listing *listing, const ws_flaw *flaw)
+{
+    return wants_place(listing, flaw->kind, flaw->bounds, flaw->at.z);
+}
+
 static uint32_t kinds_wanted(const ws_listing *listing, const ws_snapshot_entry *map)
 {
     uint32_t severities = listing->query.severities, warnings = map->result.severities.warnings;
@@ -77,7 +88,7 @@ static void offer_flaw(void *context, const ws_flaw *flaw)
     const offering *to = context;
     ws_listing *listing = to->listing;
     ws_item item = {.flaw = *flaw, .map = to->map};
-    if (!ws__listing_meets(listing, flaw->bounds) || !ws__listing_has_room_for(listing, &item))
+    if (!wants_flaw(listing, flaw) || !ws__listing_has_room_for(listing, &item))
         return;
     ws_judgement *judgement = listing->snapshot->judgement;
     if (!to->sifted || wants(listing, ws__ruling(judgement, to->sifted, &to->waivers, flaw, NULL).standing))
@@ -163,7 +174,7 @@ static bool hand_out_as(finding_listing *findings, const ws_stored_finding *brie
         return false;
     }
     finding.standing = ruling.standing;
-    finding.former_tiles = ruling.former_tiles;
+    finding.former_size = ruling.former_size;
     finding.waiver_reason = ruling.waiver_reason;
     ws_counsel counsel;
     if (ruling.standing == WS_STANDING_FIXED)
@@ -189,7 +200,7 @@ static void read_next_stored(finding_listing *findings)
             listing->snapshot->world->store, findings->stored.rank, listing->query.kinds, listing->query.map,
             listing->query.box, &findings->stored_arena, &findings->stored);
     } while (findings->has_stored && !(wants_severity(listing, &findings->stored.flaw) &&
-                                       ws__listing_meets(listing, findings->stored.flaw.bounds)));
+                                       wants_flaw(listing, &findings->stored.flaw)));
 }
 
 /* Hands out the stored findings that come before `item`, or all if that is NULL. */
@@ -229,7 +240,7 @@ static bool hand_out_present(finding_listing *findings)
 static bool wants_fixed(const ws_listing *listing, const ws_fixed_entry *fixed)
 {
     return ws__listing_wants(listing, fixed->kind) && listing->query.severities >> fixed->severity & 1 &&
-           ws__listing_meets(listing, fixed->entry->bounds) &&
+           wants_place(listing, fixed->kind, fixed->entry->bounds, fixed->entry->place.z) &&
            (!listing->query.map || !strcmp(listing->query.map, fixed->map));
 }
 
@@ -249,7 +260,7 @@ static void hand_out_fixed(finding_listing *findings, const ws_judgement *judgem
     for (bool goes_on = true; goes_on && queue.count;) {
         ws_stored_finding brief = ws__fixed_queue_take(&queue);
         goes_on =
-            hand_out_as(findings, &brief, (ws_ruling){WS_STANDING_FIXED, brief.flaw.weight.tiles, NULL});
+            hand_out_as(findings, &brief, (ws_ruling){WS_STANDING_FIXED, ws__size_of(&brief.flaw), NULL});
     }
 }
 

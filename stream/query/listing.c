@@ -73,6 +73,11 @@ bool ws__listing_meets(const ws_listing *listing, ws_box box)
             ws__box_within(box, query->centre[0], query->centre[1], query->radius));
 }
 
+bool ws__listing_has_height(const ws_listing *listing, int32_t z)
+{
+    return !listing->query.has_z || (z >= listing->query.z0 && z <= listing->query.z1);
+}
+
 bool ws__listing_has_problem(const ws_listing *listing, const ws_totals *totals)
 {
     return (totals->unreachable && ws__listing_wants(listing, WS_KIND_UNREACHABLE)) ||
@@ -175,6 +180,9 @@ static ws_status take_query(ws_listing *listing, const ws_query *given, ws_error
     else if (query->place != WS_IN_BOX)
         query->box = (ws_box){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
     WS_TRY(ws__check_box(query->box, error));
+    if (query->has_z && query->z0 > query->z1)
+        return WS_FAIL(error, WS_BAD_INPUT, "a query's heights run from z0 up to z1, not from %d to %d",
+                       query->z0, query->z1);
     query->kinds = query->kinds ? query->kinds : UINT32_MAX;
     listing->remaining = query->limit ? query->limit : UINT64_MAX;
     return WS_OK;

@@ -71,6 +71,7 @@ void ws__listing_offer(ws_listing *listing, const ws_item *item);
 bool ws__listing_has_room_at(const ws_listing *listing, ws_snapshot_entry *map, ws_point at);
 
 bool ws__listing_meets(const ws_listing *listing, ws_box box);
+bool ws__listing_has_height(const ws_listing *listing, int32_t z);
 
 static inline bool ws__listing_wants(const ws_listing *listing, ws_kind kind)
 {

@@ -28,7 +28,7 @@ static void offer_surface(ws_listing *listing, ws_snapshot_entry *map, const ws_
 {
     ws_surface tile;
     ws__view_surface(view, x, y, storey, &tile);
-    if (!tile.walkable)
+    if (!tile.walkable || !ws__listing_has_height(listing, tile.at.z))
         return;
     ws_totals problems = {.unreachable = tile.reachable == WS_NO,
                           .trapped = tile.trapped == WS_YES,

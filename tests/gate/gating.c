@@ -16,8 +16,8 @@ static bool keep(void *context, const ws_finding *finding)
     *kept = (kept_finding){.kind = finding->kind,
                            .at = finding->at,
                            .bounds = finding->bounds,
-                           .tiles = finding->tiles,
-                           .former_tiles = finding->former_tiles,
+                           .size = finding->kind == WS_KIND_CAVITY ? finding->volume : finding->tiles,
+                           .former_size = finding->former_size,
                            .severity = finding->severity,
                            .standing = finding->standing};
     snprintf(kept->id, sizeof kept->id, "%s", finding->id);

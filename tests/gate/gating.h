@@ -10,7 +10,7 @@ typedef struct kept_finding {
     ws_kind kind;
     ws_point at;
     ws_box bounds;
-    uint64_t tiles, former_tiles;
+    uint64_t size, former_size; /* tiles, or a cavity's volume */
     ws_severity severity;
     ws_standing standing;
 } kept_finding;

@@ -117,7 +117,7 @@ static void add_random_entry(test_random *random, ws_baseline *baseline, ws_base
     int32_t x = REF_PICK(random, values), y = REF_PICK(random, values);
     ws_entry entry = {.place = {x, y, REF_PICK(random, values)},
                       .bounds = {x, y, x, y},
-                      .tiles = (random_bits(random) >> 2) + 1};
+                      .size = (random_bits(random) >> 2) + 1};
     ws_entry_label label = {.name = random_name(random, &baseline->arena),
                             .has_landing = kind == WS_KIND_LINK};
     if (random_chance(random, 50))

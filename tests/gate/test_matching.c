@@ -114,26 +114,26 @@ static bool has_same_id(const kept_finding *a, const kept_finding *b)
     return !strcmp(a->id, b->id) && (!is_named || a->at.z == b->at.z);
 }
 
-/* The most tiles that one of `list` with this id has, or 0. */
-static uint64_t tiles_by_id(const kept_finding *finding, finding_list list)
+/* The greatest size that one of `list` with this id has, or 0. */
+static uint64_t size_by_id(const kept_finding *finding, finding_list list)
 {
     uint64_t most = 0;
     for (size_t i = 0; i < list.count; i++)
         if (has_same_id(finding, &list.items[i]))
-            most = WS_MAX(most, list.items[i].tiles);
+            most = WS_MAX(most, list.items[i].size);
     return most;
 }
 
-static uint64_t tiles_of_matches(const kept_finding *finding, finding_list own, finding_list others)
+static uint64_t size_of_matches(const kept_finding *finding, finding_list own, finding_list others)
 {
-    uint64_t tiles = tiles_by_id(finding, others);
-    if (tiles)
-        return tiles;
+    uint64_t size = size_by_id(finding, others);
+    if (size)
+        return size;
     for (const kept_finding *other = others.items; other && other < others.items + others.count; other++)
         if (other->kind == finding->kind && !strcmp(other->map, finding->map) &&
-            ws__boxes_meet(other->bounds, finding->bounds) && !tiles_by_id(other, own))
-            tiles += other->tiles;
-    return tiles;
+            ws__boxes_meet(other->bounds, finding->bounds) && !size_by_id(other, own))
+            size += other->size;
+    return size;
 }
 
 static void check_present(const gate_run *run, finding_list before, finding_list now)
@@ -141,11 +141,11 @@ static void check_present(const gate_run *run, finding_list before, finding_list
     uint64_t failing = 0;
     for (size_t i = 0; i < now.count; i++) {
         const kept_finding *finding = &now.items[i];
-        uint64_t former = tiles_of_matches(finding, now, before);
-        ws_standing standing = former == 0               ? WS_STANDING_NEW
-                               : finding->tiles > former ? WS_STANDING_WORSENED
-                                                         : WS_STANDING_UNCHANGED;
-        ck_assert_msg(finding->former_tiles == former && finding->standing == standing, "%s", finding->id);
+        uint64_t former = size_of_matches(finding, now, before);
+        ws_standing standing = former == 0              ? WS_STANDING_NEW
+                               : finding->size > former ? WS_STANDING_WORSENED
+                                                        : WS_STANDING_UNCHANGED;
+        ck_assert_msg(finding->former_size == former && finding->standing == standing, "%s", finding->id);
         failing += standing != WS_STANDING_UNCHANGED && finding->severity == WS_SEVERITY_ERROR;
     }
     ck_assert_uint_eq(run->gate->failing, failing);
@@ -156,16 +156,15 @@ static void check_fixed(const gate_run *run, finding_list before, finding_list n
     finding_list fixed = list_by_standing(run->snapshot, 1U << WS_STANDING_FIXED);
     size_t count = 0;
     for (size_t i = 0; i < before.count; i++) {
-        if (tiles_of_matches(&before.items[i], before, now))
+        if (size_of_matches(&before.items[i], before, now))
             continue;
         count++;
-        ck_assert_msg(tiles_by_id(&before.items[i], fixed) >= before.items[i].tiles, "%s",
-                      before.items[i].id);
+        ck_assert_msg(size_by_id(&before.items[i], fixed) >= before.items[i].size, "%s", before.items[i].id);
     }
     ck_assert_uint_eq(fixed.count, count);
     for (size_t i = 1; i < fixed.count; i++) {
         const kept_finding *a = &fixed.items[i - 1], *b = &fixed.items[i];
-        ck_assert(a->severity < b->severity || (a->severity == b->severity && a->tiles >= b->tiles));
+        ck_assert(a->severity < b->severity || (a->severity == b->severity && a->size >= b->size));
     }
     free(fixed.items);
 }
@@ -274,7 +273,7 @@ static ws_entry_list random_entries(test_random *random, int32_t spread, ws_aren
         }
         ws_entry entry = {
             .bounds = {WS_MIN(x[0], x[1]), WS_MIN(y[0], y[1]), WS_MAX(x[0], x[1]), WS_MAX(y[0], y[1])},
-            .tiles = random_chance(random, 1) ? UINT64_C(1) << 63 : (uint64_t)random_between(random, 1, 99)};
+            .size = random_chance(random, 1) ? UINT64_C(1) << 63 : (uint64_t)random_between(random, 1, 99)};
         ck_assert(WS_PUSH(arena, &list, ws__arena_copy(arena, &entry, sizeof entry)));
     }
     return list;
@@ -287,13 +286,13 @@ START_TEST(the_sweep_adds_up_what_trying_every_pair_does)
     ws_arena arena = {0};
     ws_entry_list asked = random_entries(&random, spreads[_i % 4], &arena);
     ws_entry_list others = random_entries(&random, spreads[_i % 4], &arena);
-    const uint64_t *sums = ws__overlapping_tiles(&asked, &others, &arena);
+    const uint64_t *sums = ws__overlapping_sizes(&asked, &others, &arena);
     ck_assert_ptr_nonnull(sums);
     for (size_t i = 0; i < asked.count; i++) {
         uint64_t sum = 0;
         for (size_t j = 0; j < others.count; j++)
             if (ws__boxes_meet(asked.items[i]->bounds, others.items[j]->bounds) &&
-                __builtin_add_overflow(sum, others.items[j]->tiles, &sum))
+                __builtin_add_overflow(sum, others.items[j]->size, &sum))
                 sum = UINT64_MAX;
         ck_assert_uint_eq(sums[i], sum);
     }

@@ -229,7 +229,7 @@ class Settings(HeightmapTest):
     def test_an_image_of_modules_is_stretched_over_the_map_and_is_no_map(self):
         self.write("t/a.png", png([[5, 5, 5, 5], [5, 5, 5, 5], [5, 5, 5, 5], [1, 5, 5, 1]]))
         self.write("t/cover.png", png([[0, 7], [7, 9]], 8))
-        rules = self.rules({"modules": "cover.png", "waterLevel": 2},
+        rules = self.rules({"modules": "t/cover.png", "waterLevel": 2},
                            modules=[{"id": "rock", "walkable": False}],
                            legend={"0": "ground", "7": "rock", "9": None})
         for sources in ["t"], ["t/a.png"], ["t/cover.png", "t/a.png", "--as", "heightmap"]:

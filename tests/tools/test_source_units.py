@@ -1,9 +1,11 @@
 """A finding's place in its source's units leads back to its tile, in every format."""
 
-from harness import CELLAR, FINDINGS, ProgramTest, kit_of, parse_csv, render_markdown
+import json
+
+from harness import CELLAR, CLEAN, FINDINGS, ProgramTest, kit_of, parse_csv, render_markdown
 from terrains import mesa, png
 from test_ldtk import entity, level, project
-from test_schemas import report_validator
+from test_schemas import report_validator, validator_of
 from test_tiled import room as tiled_room
 from vox_files import model, vox
 from wads import START, Plan, sector, wad
@@ -87,6 +89,71 @@ class RoundTrip(ProgramTest):
                          r"-1,0,-1 +\+2 x +\+2 z +\+0.0078125 y +256")
 
 
+class PlacesInTheRules(ProgramTest):
+    """A ramp along x that rises 1 m for each 2 m between samples, and ends in a tower of 20 m."""
+
+    TERRAIN = {"engine": "unity", "tileSize": 2, "heightScale": 512, "origin": [-10, 5, 100]}
+
+    def setUp(self):
+        super().setUp()
+        self.write("a.png", png([[0, 128, 256, 384, 384 + 2560]] * 3))
+
+    def audit(self, status=FINDINGS, terrain=None, **rules):
+        rules = {"heightmap": {**self.TERRAIN, **(terrain or {})}, "camera": {"rule": "off"}, **rules}
+        validator_of("rules").validate(rules)
+        return self.audit_into_world("a.png", "--rules", self.write("r.json", rules), status=status)
+
+    @staticmethod
+    def lost(report):
+        return {each["name"]: each["at"] for each in report["findings"] if each["kind"] == "marker"}
+
+    def test_markers_stand_on_their_tiles_wherever_the_map_moves(self):
+        markers = [{"kind": "entrance", "source": [-8.9, 5.55, 100]},  # on the slope, under its tile's floor
+                   {"id": "flag", "source": [-2.2, 30, 104]}, {"source": [-1.5, 102.25]}]
+        report = self.audit(markers=markers)
+        self.assertEqual(self.lost(report), {"flag": [4, 2, 2944], "marker@-1.5,102.25": [4, 1, 2944]})
+        self.run_program("verify", "w.wsdb")
+        self.assertEqual(self.lost(self.audit(markers=markers, terrain={"origin": [-8, 5, 100]})), {})
+
+    def test_an_import_alone_moves_them_too(self):
+        self.write("a.obj", "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n")
+        rules = self.write("r.json", {"markers": [{"id": "key", "map": "a", "source": [4, 0, 5]}]})
+        self.write("b.obj", self.read("a.obj"))
+        self.assertIn("key", self.lost(self.audit_into_world("b.obj", "--rules", rules)))
+        self.audit_into_world("a.obj", status=CLEAN)
+        kit = json.loads(self.run_program("export", "w.wsdb", "--map", "a", "--out", "-").stdout)
+        self.assertEqual(kit["markers"][0]["at"][:2], [13, 16])
+
+    def test_links_and_tables(self):
+        markers = [{"kind": "entrance", "at": [0, 0]}, {"file": "m.csv", "sourceUnits": True}]
+        self.write("m.csv", "name;x;y;z\nflag;-2,2;28;104\nmast;-2;100;\n")
+        self.assertEqual(self.lost(self.audit(markers=markers)), {"flag": [4, 2, 2944], "mast": [4, 0, 2944]})
+        self.write("l.csv", "from_x,from_y,from_z,to_x,to_y,to_z\n-4,8,100,-2,28,100\n")
+        for link in [{"from": {"source": [-4, 8, 100]}, "to": {"source": [-2, 28, 100]}},
+                     {"file": "l.csv", "sourceUnits": True}]:
+            self.audit(CLEAN, markers=markers, links=[{**link, "twoWay": True}])
+
+    def test_bad_places_are_refused(self):
+        self.write("comma.csv", 'x,y\n"1,250",3\n')
+        self.write("word.csv", "x,y\nnan,3\n")
+        for marker, words in [({"source": [1]}, "[x, y, z]"), ({"source": [1, "2"]}, "a number"),
+                              ({"source": [1, 2], "at": [1, 2]}, "one place"),
+                              ({"source": [1e14, 0, 0]}, "outside the range"),
+                              ({"source": [500, 0, 100], "kind": "entrance"}, "on no tile"),
+                              ({"file": "comma.csv", "sourceUnits": True}, "thousands"),
+                              ({"file": "word.csv", "sourceUnits": True}, "a number")]:
+            rules = self.write("r.json", {"heightmap": self.TERRAIN, "markers": [marker]})
+            self.assert_refused(["audit", "a.png", "--rules", rules], "r.json:1", words)
+
+    def test_advice_speaks_in_the_same_units(self):
+        message = self.audit(markers=[{"kind": "entrance", "at": [0, 0]}])["findings"][0]["message"]
+        self.assertRegex(message, r"a step of 2560 at \(4, .\), limit 256 "
+                                  r"\(in the source: 20 at -2,28,10[024], limit 2\)\.")
+        self.assertIn('"source": [X, Y, Z]',
+                      self.run_program("audit", "a.png", "--rules", self.write("r.json", {"heightmap": self.TERRAIN}),
+                                       status=FINDINGS).stdout)
+
+
 class Storeys(ProgramTest):
     def setUp(self):
         super().setUp()
@@ -100,6 +167,34 @@ class Storeys(ProgramTest):
                 self.assertEqual((answer["floor"], [each["floor"] for each in answer["surfaces"]]),
                                  (floor, [-9, 0]))
             self.assertEqual(answer["steps"][-1]["kind"], "cutOff" if floor else "arrive")
+
+    def test_a_box_selects_by_height(self):
+        for box, count in ("0,0,2,2", 1), ("0,0,-9,2,2,-9", 1), ("0,0,0,2,2,-20", 1), ("0,0,-8,2,2,9", 0), \
+                ("0,0,-99,2,2,-10", 0):
+            self.assertEqual(len(self.run_json("query", "w.wsdb", "--box", box, "--tiles")["tiles"]), count)
+            self.assertEqual(len(self.run_json("query", "w.wsdb", "--box", box)["findings"]), 2 * count)
+        self.assertIn("at heights -8 to 9", self.run_program("query", "w.wsdb", "--box", "0,0,9,2,2,-8").stdout)
+        self.assert_refused(["query", "w.wsdb", "--box", "0,0,0,1,1,1", "--cells"], "every storey")
+
+    def test_the_gate_compares_a_cavity_by_volume(self):
+        self.run_program("baseline", "w.wsdb", "--out", "accepted")
+        gate = ["audit", "k.json", "--baseline", "accepted"]
+        self.write("k.json", kit_of({**CELLAR, "spans": [[1, 1, -3, 0, "floor"]]}, minCavityVolume=1))
+        report = self.run_json(*gate, status=FINDINGS)
+        report_validator("audit").validate(report)
+        cavity, = [each for each in report["findings"] if each["kind"] == "cavity"]
+        self.assertEqual([cavity[key] for key in ("standing", "tiles", "volume", "baselineVolume")],
+                         ["worsened", 1, 6, 4])
+        self.assertIn("worsened: 6 voxels, was 4", self.run_program(*gate, status=FINDINGS).stdout)
+        rows = parse_csv(self.run_program(*gate, "--format", "csv", status=FINDINGS).stdout)
+        self.assertIn(("", "4"), [(row["baselineTiles"], row["baselineVolume"]) for row in rows])
+        self.write("k.json", kit_of({**CELLAR, "spans": [[1, 1, -7, 0, "floor"]]}, minCavityVolume=1))
+        self.assertEqual(self.run_json(*gate)["gate"]["unchanged"], 2)
+        self.write("k.json", kit_of({**CELLAR, "spans": [[1, 1, -9, 0, "floor"]]}, minCavityVolume=1))
+        report = self.run_json(*gate)
+        report_validator("audit").validate(report)
+        self.assertEqual({each["kind"]: each.get("volume") for each in report["fixedFindings"]},
+                         {"cavity": 4, "unreachable": None})
 
     def test_text_names_the_storey(self):
         self.assertIn("Tile 1,1,-9 of cellar is unreachable.",

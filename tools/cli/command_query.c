@@ -26,6 +26,8 @@ static const char *find_conflict(const arguments *args)
         return "--radius needs a centre; give it with --near X,Y";
     if (args->cells && args->tiles)
         return "a query lists one thing; keep only one of --cells and --tiles";
+    if (args->cells && args->box.count == 6)
+        return "a cell holds every storey; give --box without heights, or use --tiles";
     if (args->source_units && !given_place(args))
         return "--source-units needs a place; add --at, --box or --near";
     if ((args->cells || args->tiles) && (args->kinds & ~kinds_of_tiles))
@@ -75,8 +77,12 @@ static ws_status choose_box(session *current, const ws_map *map)
         status = session_find_tile(current, map, box->values + count, count, &b);
     if (status != WS_OK)
         return status;
-    current->report.query.place = WS_IN_BOX;
-    current->report.query.box = box_between((double[]){a.x, a.y}, (double[]){b.x, b.y});
+    ws_query *query = &current->report.query;
+    query->place = WS_IN_BOX;
+    query->box = box_between((double[]){a.x, a.y}, (double[]){b.x, b.y});
+    query->has_z = count == 3;
+    query->z0 = a.z < b.z ? a.z : b.z;
+    query->z1 = a.z < b.z ? b.z : a.z;
     return WS_OK;
 }
 

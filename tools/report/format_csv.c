@@ -113,7 +113,7 @@ static const char finding_titles[] =
     "id,kind,map,x,y,z,sourceX,sourceY,sourceZ,x0,y0,x1,y1,tiles,message,file,line,name,reason,depth,"
     "reusePermille,inReach,heldCount,held,tilesToOpen,openX,openY,openZ,missingKey,entryX,entryY,entryZ,"
     "wholeX,wholeY,wholeZ,wholeX0,wholeY0,wholeX1,wholeY1,wholeTiles,severity,standing,baselineTiles,"
-    "waiverReason,volume,barrier,barrierX,barrierY,barrierZ,barrierSize,barrierLimit";
+    "waiverReason,volume,barrier,barrierX,barrierY,barrierZ,barrierSize,barrierLimit,baselineVolume";
 
 static void add_finding(void *context, const ws_finding *finding)
 {
@@ -138,11 +138,12 @@ static void add_finding(void *context, const ws_finding *finding)
     add_advice(csv, finding->advice);
     csv_text(csv, ws_severity_name(finding->severity));
     csv_text(csv, report_has_standings(rows->run) ? ws_standing_name(finding->standing) : NULL);
-    add_count_if(csv, finding->standing == WS_STANDING_WORSENED || finding->standing == WS_STANDING_UNCHANGED,
-                 finding->former_tiles);
+    bool matched = finding->standing == WS_STANDING_WORSENED || finding->standing == WS_STANDING_UNCHANGED;
+    add_count_if(csv, matched && finding->kind != WS_KIND_CAVITY, finding->former_size);
     csv_text(csv, finding->waiver_reason);
     add_count_if(csv, finding->kind == WS_KIND_CAVITY, finding->volume);
     add_barrier(csv, finding->advice);
+    add_count_if(csv, matched && finding->kind == WS_KIND_CAVITY, finding->former_size);
     end_row(rows);
 }
 

@@ -61,10 +61,11 @@ static bool put_finding(void *context, const ws_finding *finding)
     const ws_map *map = map_of_finding(run, finding);
     put_cell(out, phrase_of("%s%s", prose_place(map, finding->at).text, prose_source(map, finding).text).text,
              sizeof(phrase));
+    phrase size = finding->kind == WS_KIND_CAVITY ? prose_size(finding) : grouped(finding->tiles);
     if (finding->standing == WS_STANDING_WORSENED)
-        sink_format(out, "| %s, was %s ", grouped(finding->tiles).text, grouped(finding->former_tiles).text);
+        sink_format(out, "| %s, was %s ", size.text, grouped(finding->former_size).text);
     else
-        put_cell(out, grouped(finding->tiles).text, NAME_BYTES);
+        put_cell(out, size.text, NAME_BYTES);
     if (fixed) {
         const char *name = finding->name ? finding->name : "";
         put_cell(out, map ? name : "The world lacks this map.", NAME_BYTES);

@@ -134,9 +134,10 @@ static void member_fingerprints(json_writer *json, const ws_finding *finding)
 
 static const char *baseline_state(const ws_finding *finding)
 {
-    bool matched = finding->standing == WS_STANDING_WAIVED ? finding->former_tiles > 0
+    bool matched = finding->standing == WS_STANDING_WAIVED ? finding->former_size > 0
                                                            : finding->standing != WS_STANDING_NEW;
-    return !matched ? "new" : finding->tiles > finding->former_tiles ? "updated" : "unchanged";
+    uint64_t size = finding->kind == WS_KIND_CAVITY ? finding->volume : finding->tiles;
+    return !matched ? "new" : size > finding->former_size ? "updated" : "unchanged";
 }
 
 static void member_suppressions(json_writer *json, const ws_finding *finding)

@@ -96,9 +96,15 @@ phrase prose_difference(uint64_t before, uint64_t after)
                      grouped(after > before ? after - before : before - after).text);
 }
 
+phrase prose_size(const ws_finding *finding)
+{
+    return finding->kind == WS_KIND_CAVITY ? counted(finding->volume, "voxel")
+                                           : counted(finding->tiles, "tile");
+}
+
 phrase prose_growth(const ws_finding *finding)
 {
-    return phrase_of("%s, was %s", counted(finding->tiles, "tile").text, grouped(finding->former_tiles).text);
+    return phrase_of("%s, was %s", prose_size(finding).text, grouped(finding->former_size).text);
 }
 
 static phrase describe_change(uint64_t before, uint64_t after)

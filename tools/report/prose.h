@@ -57,6 +57,9 @@ phrase prose_difference(uint64_t before, uint64_t after);
 /* "12 tiles, was 9" */
 phrase prose_growth(const ws_finding *finding);
 
+/* What the gate compares: "12 tiles", or for a cavity "40 voxels". */
+phrase prose_size(const ws_finding *finding);
+
 /* A map's walkable, unreachable, trapped and occluded tiles and its findings, each as "12 (+3)". */
 typedef struct figure_changes {
     phrase of[5];

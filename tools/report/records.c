@@ -126,7 +126,8 @@ static void members_of_standing(json_writer *json, const ws_finding *finding)
 {
     json_string(json, "standing", ws_standing_name(finding->standing));
     if (finding->standing == WS_STANDING_WORSENED || finding->standing == WS_STANDING_UNCHANGED)
-        json_count(json, "baselineTiles", finding->former_tiles);
+        json_count(json, finding->kind == WS_KIND_CAVITY ? "baselineVolume" : "baselineTiles",
+                   finding->former_size);
     if (finding->waiver_reason)
         json_string(json, "waiverReason", finding->waiver_reason);
 }

@@ -25,7 +25,7 @@ static void record_one_fixed(void *context, const ws_finding *finding)
     json_string(json, "map", finding->map);
     member_point(writer, "at", finding->at);
     member_bounds(writer, finding->bounds);
-    json_count(json, "tiles", finding->tiles);
+    json_count(json, finding->kind == WS_KIND_CAVITY ? "volume" : "tiles", finding->former_size);
     if (finding->name)
         json_string(json, "name", finding->name);
     json_bool(json, "mapMissing", !map_of_finding(writer->run, finding));

@@ -147,12 +147,13 @@ static void print_maps(const report *run, tile_totals totals)
     table_end(&rows);
 }
 
-static void suggest_entrance(sink *out, bool several_maps)
+static void suggest_entrance(sink *out, bool several_maps, const ws_map *map)
 {
+    bool in_source = map->has_heights && !ws_transform_is_identity(map->transform);
     text_line(out, STYLE_DIM, "  # to say where players start, give --rules a file like this:");
-    text_line(out, STYLE_DIM,
-              "  # {\"markers\": [{\"id\": \"in\", \"kind\": \"entrance\", %s\"at\": [X, Y]}]}",
-              several_maps ? "\"map\": \"MAP\", " : "");
+    text_line(out, STYLE_DIM, "  # {\"markers\": [{\"id\": \"in\", \"kind\": \"entrance\", %s%s}]}",
+              several_maps ? "\"map\": \"MAP\", " : "",
+              in_source ? "\"source\": [X, Y, Z]" : "\"at\": [X, Y]");
 }
 
 static void suggest_links(sink *out)
@@ -217,7 +218,7 @@ static void suggest_next_steps(const report *run, const entry_list *shown, tile_
     if (run->baseline_path) /* the world has been set up */
         return;
     if (info->starts_from_largest)
-        suggest_entrance(run->out, info->map_count > 1);
+        suggest_entrance(run->out, info->map_count > 1, ws_snapshot_map(run->snapshot, 0));
     if (totals.lost_maps > 0)
         suggest_links(run->out);
 }

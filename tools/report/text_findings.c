@@ -72,7 +72,7 @@ static void print_fixed(const report *run, const ws_finding *finding)
     if (gone || has_several_maps(run))
         text_print(run->out, STYLE_PLAIN, " in %s", finding->map);
     if (!finding->name)
-        text_print(run->out, STYLE_DIM, "  %s", counted(finding->tiles, "tile").text);
+        text_print(run->out, STYLE_DIM, "  %s", prose_size(finding).text);
     text_line(run->out, gone ? STYLE_WARNING : STYLE_GOOD, "  %s",
               gone ? "fixed, but the world lacks that map" : "fixed");
 }

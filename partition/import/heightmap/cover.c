@@ -9,7 +9,8 @@ static ws_status open_image(ws_ground_cover *cover, const char *path, ws_source 
     if (status == WS_OK && !open)
         status = WS_FAIL(source->error, WS_BAD_INPUT, "%s: this is no PNG or PGM image", path);
     if (status != WS_OK) {
-        ws__error_prefix(source->error, "%s: heightmap.modules names an image from this file's folder",
+        ws__error_prefix(source->error,
+                         "%s: heightmap.modules names an image by its path from the rules file",
                          source->header.path);
         return status;
     }

@@ -88,13 +88,6 @@ static ws_status gather_files(heightmap_reader *reader)
     return resolve_rules(source, source->name, &reader->rules);
 }
 
-static const char *path_beside(ws_source *source, const char *name)
-{
-    size_t stem_length;
-    const char *path = source->header.path, *file = ws__file_name(path, &stem_length);
-    return ws__arena_format(&source->arena, "%.*s%s", name[0] == '/' ? 0 : (int)(file - path), path, name);
-}
-
 static ws_status begin_source(heightmap_reader *reader, const char *image_path)
 {
     ws_source *source = reader->source;
@@ -126,7 +119,7 @@ static ws_status read_map(heightmap_reader *reader)
     ws_heightmap *map = &reader->map;
     WS_TRY(gather_files(reader));
     const ws_heightmap_settings *settings = &reader->rules.heightmap;
-    const char *image_path = settings->modules ? path_beside(source, settings->modules) : NULL;
+    const char *image_path = settings->modules ? ws__path_beside_rules(source, settings->modules) : NULL;
     WS_TRY(ws__heightmap_open(map, source, reader->paths.items, reader->paths.count, settings));
     WS_TRY(ws__heightmap_defaults(map, source));
     WS_TRY(ws__palette_open(&reader->palette, source, source->name, &source->arena));

@@ -25,15 +25,6 @@ typedef struct map_reader {
     ws_underlay underlay;
 } map_reader;
 
-const char *ws__path_beside_rules(ws_source *source, const char *path)
-{
-    const ws_reading *reading = source->reading;
-    const char *rules = reading->rules_path ? reading->rules_path : reading->kept_rules_path;
-    size_t stem_length;
-    int folder_length = rules && *path != '/' ? (int)(ws__file_name(rules, &stem_length) - rules) : 0;
-    return ws__arena_format(&source->arena, "%.*s%s", folder_length, folder_length ? rules : "", path);
-}
-
 /* Every level has roofs and ledges that nobody is meant to reach, so those only warn, and lost markers fail.
  */
 static const char *defaults_of(map_reader *reader, double height_unit)

@@ -8,7 +8,4 @@
 /* The first of `files` is the map's source; the list gains what they draw on. */
 ws_status ws__read_mesh_map(ws_source *source, const char *id, ws_file_list *files);
 
-/* A path that the rules give, as it opens from the working directory. NULL if memory runs out. */
-const char *ws__path_beside_rules(ws_source *source, const char *path);
-
 #endif

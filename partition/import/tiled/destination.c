@@ -1,7 +1,7 @@
 #include "partition/import/tiled/destination.h"
 
 #include "partition/import/tiled/match.h"
-#include "partition/route/decimal.h"
+#include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The values in a Tiled file's tree: text, numbers, lists and properties. */
 #include "partition/import/tiled/file.h"
 
-#include "partition/route/decimal.h"
+#include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
 #include <inttypes.h>

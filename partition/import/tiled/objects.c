@@ -1,7 +1,7 @@
 /* Objects, and the templates and tiles that they inherit from. */
 #include "partition/import/tiled/file.h"
 
-#include "partition/route/decimal.h"
+#include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
 #include <math.h>

@@ -1,8 +1,9 @@
-#include "partition/route/decimal.h"
+#include "partition/text/decimal.h"
 
 #include "partition/text/words.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const double most_exact_digits = 1e17; /* a double holds no more */
@@ -57,4 +58,18 @@ bool ws__comma_is_ambiguous(const char *number)
     size_t whole = strspn(number, "0123456789");
     return whole >= 1 && whole <= 3 && *number != '0' && number[whole] == ',' &&
            strspn(number + whole + 1, "0123456789") == 3 && !number[whole + 4];
+}
+
+const char *ws__words_for_numbers(const double *values, size_t count, ws_arena *arena)
+{
+    const char *list = "";
+    for (size_t i = 0; list && i < count; i++) {
+        char number[32];
+        snprintf(number, sizeof number, "%.12g", values[i] + 0.0);
+        char *comma = strchr(number, ','); /* the point of the host program's locale */
+        if (comma)
+            *comma = '.';
+        list = ws__arena_format(arena, "%s%s%s", list, i ? "," : "", number);
+    }
+    return list;
 }
