@@ -85,7 +85,7 @@ void canvas_figure(const canvas *band, figure shape, spot centre, double radius,
         for (int64_t x = box.left; x < box.right; x++) {
             double distance =
                 distance_to(shape, (double)x + 0.5 - centre.x, (double)y + 0.5 - centre.y, radius);
-            cover(canvas_at(band, x, y), distance - 1.4, 0x10141A, 0.9);
+            cover(canvas_at(band, x, y), distance - fmin(radius * 0.35, 1.4), 0x10141A, 0.9);
             cover(canvas_at(band, x, y), distance, colour, 1);
         }
 }

@@ -13,7 +13,7 @@ static const picture_legend legends[] = {
      {{"Hidden, within the cap", COLOUR_HIDDEN},
       {"Occluded", COLOUR_OCCLUDED},
       {"Deeply occluded", COLOUR_DEEPEST}}},
-    {OVERLAY_REUSE, "reuse", "Reuse", {{"Too little reuse", COLOUR_REUSE}}},
+    {OVERLAY_REUSE, "reuse", "Reuse", {{"Module used once; striped: too little reuse", COLOUR_REUSE}}},
     {OVERLAY_GRID, "grid", "Cell grid", {{"Cell border", COLOUR_GRID}}},
     {OVERLAY_MARKERS, "markers", "Markers", {{"Marker", COLOUR_MARK}}},
     {OVERLAY_LINKS, "links", "Links", {{"Link", COLOUR_LINK}}},
@@ -32,9 +32,14 @@ static uint32_t ground_colour(const view *sight, const uint8_t parts[3])
     return sight->overlays & OVERLAY_VERDICTS ? mix(colour, grey * 0x010101, 0.55) : colour;
 }
 
-uint32_t colour_of_module(const view *sight, uint32_t module)
+uint32_t colour_of_slab(const view *sight, const ws_slab *slab)
 {
-    return ground_colour(sight, sight->looks->modules[module]->color);
+    const ws_module_look *look = sight->looks->modules[slab->module];
+    uint32_t colour = ground_colour(sight, look->color);
+    /* Such as a tile of a tileset that a collision layer blocks: it must not look like ground. */
+    bool is_blocked =
+        look->walkable && (slab->flags & (WS_SLAB_SURFACE | WS_SLAB_WALKABLE)) == WS_SLAB_SURFACE;
+    return is_blocked ? mix(colour, COLOUR_CUT, look->has_own_color ? 0.3 : 0.68) : colour;
 }
 
 uint32_t colour_of_depth(const view *sight, uint64_t depth)
@@ -60,26 +65,29 @@ uint32_t colour_of_surface(const view *sight, const ws_slab *surface)
     uint32_t verdict = colour_of_verdict(sight, surface);
     if (verdict)
         return verdict;
-    uint32_t ground = colour_of_module(sight, surface->module);
-    return surface->occlusion_depth && sight->overlays & OVERLAY_OCCLUSION ? mix(ground, COLOUR_HIDDEN, 0.6)
+    if (sight->used_once && sight->used_once[surface->module])
+        return OPAQUE | COLOUR_REUSE;
+    uint32_t ground = colour_of_slab(sight, surface);
+    return surface->occlusion_depth && sight->overlays & OVERLAY_OCCLUSION ? mix(ground, COLOUR_HIDDEN, 0.4)
                                                                            : ground;
 }
 
 double heat_of_step(size_t step)
 {
-    static const double heats[HEAT_STEPS] = {0.15, 0.35, 0.65, 1};
+    static const double heats[HEAT_STEPS] = {0.1, 0.28, 0.6, 1};
     return heats[step];
 }
 
 static uint32_t heated(uint32_t ground, uint32_t colour, uint64_t tiles, uint64_t walkable)
 {
     double share = (double)tiles / (double)walkable;
-    return mix(ground, colour, heat_of_step((size_t)(share >= 0.001) + (share >= 0.01) + (share >= 0.1)));
+    return mix(ground, colour, heat_of_step((size_t)(share >= 0.01) + (share >= 0.05) + (share >= 0.2)));
 }
 
 uint32_t colour_of_square(const view *sight, const ws_square *square)
 {
-    uint32_t ground = ground_colour(sight, square->color);
+    uint32_t ground =
+        mix(ground_colour(sight, square->color), COLOUR_COLD, sight->overlays & OVERLAY_VERDICTS ? 0.7 : 0);
     uint64_t unreachable = sight->overlays & OVERLAY_UNREACHABLE ? square->unreachable_tiles : 0;
     uint64_t trapped = sight->overlays & OVERLAY_TRAPPED ? square->trapped_tiles : 0;
     uint64_t occluded = sight->overlays & OVERLAY_OCCLUSION ? square->occluded_tiles : 0;

@@ -11,19 +11,20 @@ enum {
     COLOUR_HIDDEN = 0xA9CDF5,
     COLOUR_OCCLUDED = 0x3F8CF0,
     COLOUR_DEEPEST = 0x1A2FB8,
-    COLOUR_REUSE = 0x00382E,
+    COLOUR_REUSE = 0x99FF99,
     COLOUR_GRID = 0xFFFFFF,
     COLOUR_MARK = 0xFFFFFF,
-    COLOUR_LINK = 0x7FF5DF,
+    COLOUR_LINK = 0x8FF0FF,
     COLOUR_CUT = 0x2E333D,
+    COLOUR_COLD = 0x3A414D, /* the ground under a heat map tends to it */
     COLOUR_BACKGROUND = 0x1B2028,
 
     OVERLAY_VERDICTS = OVERLAY_UNREACHABLE | OVERLAY_TRAPPED | OVERLAY_OCCLUSION,
     HEAT_STEPS = 4
 };
 
-/* A module's own, but greyer under overlays. */
-uint32_t colour_of_module(const view *sight, uint32_t module);
+/* Its module's, but greyer under overlays. */
+uint32_t colour_of_slab(const view *sight, const ws_slab *slab);
 
 /* That of the worst verdict on a surface that the overlays show, or 0. */
 uint32_t colour_of_verdict(const view *sight, const ws_slab *surface);
@@ -36,7 +37,7 @@ uint32_t colour_of_surface(const view *sight, const ws_slab *surface);
 
 uint32_t colour_of_square(const view *sight, const ws_square *square);
 
-/* How strongly a square shows a problem on under 1, 10 and 100 in 1,000 of its walkable tiles, or on more. */
+/* How strongly a square shows a problem on under 1%, 5% and 20% of its walkable tiles, or on more. */
 double heat_of_step(size_t step);
 
 #endif

@@ -97,23 +97,26 @@ static void paint_slab(const scene *stage, const ws_plot *plot, uint32_t x, uint
     shape.sides[1] = (top - rights) * stage->fine.rise;
 
     bool is_cut = slab->top > sight->z;
-    uint32_t own = colour_of_module(sight, slab->module),
-             verdict = is_cut ? 0 : colour_of_verdict(sight, slab);
+    uint32_t own = colour_of_slab(sight, slab), verdict = is_cut ? 0 : colour_of_verdict(sight, slab);
     shape.top_colour = is_cut ? mix(own, COLOUR_CUT, 0.75) : colour_of_surface(sight, slab);
     if (sight->map->has_heights && !verdict && sight->highest > sight->lowest)
         shape.top_colour =
             lit(shape.top_colour,
                 (fmin(fmax((top - sight->lowest) / ((double)sight->highest - sight->lowest), 0), 1) - 0.5) *
                     0.25);
-    shape.side_colours[0] = lit(own, -0.22);
-    shape.side_colours[1] = lit(own, -0.42);
+    /* Fine terrain is mostly the sides of its steps, so they take the colour of the ground on them. */
+    bool is_slope = sight->map->has_heights && !sight->has_overhangs && shape.half_width < LEAST_EDGED_PIXELS;
+    shape.side_colours[0] =
+        lit(is_slope && north + plot->stride <= sight->box.y1 ? shape.top_colour : own, -0.22);
+    shape.side_colours[1] =
+        lit(is_slope && left + plot->stride <= sight->box.x1 ? shape.top_colour : own, -0.42);
     bool has_grid = sight->overlays & OVERLAY_GRID;
     uint32_t rim = shape.half_width >= LEAST_EDGED_PIXELS ? lit(shape.top_colour, -0.1) : 0;
     shape.rim_colours[0] = has_grid && left % sight->cell_side == 0 ? OPAQUE | COLOUR_GRID : rim;
     shape.rim_colours[1] = has_grid && north % sight->cell_side == 0 ? OPAQUE | COLOUR_GRID : rim;
     paint_prism(&stage->solid, &shape);
     shape.sides[0] = shape.sides[1] = 0;
-    if (verdict)
+    if (verdict && !is_slope)
         paint_prism(&stage->hidden, &shape);
 }
 
@@ -168,7 +171,7 @@ static ws_status paint_rows(scene *stage, const canvas *band, ws_error *error)
 static uint32_t fine_pixel(const scene *stage, int64_t x, int64_t y, uint32_t behind)
 {
     uint32_t solid = *canvas_at(&stage->solid, x, y), hidden = *canvas_at(&stage->hidden, x, y);
-    return !solid ? behind : hidden ? mix(solid, hidden, 0.3) : solid;
+    return !solid ? behind : hidden ? mix(solid, hidden, 0.35) : solid;
 }
 
 static void average(const scene *stage, const canvas *band)
@@ -181,6 +184,44 @@ static void average(const scene *stage, const canvas *band)
                               fine_pixel(stage, FINE * x + 1, FINE * y + i, *pixel), 0.5);
             *pixel = mix(rows[0], rows[1], 0.5);
         }
+}
+
+typedef struct extent_search {
+    const view *sight;
+    double left, top, right, bottom;
+} extent_search;
+
+static bool note_extent(void *context, const ws_plot *plot)
+{
+    extent_search *search = context;
+    const view *sight = search->sight;
+    double base = isometric_base(sight), side = plot->stride;
+    spot size = view_project(sight, side, 0, 0);
+    size = (spot){size.x - sight->origin.x, size.y - sight->origin.y};
+    const uint32_t *first = plot->firsts;
+    for (uint32_t y = 0; y < plot->height; y++)
+        for (uint32_t x = 0; x < plot->width; x++, first++)
+            for (const ws_slab *slab = &plot->slabs[first[0]]; slab < &plot->slabs[first[1]]; slab++) {
+                if (!is_drawn(sight, slab))
+                    continue;
+                spot far = view_project(sight, plot->box.x0 + x * side, plot->box.y0 + y * side, 0);
+                search->left = fmin(search->left, far.x - size.x);
+                search->right = fmax(search->right, far.x + size.x);
+                search->top = fmin(search->top, far.y - drawn_top(sight, slab) * sight->rise);
+                search->bottom =
+                    fmax(search->bottom, far.y + 2 * size.y - fmax(slab->bottom, base) * sight->rise);
+            }
+    return true;
+}
+
+ws_status isometric_extent(const view *sight, area *extent, ws_error *error)
+{
+    extent_search search = {sight, INFINITY, INFINITY, -INFINITY, -INFINITY};
+    ws_status status = view_read(sight, sight->box, true, note_extent, &search, error);
+    if (search.left < search.right)
+        *extent = area_overlap(*extent, (area){(int64_t)floor(search.left), (int64_t)floor(search.top),
+                                               (int64_t)ceil(search.right), (int64_t)ceil(search.bottom)});
+    return status;
 }
 
 double isometric_base(const view *sight)

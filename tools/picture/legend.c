@@ -42,7 +42,7 @@ static void add_heat(flow *line, const char *label, uint32_t colour)
 {
     area sample = add_label(line, (int64_t)HEAT_STEPS * SWATCH, label);
     for (size_t step = 0; step < HEAT_STEPS; step++, sample.left += SWATCH)
-        canvas_fill(line->band, sample, mix(OPAQUE | 0x999999, colour, heat_of_step(step)));
+        canvas_fill(line->band, sample, mix(lit(OPAQUE | COLOUR_COLD, 0.1), colour, heat_of_step(step)));
 }
 
 int64_t legend_paint(const legend *key, area where, const canvas *band)
@@ -63,7 +63,7 @@ int64_t legend_paint(const legend *key, area where, const canvas *band)
             add_swatch(&line, *swatch);
     }
     if (key->has_heat && key->overlays & OVERLAY_VERDICTS)
-        add_label(&line, 0, "on under 0.1%, 1% and 10% of the walkable tiles, or on more");
+        add_label(&line, 0, "on under 1%, 5% and 20% of the walkable tiles, or on more");
     if (key->has_cut)
         add_swatch(&line, (picture_swatch){"Cut through", mix(COLOUR_CUT, 0x999999, 0.25)});
     for (mark_kind kind = 0; kind < MARK_KINDS; kind++)

@@ -12,6 +12,7 @@
 enum {
     MOST_MARKS = 2000,
     MOST_LABELLED = 60,
+    LEAST_LABELLED_PIXELS = 400,
     LABEL_SIZE = 13
 };
 
@@ -141,9 +142,18 @@ static spot centre_of(const view *sight, ws_point at)
     return view_project(sight, at.x + 0.5, at.y + 0.5, at.z);
 }
 
-static double radius_in(const view *sight)
+static double tile_pixels(const view *sight)
 {
-    return fmin(fmax((view_project(sight, 1, 0, 0).x - sight->origin.x) * 0.35, 3), 7);
+    return view_project(sight, 1, 0, 0).x - sight->origin.x;
+}
+
+/* A crowd of marks gets small ones. */
+static double radius_of(const view *sight, const marks *found, mark_kind kind)
+{
+    double least = kind != MARK_OTHER && kind != MARK_LINK           ? 5
+                   : found->count > MOST_LABELLED || found->is_small ? 2
+                                                                     : 4;
+    return fmin(fmax(tile_pixels(sight) * 0.35, least), 7);
 }
 
 static bool is_free(const view *sight, const marks *found, area label, area frame)
@@ -151,7 +161,7 @@ static bool is_free(const view *sight, const marks *found, area label, area fram
     if (label.left < frame.left || label.right > frame.right || label.top < frame.top ||
         label.bottom > frame.bottom)
         return false;
-    int64_t radius = (int64_t)radius_in(sight);
+    int64_t radius = (int64_t)radius_of(sight, found, MARK_OTHER);
     for (size_t i = 0; i < found->count; i++) {
         spot centre = centre_of(sight, found->items[i].at);
         int64_t x = (int64_t)centre.x, y = (int64_t)centre.y;
@@ -166,7 +176,8 @@ static void place_label(const view *sight, const marks *found, mark *item, area 
 {
     spot centre = centre_of(sight, item->at);
     int64_t width = letters_width(item->label, LABEL_SIZE) + 8, height = LABEL_SIZE + 4;
-    int64_t gap = (int64_t)radius_in(sight) + 6, x = (int64_t)centre.x, y = (int64_t)centre.y;
+    int64_t gap = (int64_t)radius_of(sight, found, item->kind) + 6, x = (int64_t)centre.x,
+            y = (int64_t)centre.y;
     const int64_t corners[4][2] = {{x + gap, y - height / 2},
                                    {x - gap - width, y - height / 2},
                                    {x - width / 2, y - gap - height},
@@ -180,7 +191,7 @@ static void place_label(const view *sight, const marks *found, mark *item, area 
 
 ws_status marks_find(const view *sight, area frame, marks *found, ws_error *error)
 {
-    *found = (marks){0};
+    *found = (marks){.is_small = frame.right - frame.left < LEAST_LABELLED_PIXELS && tile_pixels(sight) < 8};
     if (!(sight->overlays & (OVERLAY_MARKERS | OVERLAY_LINKS)))
         return WS_OK;
     search state = {.sight = sight, .found = found};
@@ -202,7 +213,7 @@ ws_status marks_find(const view *sight, area frame, marks *found, ws_error *erro
             found->kinds |= 1U << item.kind;
         }
     }
-    for (size_t i = 0; found->count <= MOST_LABELLED && i < found->count; i++)
+    for (size_t i = 0; found->count <= MOST_LABELLED && !found->is_small && i < found->count; i++)
         if (found->items[i].label[0])
             place_label(sight, found, &found->items[i], frame);
     return status;
@@ -214,10 +225,11 @@ void marks_paint(const view *sight, const marks *found, const canvas *band)
         return;
     const mark *end = found->items + found->count;
     for (const mark *item = found->items; item < end; item++)
-        if (item->has_line)
-            canvas_line(band, centre_of(sight, item->at), centre_of(sight, item->to), 1.2, COLOUR_LINK, 0.5);
+        if (item->has_line && (found->count <= MOST_LABELLED || !found->is_small))
+            canvas_line(band, centre_of(sight, item->at), centre_of(sight, item->to), 1.2, COLOUR_LINK,
+                        found->count > MOST_LABELLED ? 0.25 : 0.6);
     for (const mark *item = found->items; item < end; item++) {
-        mark_paint(band, item->kind, centre_of(sight, item->at), radius_in(sight));
+        mark_paint(band, item->kind, centre_of(sight, item->at), radius_of(sight, found, item->kind));
         area label = item->label_area;
         if (area_is_empty(label))
             continue;

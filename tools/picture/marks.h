@@ -26,6 +26,7 @@ typedef struct marks {
     mark *items;
     size_t count;
     uint32_t kinds; /* bits 1 << mark_kind */
+    bool is_small;  /* the view has no room for labels */
     bool too_many;  /* so that none are shown */
 } marks;
 

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    WIDEST_TILE = 48, /* pixels, unless a scale is asked for */
+    WIDEST_TILE = 32, /* pixels, unless a scale is asked for */
     OVERHANG = 8      /* pixels by which marks may pass the frame */
 };
 
@@ -57,6 +57,20 @@ static void set_tile_width(view *sight, double pixels)
     sight->rise = pixels / 2 * sight->steepness;
 }
 
+/* Few maps fill their box, and fewer are tallest at its far corner. */
+static ws_status crop(panel *part, ws_error *error)
+{
+    area extent = {0, 0, part->width, part->height};
+    if (part->sight.is_far || greater(part->width, part->height) > 2 * (int64_t)PICTURE_MAX_SIDE)
+        return WS_OK;
+    ws_status status = isometric_extent(&part->sight, &extent, error);
+    part->sight.origin.x -= (double)extent.left;
+    part->sight.origin.y -= (double)extent.top;
+    part->width = greater(extent.right - extent.left, 1);
+    part->height = greater(extent.bottom - extent.top, 1);
+    return status;
+}
+
 static ws_status fit_isometric(panel *part, uint32_t scale, uint32_t size, ws_error *error)
 {
     view *sight = &part->sight;
@@ -69,14 +83,15 @@ static ws_status fit_isometric(panel *part, uint32_t scale, uint32_t size, ws_er
     view_set_stride(sight, stride);
     ws_status status = pixels * across > PICTURE_MAX_SIDE ? WS_OK : view_measure_heights(sight, error);
     /* Heights in fine units would make a needle of the map. */
-    double relief = ((double)sight->highest - sight->lowest) * sight->steepness, most = fmax(2 * across, 24);
+    double relief = ((double)sight->highest - sight->lowest) * sight->steepness,
+           most = fmax((sight->has_overhangs ? 2 : 0.3) * across, 24);
     sight->steepness *= relief > most ? most / relief : 1;
     for (;;) {
         set_tile_width(sight, pixels);
         measure(part);
         int64_t longest = greater(part->width, part->height);
         if (scale || longest <= size)
-            return status;
+            return status == WS_OK ? crop(part, error) : status;
         pixels *= (size - 1.0) / (double)longest;
     }
 }

@@ -36,7 +36,7 @@ static block block_of(const view *sight, const ws_slab *first, const ws_slab *en
     if (!surface && first->bottom > sight->z)
         return (block){0};
     if (!surface)
-        return (block){.colour = mix(colour_of_module(sight, first->module), COLOUR_CUT, 0.75),
+        return (block){.colour = mix(colour_of_slab(sight, first), COLOUR_CUT, 0.75),
                        .floor = first->top < sight->z ? first->top : sight->z};
     block seen = {.colour = colour_of_surface(sight, surface),
                   .floor = surface->top,

@@ -18,7 +18,7 @@ enum {
     HEAD_HEIGHT = 88,
     CAPTION_HEIGHT = 46,
     LEAST_WIDTH = 640,
-    LEAST_PANEL = 250
+    LEAST_PANEL = 240
 };
 
 typedef struct sheet {

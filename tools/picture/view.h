@@ -14,7 +14,8 @@ typedef struct view {
     ws_box box;
     int32_t z;
     uint32_t overlays;
-    double steepness; /* a height unit, in tile sides */
+    const bool *used_once; /* by module, while it is painted with the reuse overlay; else NULL */
+    double steepness;      /* a height unit, in tile sides */
 
     /* A block of `stride` by `stride` tiles is drawn as one. Far views draw squares of the tree instead. */
     uint32_t stride;
@@ -26,6 +27,7 @@ typedef struct view {
     bool isometric;
     double zoom;             /* pixels for each of the projection's own */
     double rise;             /* pixels for each height unit */
+    bool has_overhangs;      /* some span that is drawn has a bottom */
     int32_t lowest, highest; /* of what is drawn; top-down, equal if they are not known */
 } view;
 
@@ -60,6 +62,9 @@ ws_status paint_isometric(const view *sight, const canvas *band, ws_error *error
 
 /* The height at which an isometric view ends bottomless ground. */
 double isometric_base(const view *sight);
+
+/* Narrows `extent` to the pixels that an isometric view of tiles covers. */
+ws_status isometric_extent(const view *sight, area *extent, ws_error *error);
 
 /* The one of those that suits the view, and then the reuse windows and the grid. */
 ws_status paint_view(const view *sight, const canvas *band, ws_error *error);

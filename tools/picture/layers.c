@@ -1,0 +1,154 @@
+/* Paints a view: the ground, and then what lies over it. */
+#include "tools/picture/colours.h"
+#include "tools/report/failure.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LEAST_GRID_PIXELS = 16
+};
+
+void paint_outline(const view *sight, const canvas *band, ws_box box, double z, double width, uint32_t colour)
+{
+    spot corners[4] = {view_project(sight, box.x0, box.y0, z), view_project(sight, box.x1 + 1.0, box.y0, z),
+                       view_project(sight, box.x1 + 1.0, box.y1 + 1.0, z),
+                       view_project(sight, box.x0, box.y1 + 1.0, z)};
+    for (size_t i = 0; i < 4; i++)
+        canvas_line(band, corners[i], corners[(i + 1) % 4], width, colour, 1);
+}
+
+/* The tiles that a top-down band shows. */
+static bool tiles_in_band(const view *sight, const canvas *band, ws_box *box)
+{
+    double tiles = (double)sight->stride / sight->block_pixels;
+    return view_clip(sight,
+                     (area){(int64_t)floor(((double)band->clip.left - sight->origin.x) * tiles),
+                            (int64_t)floor(((double)band->clip.top - sight->origin.y) * tiles),
+                            (int64_t)ceil(((double)band->clip.right - sight->origin.x) * tiles),
+                            (int64_t)ceil(((double)band->clip.bottom - sight->origin.y) * tiles)},
+                     box);
+}
+
+typedef struct window_painter {
+    const view *sight;
+    const canvas *band;
+} window_painter;
+
+static bool paint_window(void *context, const ws_finding *finding)
+{
+    const window_painter *painter = context;
+    const view *sight = painter->sight;
+    ws_box box = finding->bounds;
+    if (sight->isometric) {
+        if (view_clip(sight, (area){box.x0, box.y0, (int64_t)box.x1 + 1, (int64_t)box.y1 + 1}, &box)) {
+            paint_outline(sight, painter->band, box, sight->lowest, 5, COLOUR_BACKGROUND);
+            paint_outline(sight, painter->band, box, sight->lowest, 3, COLOUR_REUSE);
+        }
+        return true;
+    }
+    spot from = view_project(sight, box.x0, box.y0, 0),
+         to = view_project(sight, box.x1 + 1.0, box.y1 + 1.0, 0);
+    area whole = {(int64_t)floor(from.x), (int64_t)floor(from.y), (int64_t)ceil(to.x), (int64_t)ceil(to.y)};
+    area seen = area_overlap(whole, painter->band->clip);
+    int64_t slant = (int64_t)(sight->origin.y - sight->origin.x); /* so that the stripes of map tiles meet */
+    for (int64_t y = seen.top; y < seen.bottom; y++)
+        for (int64_t x = seen.left; x < seen.right; x++)
+            if ((uint64_t)(x - y + slant) % 8 < 2 || x == whole.left || y == whole.top ||
+                x == whole.right - 1 || y == whole.bottom - 1)
+                *canvas_at(painter->band, x, y) = mix(*canvas_at(painter->band, x, y), COLOUR_REUSE, 1);
+            else if ((uint64_t)(x - y + slant) % 8 == 2)
+                *canvas_at(painter->band, x, y) = lit(*canvas_at(painter->band, x, y), -0.5);
+    return true;
+}
+
+static ws_status paint_windows(const view *sight, const canvas *band, ws_box box, ws_error *error)
+{
+    ws_query query = WS_QUERY_INIT;
+    query.map = sight->map->id;
+    query.place = WS_IN_BOX;
+    query.box = box;
+    query.kinds = 1U << WS_KIND_REUSE;
+    query.brief = true;
+    return ws_snapshot_findings(sight->snapshot, &query, paint_window, &(window_painter){sight, band}, error);
+}
+
+static void paint_grid_line(const view *sight, const canvas *band, spot from, spot to)
+{
+    if (sight->isometric) {
+        canvas_line(band, from, to, 1, COLOUR_GRID, 0.7);
+        return;
+    }
+    /* Dark beside light shows on any ground. */
+    area line = {(int64_t)floor(from.x), (int64_t)floor(from.y), (int64_t)floor(to.x), (int64_t)floor(to.y)};
+    int64_t across = line.left == line.right, down = !across;
+    canvas_tint(band, (area){line.left, line.top, line.right + across, line.bottom + down}, COLOUR_GRID, 0.8);
+    canvas_tint(band,
+                (area){line.left + across, line.top + down, line.right + 2 * across, line.bottom + 2 * down},
+                0, 0.35);
+}
+
+static void paint_grid(const view *sight, const canvas *band, ws_box box)
+{
+    /* Where cells are too small to tell apart, only every second line is drawn, or every fourth. */
+    int64_t step = sight->cell_side;
+    while (view_project(sight, (double)step, 0, 0).x - sight->origin.x < LEAST_GRID_PIXELS)
+        step *= 2;
+    double z = sight->lowest;
+    for (int64_t x = -floor_div(-(int64_t)box.x0, step) * step; x <= box.x1; x += step)
+        paint_grid_line(sight, band, view_project(sight, (double)x, box.y0, z),
+                        view_project(sight, (double)x, box.y1 + 1.0, z));
+    for (int64_t y = -floor_div(-(int64_t)box.y0, step) * step; y <= box.y1; y += step)
+        paint_grid_line(sight, band, view_project(sight, box.x0, (double)y, z),
+                        view_project(sight, box.x1 + 1.0, (double)y, z));
+}
+
+static ws_status paint_layers(const view *sight, const canvas *band, ws_error *error)
+{
+    ws_box box = sight->box;
+    if (!sight->isometric && !tiles_in_band(sight, band, &box))
+        return WS_OK;
+    ws_status status = sight->isometric ? paint_isometric(sight, band, error)
+                       : sight->is_far  ? paint_heat(sight, band, box, error)
+                                        : paint_plan(sight, band, box, error);
+    if (status == WS_OK && sight->overlays & OVERLAY_REUSE && !sight->is_far &&
+        sight->map->finding_counts[WS_KIND_REUSE])
+        status = paint_windows(sight, band, box, error);
+    /* Isometric ground has heights, so it draws the grid on itself. */
+    if (status == WS_OK && sight->overlays & OVERLAY_GRID && (!sight->isometric || sight->is_far))
+        paint_grid(sight, band, box);
+    return status;
+}
+
+typedef struct rarity_search {
+    const ws_map_looks *looks;
+    bool *used_once;
+} rarity_search;
+
+static bool note_use(void *context, const ws_module_use *use)
+{
+    const rarity_search *search = context;
+    for (uint32_t i = 0; use->placements == 1 && i < search->looks->count; i++)
+        if (strcmp(search->looks->modules[i]->id, use->module) == 0) {
+            search->used_once[i] = true;
+            break;
+        }
+    return true;
+}
+
+ws_status paint_view(const view *sight, const canvas *band, ws_error *error)
+{
+    if (!(sight->overlays & OVERLAY_REUSE) || sight->is_far || !sight->map->scanned)
+        return paint_layers(sight, band, error);
+    rarity_search search = {sight->looks, calloc(sight->looks->count + 1, sizeof(bool))};
+    if (!search.used_once)
+        return fail_for_memory(error);
+    view marked = *sight;
+    marked.used_once = search.used_once;
+    ws_status status = ws_snapshot_modules(sight->snapshot, sight->map, note_use, &search, error);
+    if (status == WS_OK)
+        status = paint_layers(&marked, band, error);
+    free(search.used_once);
+    return status;
+}
