@@ -93,6 +93,7 @@ class Schemas(GateTest):
 
     def test_the_gate(self):
         self.make_one_of_each()
+        self.check_output("render", "render", "w.wsdb", "--out", "w.png")
         self.check_output("copy", "copy", "w.wsdb", "old.wsdb", "--force")
         self.check_output("audit", "audit", "k.json", "--db", "w.wsdb", "--baseline", "accepted",
                           status=FINDINGS)

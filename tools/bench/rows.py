@@ -7,6 +7,7 @@ import gate_rows
 import hills_rows
 import link_rows
 import mesh_rows
+import picture_rows
 import serve_rows
 import stream_rows
 import tiled_rows
@@ -116,6 +117,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "cut": edit_rows.cut_off,
     "realtime": stream_rows.realtime,
     "roaming": stream_rows.roaming,
+    "picture": picture_rows.whole_world,
     "serve-memory": serve_rows.serve_memory,
     "serve-images": serve_rows.serve_images,
     "links": link_rows.links,

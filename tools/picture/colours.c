@@ -10,7 +10,7 @@ static const picture_legend legends[] = {
     {OVERLAY_OCCLUSION,
      "occlusion",
      "Occlusion depth",
-     {{"Hidden, within the cap", COLOUR_HIDDEN},
+     {{"Hidden, within cap", COLOUR_HIDDEN},
       {"Occluded", COLOUR_OCCLUDED},
       {"Deeply occluded", COLOUR_DEEPEST}}},
     {OVERLAY_REUSE, "reuse", "Reuse", {{"Module used once; striped: too little reuse", COLOUR_REUSE}}},

@@ -104,19 +104,21 @@ static void paint_slab(const scene *stage, const ws_plot *plot, uint32_t x, uint
             lit(shape.top_colour,
                 (fmin(fmax((top - sight->lowest) / ((double)sight->highest - sight->lowest), 0), 1) - 0.5) *
                     0.25);
-    /* Fine terrain is mostly the sides of its steps, so they take the colour of the ground on them. */
-    bool is_slope = sight->map->has_heights && !sight->has_overhangs && shape.half_width < LEAST_EDGED_PIXELS;
-    shape.side_colours[0] =
-        lit(is_slope && north + plot->stride <= sight->box.y1 ? shape.top_colour : own, -0.22);
-    shape.side_colours[1] =
-        lit(is_slope && left + plot->stride <= sight->box.x1 ? shape.top_colour : own, -0.42);
+    /* A fine slope is mostly the sides of its steps, so they take the colour of the ground on them. */
+    bool is_fine = sight->map->has_heights && shape.half_width < LEAST_EDGED_PIXELS;
+    bool is_terrain = is_fine && !sight->has_overhangs;
+    const bool is_inner[2] = {north + plot->stride <= sight->box.y1, left + plot->stride <= sight->box.x1};
+    for (size_t side = 0; side < 2; side++) {
+        bool is_step = is_terrain ? is_inner[side] : is_fine && shape.sides[side] < 0.9 * shape.half_width;
+        shape.side_colours[side] = lit(is_step ? shape.top_colour : own, side ? -0.42 : -0.22);
+    }
     bool has_grid = sight->overlays & OVERLAY_GRID;
     uint32_t rim = shape.half_width >= LEAST_EDGED_PIXELS ? lit(shape.top_colour, -0.1) : 0;
     shape.rim_colours[0] = has_grid && left % sight->cell_side == 0 ? OPAQUE | COLOUR_GRID : rim;
     shape.rim_colours[1] = has_grid && north % sight->cell_side == 0 ? OPAQUE | COLOUR_GRID : rim;
     paint_prism(&stage->solid, &shape);
     shape.sides[0] = shape.sides[1] = 0;
-    if (verdict && !is_slope)
+    if (verdict && !is_terrain)
         paint_prism(&stage->hidden, &shape);
 }
 

@@ -153,7 +153,7 @@ static double radius_of(const view *sight, const marks *found, mark_kind kind)
     double least = kind != MARK_OTHER && kind != MARK_LINK           ? 5
                    : found->count > MOST_LABELLED || found->is_small ? 2
                                                                      : 4;
-    return fmin(fmax(tile_pixels(sight) * 0.35, least), 7);
+    return fmin(fmax(tile_pixels(sight) * 0.5, least), 7);
 }
 
 static bool is_free(const view *sight, const marks *found, area label, area frame)

@@ -1,6 +1,7 @@
 #include "tools/picture/panel.h"
 
 #include "tools/picture/colours.h"
+#include "tools/report/failure.h"
 
 #include <math.h>
 
@@ -110,7 +111,12 @@ ws_status panel_fit(panel *part, ws_snapshot *snapshot, const ws_map *map, const
     sight->z = request->z;
     sight->overlays = request->overlays;
     sight->isometric = request->isometric;
-    return (sight->isometric ? fit_isometric : fit_plan)(part, request->scale, size, error);
+    status = (sight->isometric ? fit_isometric : fit_plan)(part, request->scale, size, error);
+    if (status == WS_OK && sight->is_far && !map->scanned)
+        return fail(error, WS_NOT_SCANNED,
+                    "a far view of the map %s needs its results; run `worldscan scan` first, or draw a box",
+                    map->id);
+    return status;
 }
 
 double panel_scale(const panel *part)

@@ -41,11 +41,10 @@ static block block_of(const view *sight, const ws_slab *first, const ws_slab *en
     block seen = {.colour = colour_of_surface(sight, surface),
                   .floor = surface->top,
                   .walkable = surface->flags & WS_SLAB_WALKABLE};
-    if (sight->block_pixels >= LEAST_DETAILED_PIXELS && colour_of_verdict(sight, surface)) {
-        seen.has_verdict = true;
-        if (surface->flags & WS_SLAB_OCCLUDED && sight->overlays & OVERLAY_OCCLUSION)
-            seen.stripe = colour_of_depth(sight, surface->occlusion_depth);
-    }
+    seen.has_verdict = colour_of_verdict(sight, surface);
+    if (sight->block_pixels >= LEAST_DETAILED_PIXELS && surface->flags & WS_SLAB_OCCLUDED &&
+        sight->overlays & OVERLAY_OCCLUSION)
+        seen.stripe = colour_of_depth(sight, surface->occlusion_depth);
     /* A wall of the chosen storey dims the floor that shows through it. */
     for (const ws_slab *over = surface + 1; over < end; over++)
         if (over->bottom <= sight->z && over->top > sight->z && !(over->flags & WS_SLAB_ENDLESS)) {
@@ -83,7 +82,8 @@ static double light_on(const view *sight, const block *own, const block *west, c
         double height = ((double)own->floor - sight->lowest) / ((double)sight->highest - sight->lowest);
         light += (fmin(fmax(height, 0), 1) - 0.6) * 0.3;
     }
-    return light;
+    /* In deep shade, yellow would pass for orange with the colour-blind. */
+    return own->has_verdict ? light * 0.4 : light;
 }
 
 static bool has_edge(const view *sight, const block *own, const block *other)

@@ -86,9 +86,9 @@ ws_status view_read(const view *sight, ws_box box, bool shape_only, ws_plot_visi
 
 const ws_slab *surface_below(const ws_slab *first, const ws_slab *end, int32_t z)
 {
-    while (end-- > first)
-        if (end->flags & WS_SLAB_SURFACE && end->top <= z)
-            return end;
+    for (; end > first; end--)
+        if (end[-1].flags & WS_SLAB_SURFACE && end[-1].top <= z)
+            return end - 1;
     return NULL;
 }
 

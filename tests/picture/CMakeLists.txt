@@ -1,0 +1,1 @@
+worldscan_check_suites(worldscan_commands test_worlds)
