@@ -5,7 +5,7 @@ include(serve/web_files.cmake)
 include(picture/font.cmake)
 
 # All of the program but main(), which the man page is made from too.
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c picture/*.c report/*.c serve/*.c)
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c model/*.c picture/*.c report/*.c serve/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(worldscan_commands OBJECT ${program_sources} ${web_table})
 target_include_directories(worldscan_commands SYSTEM PRIVATE ${WORLDSCAN_MICROHTTPD_INCLUDE_DIRS})

@@ -84,6 +84,7 @@ typedef struct arguments {
     bool add, carve;
     coordinates_value sphere, fill;
     number_value max_tiles;
+    const char *up;
     const char *save_path; /* of an exported map or a baseline */
 
     const char *finding;
@@ -97,6 +98,7 @@ typedef struct arguments {
     colour_mode colour;
 
     /* The flags are together, so that they need no padding. */
+    bool only_findings, plain, fill_cavities;
     bool full, verbose, watch, whole_baseline;
     bool isometric, bare;
     bool cells, tiles, brief, source_units, explain;

@@ -68,5 +68,10 @@ void members_of_export(records *writer)
     const export_outcome *exported = &writer->run->exported;
     json_string(&writer->json, "map", exported->map->id);
     member_bounds(writer, exported->bounds);
+    if (exported->up) {
+        json_string(&writer->json, "up", exported->up);
+        json_count(&writer->json, "triangles", exported->triangles);
+        json_count(&writer->json, "unitFaces", exported->unit_faces);
+    }
     members_of_saved_file(writer);
 }

@@ -68,6 +68,11 @@ ws_status write_text_export(report *run)
     text_print(run->out, STYLE_BOLD, "Exported %s to %s: ", exported->map->id, run->saved.path);
     text_line(run->out, STYLE_PLAIN, "box %s, %s", prose_box(exported->bounds).text,
               prose_bytes(run->saved.bytes).text);
+    if (exported->up) {
+        text_line(run->out, STYLE_PLAIN, "%s for %s, with %s up.", counted(exported->triangles, "triangle").text,
+                  counted(exported->unit_faces, "unit face").text, *exported->up == 'y' ? "Y" : "Z");
+        return WS_OK;
+    }
     prose_begin_next_steps(run->out);
     prose_suggest(run, "audit it on its own", (const char *[]){"audit", run->saved.path, NULL}, NULL);
     return WS_OK;
