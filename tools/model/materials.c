@@ -1,6 +1,6 @@
 #include "tools/model/materials.h"
 
-#include "tools/picture/palette.h"
+#define KINDCOLOUR(k, b) memset(b, 200 + (int)(k), 3)
 #include "tools/report/failure.h"
 #include "tools/report/unicode.h"
 
