@@ -17,6 +17,9 @@ NAME = PLAIN + "\x1b[2J\x9b\x07\u202e\uffff\t\r\n# forged\n=1"
 FOLDER = os.fsdecode(f"={MARK}<\x1b\n".encode() + b"\xff\xed\xa0\x80")
 UNSAFE = "[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e\uffff]"
 MARKDOWN_TAGS = {"body", "h2", "h3", "p", "table", "thead", "tbody", "tr", "th", "td"}
+HTML_TAGS = MARKDOWN_TAGS | set("html head meta title link style header main footer section div h1 b i span small "
+                                "code dl dt dd ul li details summary figure figcaption img svg line text polygon "
+                                "polyline circle".split())
 
 
 def hostile_kit(row, extra_map):
@@ -52,6 +55,14 @@ class HostileNames(ProgramTest):
         self.assertIn(PLAIN[:60], shown.replace("\u2060", ""))
         self.assertEqual(len(page.findall("table")), len(page.findall("h3")))
 
+    def check_html(self, text):
+        page = ElementTree.fromstring(text)
+        self.assertLessEqual({element.tag for element in page.iter()}, HTML_TAGS)
+        self.assertNotIn(MARK, " ".join(value for element in page.iter() for value in element.attrib.values()
+                                        if not value.startswith("data:image/png;base64,")))
+        self.assertIn(PLAIN, "".join(page.itertext()))
+        self.assertNotIn(MARK + "<b>", text)
+
     def check(self, name, text):
         if name != "csv":
             self.check_text(text)
@@ -59,6 +70,8 @@ class HostileNames(ProgramTest):
             self.check_csv(text)
         elif name == "markdown":
             self.check_markdown(text)
+        elif name == "html":
+            self.check_html(text)
         elif name == "jsonl":
             parse_lines(text)
         elif name == "junit":
@@ -105,6 +118,10 @@ class HostileNames(ProgramTest):
         run("why", world, "--map", NAME, "--at", "3,0")
         run("stream", world, "--map", NAME, "--route", self.write("r.csv", "0,0,0\n"), "--range", 99)
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.json")
+        run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.glb", "--findings")
+        run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.obj")
+        for name in ("e.obj", "e.mtl"):
+            self.check_text(self.read(f"{FOLDER}/{name}").decode())
         run("edit", world, "--map", NAME, "--module", NAME, "--at", "2,0")
         run("undo", world)
         run("redo", world)

@@ -14,7 +14,7 @@ from pathlib import Path
 import meshes
 import terrains
 import vox_files
-from harness import (CELLAR, CLEAN, FINDINGS, INCOMPLETE, ROOT, ProgramTest, kit_of, parse_lines, pocket_scene,
+from harness import (BAD_INPUT, CELLAR, CLEAN, FINDINGS, INCOMPLETE, ROOT, ProgramTest, kit_of, parse_lines, pocket_scene,
                      room)
 from model_files import area_of, bounds_of, read_model, read_obj, split_glb, volume_of
 
@@ -183,12 +183,12 @@ class AgainstVoxels(ModelTest):
         self.assertEqual(len(files), 1)
 
     def test_a_tunnel_is_filled_only_if_its_far_end_is_shut(self):
-        for last, inner_faces in ((598, 0), (599, 9 * 4 + 1)):
+        for last, inner_faces in ((598, 0), (599, 9 * 4)):
             spans = [[x, y, *span, "floor"] for x in range(600) for y in range(3)
                      for span in ([(0, 1), (2, 3)] if y == 1 and 1 <= x <= last else [(0, 3)])]
             self.scan(self.write("k.json", kit_of({"id": "a", "rows": [" " * 600] * 3, "spans": spans})))
             self.export("m.obj", "--fill-cavities", "--box", "0,0,9,2")
-            self.assertEqual(self.note["unitFaces"], 4 * 30 + 2 * 9 + inner_faces - (inner_faces > 0))
+            self.assertEqual(self.note["unitFaces"], 4 * 30 + 2 * 9 + inner_faces)
 
 
 class Shapes(ModelTest):
@@ -258,10 +258,10 @@ class OverTheSource(ModelTest):
             self.assertEqual((bounds_of(faces), round(volume_of(faces), 6), len(faces)), (bounds, 24, 6))
 
     def test_a_heightmap_in_each_engine(self):
-        self.write("a.pgm", terrains.pgm([[0, 0, 0], [0, 0, 65535]]))
+        self.write("a.pgm", terrains.pgm([[0, 0, 0], [0, 0, 32768]]))
         for engine, bounds in [("blender", [[9, 17, 30], [15, 21, 80]]), ("godot", [[9, 20, 29], [15, 70, 33]]),
                                ("unity", [[9, 20, 29], [15, 70, 33]])]:
-            self.scan("a.pgm", heightmap={"engine": engine, "origin": [10, 20, 30], "tileSize": 2, "heightScale": 50})
+            self.scan("a.pgm", heightmap={"engine": engine, "origin": [10, 20, 30], "tileSize": 2, "heightScale": 100})
             faces = self.export("m.obj")
             with self.subTest(engine=engine):
                 up = "xyz".index(self.note["up"])
@@ -312,7 +312,7 @@ class Failures(ModelTest):
         self.assertIn("scan it first", self.run_program("export", "w.wsdb", "--out", "m.glb").stderr)
         self.assertEqual(self.run_program("export", "w.wsdb", "--out", "m.glb", "--plain").stderr, "")
         self.assertEqual({face[0] for face in self.export("m.obj")}, {"floor", "wall"})
-        self.assert_refused(["export", "w.wsdb", "--out", "m.glb", "--findings"], "scan")
+        self.assert_refused(["export", "w.wsdb", "--out", "m.glb", "--findings"], "scan", status=INCOMPLETE)
 
     def test_a_full_disk_keeps_the_former_files(self):
         def limit_files():
@@ -331,7 +331,7 @@ class Failures(ModelTest):
 
     def test_a_mesh_too_large_for_glb_is_refused_in_little_memory(self):
         self.run_program("generate", "--kind", "checkerboard", "--size", 8192, "--db", "w.wsdb")
-        result = self.run_program("export", "w.wsdb", "--plain", "--out", "m.glb", status=2,
+        result = self.run_program("export", "w.wsdb", "--plain", "--out", "m.glb", status=BAD_INPUT,
                                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 27, 1 << 27)))
         self.assertIn("too large for a GLB", result.stderr)
         self.assertEqual(self.files(), ["w.wsdb"])

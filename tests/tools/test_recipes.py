@@ -47,6 +47,7 @@ class Recipes(ProgramTest):
         self.pass_then_fail(audit)
         self.shell(summary, CLEAN)
         self.assertIn(b"failed: 1 new or worsened error", self.read("summary"))
+        self.assertIn(b"<svg", self.read(steps[-2]["with"]["path"]))
         results = json.loads(self.read(steps[-1]["with"]["sarif_file"]))["runs"][0]["results"]
         self.assertEqual([result["baselineState"] for result in results], ["new", "unchanged"])
         self.assertEqual(self.run_json("history", "world.wsdb")["scans"][-1]["label"], "abc123")

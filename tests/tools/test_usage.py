@@ -69,7 +69,7 @@ class WrongUsage(ProgramTest):
             ("audit a --limit 99999999999999999999", "whole number"),
             ("audit a --color sometimes", "auto, always or never"),
             ("audit a --report out.json", "FORMAT=FILE"),
-            ("audit a --report xml=out.xml", "markdown or kit"),
+            ("audit a --report xml=out.xml", "markdown, html or kit"),
             ("generate --db w --size 0", "from 1 to"),
             ("generate --db w --kind swamp", "terrain"),
             ("query w --format kit", "jsonl or csv"),

@@ -1,6 +1,6 @@
 #include "tools/model/materials.h"
 
-#define KINDCOLOUR(k, b) memset(b, 200 + (int)(k), 3)
+#include "tools/picture/picture.h"
 #include "tools/report/failure.h"
 #include "tools/report/unicode.h"
 
@@ -133,13 +133,14 @@ safe_name material_name(const material_table *table, uint32_t material)
 void material_colour(const material_table *table, uint32_t material, double colour[3])
 {
     uint32_t rank = material / VERDICT_SETS, set = material % VERDICT_SETS;
-    uint8_t bytes[3];
-    if (rank >= table->looks->count)
-        KINDCOLOUR((ws_kind)(material - material_of_kind(table, 0)), bytes);
-    else if (set)
-        KINDCOLOUR(verdicts[__builtin_ctz(set)].kind, bytes);
-    else
-        memcpy(bytes, table->by_rank[rank]->color, sizeof bytes);
+    if (rank < table->looks->count && !set) {
+        for (size_t i = 0; i < 3; i++)
+            colour[i] = table->by_rank[rank]->color[i] / 255.0;
+        return;
+    }
+    uint32_t packed = picture_colour_of_kind(rank < table->looks->count
+                                                 ? verdicts[__builtin_ctz(set)].kind
+                                                 : (ws_kind)(material - material_of_kind(table, 0)));
     for (size_t i = 0; i < 3; i++)
-        colour[i] = bytes[i] / 255.0;
+        colour[i] = (packed >> (16 - 8 * i) & 0xFF) / 255.0;
 }

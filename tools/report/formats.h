@@ -37,6 +37,7 @@ ws_status write_csv_diff(report *run);
 ws_status write_junit(report *run);
 ws_status write_sarif(report *run);
 ws_status write_markdown(report *run);
+ws_status write_html(report *run);
 ws_status write_kit(report *run);
 
 #endif

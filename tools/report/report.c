@@ -56,6 +56,10 @@ static const report_format formats[] = {
      .extension = ".md",
      .writers = {[SUBJECT_AUDIT] = write_markdown, [SUBJECT_DIFF] = write_markdown},
      .usual_limit = 20},
+    {.name = "html",
+     .extension = ".html",
+     .writers = {[SUBJECT_AUDIT] = write_html, [SUBJECT_DIFF] = write_html},
+     .usual_limit = 50},
     {.name = "kit", .writers = {[SUBJECT_AUDIT] = write_kit}},
 };
 
