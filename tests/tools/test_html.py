@@ -57,14 +57,19 @@ class Html(GateTest):
         text = self.judge("--format", "html")
         worst = section(ElementTree.fromstring(text), "worst")
         self.assertEqual([figure.findall(".//b")[1].text for figure in worst.iter("figure")],
-                         ["grown", "fresh", "mild", "same"])
+                         ["grown", "fresh", "mild"])
         sources = [image.get("src") for image in worst.iter("img")]
-        self.assertEqual(len(set(sources)), 4)
+        self.assertEqual(len(set(sources)), 3)
         for source in sources:
             self.assertTrue(100 < max(png_size(source)) < 700)
         self.assertIn("Unreachable", text_of(worst.find("ul")))
         self.assertNotRegex(text, r"<script|url\(|@import| on\w+=")
         self.assertEqual(set(re.findall(r'(?:src|href)="(.{5})', text)), {"data:"})
+
+    def test_accepted_findings_have_pictures_when_nothing_is_new(self):
+        self.accept(room("same", "..#.."))
+        worst = section(ElementTree.fromstring(self.judge("--format", "html", status=CLEAN)), "worst")
+        self.assertEqual([note.text for note in worst.iter("small")], ["unchanged error"])
 
     def test_findings_off_the_map_and_on_missing_maps(self):
         links = [{"id": name, "from": {"map": start, "at": [x, 0]}, "to": {"map": "gone", "at": [0, 0]}}

@@ -8,10 +8,12 @@
 
 static ws_status find_type(const char *path, export_type *type, ws_error *error)
 {
-    static const char *const extensions[] = {[EXPORT_KIT] = ".json", [EXPORT_OBJ] = ".obj", [EXPORT_GLB] = ".glb"};
+    static const char *const extensions[] = {
+        [EXPORT_KIT] = ".json", [EXPORT_OBJ] = ".obj", [EXPORT_GLB] = ".glb"};
     if (!path)
         return fail(error, WS_BAD_INPUT,
-                    "export needs --out FILE.glb, FILE.obj or FILE.json, or --out - for a kit file on standard output");
+                    "export needs --out FILE.glb, FILE.obj or FILE.json, or --out - for a kit file on "
+                    "standard output");
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < COUNT_OF(extensions); i++) {
         if (strcasecmp(extension, extensions[i]) == 0) {
@@ -21,8 +23,10 @@ static ws_status find_type(const char *path, export_type *type, ws_error *error)
     }
     if (!destination_is_file(path))
         return WS_OK;
-    return fail(error, WS_BAD_INPUT,
-                "export writes meshes and kit files; give --out a name that ends in .glb, .obj or .json, not '%s'", path);
+    return fail(
+        error, WS_BAD_INPUT,
+        "export writes meshes and kit files; give --out a name that ends in .glb, .obj or .json, not '%s'",
+        path);
 }
 
 static ws_status write_kit_file(session *current, ws_output output, void *context)
@@ -65,7 +69,10 @@ const command export_command = {
     .name = "export",
     .summary = "Write a map, with its edits, as a mesh or a kit file",
     .usage = "WORLD --out FILE.{glb,obj,json}",
-    .description = "Writes a map, or a box of it, with its edits. A mesh (GLB, or OBJ with its MTL) is in the source's units, so that it lies over the level in an editor, and has its problems in colour. A kit file imports to the same tiles, rules, markers and links. It never replaces one of the world's sources.",
+    .description =
+        "Writes a map, or a box of it, with its edits. A mesh (GLB, or OBJ with its MTL) is in the source's "
+        "units, so that it lies over the level in an editor, and has its problems in colour. A kit file "
+        "imports to the same tiles, rules, markers and links. It never replaces one of the world's sources.",
     .examples = {"export world.wsdb --map cellar --out cellar.glb",
                  "export world.wsdb --findings --up z --out problems.obj",
                  "export world.wsdb --box 1000,200,1063,263 --out corner.json"},

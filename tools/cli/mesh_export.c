@@ -53,8 +53,8 @@ ws_status mesh_export_check(session *current, export_type type)
                         : args->fill_cavities ? "--fill-cavities"
                                               : NULL;
     if (type == EXPORT_KIT && given)
-        return fail(&current->error, WS_BAD_INPUT, "%s is for meshes; give --out a name that ends in .obj or .glb",
-                    given);
+        return fail(&current->error, WS_BAD_INPUT,
+                    "%s is for meshes; give --out a name that ends in .obj or .glb", given);
     if (args->up && strcasecmp(args->up, "y") != 0 && strcasecmp(args->up, "z") != 0)
         return choices_refuse(&(choices){{"y", "z"}, 2}, "--up", args->up, &current->error);
     if (args->only_findings && (args->plain || args->fill_cavities))
@@ -147,8 +147,9 @@ ws_status mesh_export_save(session *current, export_type type)
 {
     export_outcome *exported = &current->report.exported;
     if (exported->bounds.x0 > exported->bounds.x1 || exported->bounds.y0 > exported->bounds.y1)
-        return fail(&current->error, WS_BAD_INPUT, "the box lies outside the map \"%s\"; choose one within %s",
-                    exported->map->id, prose_box(exported->map->bounds).text);
+        return fail(&current->error, WS_BAD_INPUT,
+                    "the box lies outside the map \"%s\"; choose one within %s", exported->map->id,
+                    prose_box(exported->map->bounds).text);
     ws_status status = outputs_spare_sources(current);
     if (status == WS_OK)
         status = check_results(current);

@@ -134,9 +134,11 @@ static const option options[] = {
      INTO(max_tiles), .least = 1, .most = INT64_MAX},
     {"--findings", NULL, GROUP_EXPORTING, "a mesh of only the problems", read_flag, INTO(only_findings)},
     {"--plain", NULL, GROUP_EXPORTING, "a mesh in the modules' colours alone", read_flag, INTO(plain)},
-    {"--fill-cavities", NULL, GROUP_EXPORTING, "a mesh in which sealed air is solid", read_flag, INTO(fill_cavities)},
+    {"--fill-cavities", NULL, GROUP_EXPORTING, "a mesh in which sealed air is solid", read_flag,
+     INTO(fill_cavities)},
     {"--up", "AXIS", GROUP_EXPORTING, "y or z (default: y in GLB, the source's in OBJ)", read_text, INTO(up)},
-    {"--out", "FILE", GROUP_EXPORTING, "a .glb, .obj or .json; - is a kit file on standard output", read_text, INTO(save_path)},
+    {"--out", "FILE", GROUP_EXPORTING, "a .glb, .obj or .json; - is a kit file on standard output", read_text,
+     INTO(save_path)},
 
     {"--out", "FILE.png", GROUP_DRAWING, "the picture to write; - is standard output", read_text,
      INTO(save_path)},

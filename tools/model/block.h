@@ -1,4 +1,5 @@
-/* A map is meshed in fixed squares, so that neither memory nor the result depends on its size or its cells. */
+/* A map is meshed in fixed squares, so that neither memory nor the result depends on its size or its cells.
+ */
 #ifndef MODEL_BLOCK_H
 #define MODEL_BLOCK_H
 

@@ -78,11 +78,16 @@ static void measure_quad(glb_writer *writer, const quad *face, int32_t base)
 static ws_status measure_part(void *context, const model_part *part)
 {
     glb_writer *writer = context;
-    node added = {part->name, {part->anchor[0], part->anchor[1], part->anchor[2]}, writer->primitives.count, 0};
+    node added = {
+        part->name, {part->anchor[0], part->anchor[1], part->anchor[2]}, writer->primitives.count, 0};
     for (size_t i = 0; i < part->count; i++) {
-        primitive begun = {part->quads[i].material, writer->quads, 0, {INFINITY, INFINITY, INFINITY},
+        primitive begun = {part->quads[i].material,
+                           writer->quads,
+                           0,
+                           {INFINITY, INFINITY, INFINITY},
                            {-INFINITY, -INFINITY, -INFINITY}};
-        if ((i == 0 || begun.material != part->quads[i - 1].material) && !LIST_PUSH(&writer->primitives, begun))
+        if ((i == 0 || begun.material != part->quads[i - 1].material) &&
+            !LIST_PUSH(&writer->primitives, begun))
             return fail_for_memory(writer->mesh->error);
         measure_quad(writer, &part->quads[i], (int32_t)part->anchor[2]);
     }
@@ -109,7 +114,8 @@ static void put_nodes(const glb_writer *writer, json_writer *json)
     json_end_object(json);
     for (size_t i = 0; i < writer->nodes.count; i++) {
         const int64_t *at = writer->nodes.items[i].anchor;
-        frame_offset(&writer->mesh->space, (int64_t[]){at[0] - root[0], at[1] - root[1], at[2] - root[2]}, place);
+        frame_offset(&writer->mesh->space, (int64_t[]){at[0] - root[0], at[1] - root[1], at[2] - root[2]},
+                     place);
         json_begin_object(json, NULL, JSON_FLAT);
         json_string(json, "name", writer->nodes.items[i].name.text);
         json_reals(json, "translation", place, 3);

@@ -68,7 +68,8 @@ static int compare_strips(const void *a, const void *b)
     const strip *first = a, *second = b;
     if (first->plane != second->plane)
         return ORDER_OF(first->plane, second->plane);
-    return first->row != second->row ? ORDER_OF(first->row, second->row) : ORDER_OF(first->from, second->from);
+    return first->row != second->row ? ORDER_OF(first->row, second->row)
+                                     : ORDER_OF(first->from, second->from);
 }
 
 static void add_levels(mesher *work, int32_t x, int32_t y)

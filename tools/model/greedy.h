@@ -23,7 +23,8 @@ enum {
     FACINGS = 6 /* twice the axis, and 1 more for a face that looks along it rather than against it */
 };
 
-/* In tiles from the block's corner, and height units. `low` and `high` are equal on the axis that it faces. */
+/* In tiles from the block's corner, and height units. `low` and `high` are equal on the axis that it faces.
+ */
 typedef struct quad {
     int32_t low[3], high[3];
     uint32_t facing, material;

@@ -80,7 +80,8 @@ static void join_columns(forest *gaps, const block *read, column_range own, colu
         if (!has_gap(read, own, i))
             continue;
         int32_t floor = slabs[i].top, ceiling = slabs[i + 1].bottom;
-        if (other.first == other.end || floor < slabs[other.first].bottom || ceiling > slabs[other.end - 1].top)
+        if (other.first == other.end || floor < slabs[other.first].bottom ||
+            ceiling > slabs[other.end - 1].top)
             unite(gaps, i + 1, OPEN_AIR);
         while (k + 1 < other.end && slabs[k + 1].bottom <= floor)
             k++;
@@ -101,7 +102,8 @@ static bool label_gaps(forest *gaps, const block *read)
         for (int32_t x = 0; x < BLOCK_SIDE; x++) {
             column_range column = read->columns[column_at(x, y)];
             for (uint32_t i = column.first; i + 1 < column.end; i++) {
-                uint32_t height = (uint32_t)read->slabs.items[i + 1].bottom - (uint32_t)read->slabs.items[i].top;
+                uint32_t height =
+                    (uint32_t)read->slabs.items[i + 1].bottom - (uint32_t)read->slabs.items[i].top;
                 gaps->items[root_of(gaps, i + 1)].volume += height;
             }
             for (size_t side = 0; side < SIDES; side++)

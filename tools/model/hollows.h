@@ -10,7 +10,8 @@ typedef struct hollows hollows;
 /* Reads a block for the survey, and may stop it. */
 typedef ws_status (*block_source)(void *context, block_corner corner, const block **read);
 
-/* Follows the air of these blocks as far as it takes to know whether it is sealed. Close it on failure too. */
+/* Follows the air of these blocks as far as it takes to know whether it is sealed. Close it on failure too.
+ */
 ws_status hollows_survey(const block_corner *corners, size_t count, block_source source, void *context,
                          hollows **surveyed, ws_error *error);
 

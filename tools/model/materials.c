@@ -29,9 +29,10 @@ static bool is_safe(character letter)
 {
     uint32_t code = letter.code;
     if (code < 0x80)
-        return (code >= '0' && code <= '9') || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || code == '_' ||
-               code == '-';
-    bool may_be_space = code <= 0xA0 || code == 0x1680 || (code >= 0x2000 && code <= 0x206F) || code == 0x3000;
+        return (code >= '0' && code <= '9') || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') ||
+               code == '_' || code == '-';
+    bool may_be_space =
+        code <= 0xA0 || code == 0x1680 || (code >= 0x2000 && code <= 0x206F) || code == 0x3000;
     return !may_be_space && character_is_printable(letter) && character_columns(letter) > 0;
 }
 
@@ -138,9 +139,9 @@ void material_colour(const material_table *table, uint32_t material, double colo
             colour[i] = table->by_rank[rank]->color[i] / 255.0;
         return;
     }
-    uint32_t packed = picture_colour_of_kind(rank < table->looks->count
-                                                 ? verdicts[__builtin_ctz(set)].kind
-                                                 : (ws_kind)(material - material_of_kind(table, 0)));
+    uint32_t packed =
+        picture_colour_of_kind(rank < table->looks->count ? verdicts[__builtin_ctz(set)].kind
+                                                          : (ws_kind)(material - material_of_kind(table, 0)));
     for (size_t i = 0; i < 3; i++)
         colour[i] = (packed >> (16 - 8 * i) & 0xFF) / 255.0;
 }

@@ -7,10 +7,10 @@
 
 typedef struct material_table {
     const ws_map_looks *looks;
-    uint32_t *ranks;                  /* by index in the looks */
+    uint32_t *ranks; /* by index in the looks */
     const ws_module_look **by_rank;
-    bool *used;                       /* by material */
-    uint32_t count;                   /* of materials */
+    bool *used;     /* by material */
+    uint32_t count; /* of materials */
 } material_table;
 
 /* Letters, digits and a few marks: no format or importer gives it a meaning. */

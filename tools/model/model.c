@@ -159,7 +159,8 @@ static ws_status give_part(const walk *parts, const char *name, int32_t x, int32
     model *mesh = parts->mesh;
     LIST_SORT(&mesh->quads, compare_quads);
     model_part part = {.anchor = {x, y, INT32_MAX}, .quads = mesh->quads.items, .count = mesh->quads.count};
-    snprintf(part.name.text, sizeof part.name.text, "%.80s_%" PRId32 "_%" PRId32, safe_name_of(name).text, x, y);
+    snprintf(part.name.text, sizeof part.name.text, "%.80s_%" PRId32 "_%" PRId32, safe_name_of(name).text, x,
+             y);
     for (size_t i = 0; i < part.count; i++) {
         count_quad(mesh, &part.quads[i]);
         if (part.quads[i].low[2] < part.anchor[2])
@@ -203,7 +204,8 @@ static bool give_pin(void *context, const ws_finding *finding)
     int32_t foot = at.z < INT32_MAX - height ? at.z : INT32_MAX - height;
     mesh->quads.count = 0;
     for (uint32_t facing = 0; facing < FACINGS && parts->status == WS_OK; facing++) {
-        quad face = {{0, 0, foot}, {1, 1, foot + height}, facing, material_of_kind(&mesh->materials, finding->kind)};
+        quad face = {
+            {0, 0, foot}, {1, 1, foot + height}, facing, material_of_kind(&mesh->materials, finding->kind)};
         if (facing & 1)
             face.low[facing / 2] = face.high[facing / 2];
         else
@@ -212,7 +214,8 @@ static bool give_pin(void *context, const ws_finding *finding)
             parts->status = fail_for_memory(mesh->error);
     }
     if (parts->status == WS_OK)
-        parts->status = give_part(parts, finding->name ? finding->name : ws_kind_name(finding->kind), at.x, at.y);
+        parts->status =
+            give_part(parts, finding->name ? finding->name : ws_kind_name(finding->kind), at.x, at.y);
     return parts->status == WS_OK;
 }
 
@@ -243,7 +246,8 @@ ws_status model_walk(model *mesh, const char *stage, part_visitor visit, void *c
         return status;
     return fail(mesh->error, WS_BAD_INPUT, "there is nothing to export: the map \"%s\" has no %s there; %s",
                 mesh->request.map->id, mesh->request.only_findings ? "findings with a shape" : "faces",
-                mesh->request.only_findings ? "leave out --findings for the map itself" : "choose another --box");
+                mesh->request.only_findings ? "leave out --findings for the map itself"
+                                            : "choose another --box");
 }
 
 void model_place(const model *mesh, const int64_t at[3], double place[3])

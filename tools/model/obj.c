@@ -49,8 +49,9 @@ static void put_quad(obj_writer *writer, const quad *face, const double anchor[3
     double corners[4][3];
     frame_corners(&writer->mesh->space, face, base, corners);
     for (size_t i = 0; i < 4; i++)
-        put_vector(writer->out, "v",
-                   (double[]){anchor[0] + corners[i][0], anchor[1] + corners[i][1], anchor[2] + corners[i][2]});
+        put_vector(
+            writer->out, "v",
+            (double[]){anchor[0] + corners[i][0], anchor[1] + corners[i][1], anchor[2] + corners[i][2]});
     sink_put(writer->out, "f");
     for (size_t i = 0; i < 4; i++) {
         sink_put(writer->out, " ");

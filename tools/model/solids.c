@@ -13,12 +13,12 @@ static solid solid_of(const model *mesh, const ws_slab *slab, const ws_slab *abo
 {
     uint32_t bare = material_of_module(&mesh->materials, slab->module, 0);
     bool bottomless = slab->flags & WS_SLAB_BOTTOMLESS, endless = slab->flags & WS_SLAB_ENDLESS;
-    return (solid){
-        .bottom = bottomless ? mesh->lowest : slab->bottom,
-        .top = endless ? mesh->highest : raised_top(mesh, slab, above),
-        .underside = bottomless ? NO_MATERIAL : bare,
-        .sides = bare,
-        .surface = endless ? NO_MATERIAL : material_of_module(&mesh->materials, slab->module, slab->flags)};
+    return (solid){.bottom = bottomless ? mesh->lowest : slab->bottom,
+                   .top = endless ? mesh->highest : raised_top(mesh, slab, above),
+                   .underside = bottomless ? NO_MATERIAL : bare,
+                   .sides = bare,
+                   .surface = endless ? NO_MATERIAL
+                                      : material_of_module(&mesh->materials, slab->module, slab->flags)};
 }
 
 static bool add_solid(model *mesh, solid_layer layer, const ws_slab *slab, const ws_slab *above,
@@ -54,7 +54,8 @@ bool shape_solids(model *mesh, solid_layer layer, const uint64_t *volumes)
             uint32_t first = (uint32_t)shape->solids.count;
             for (uint32_t i = column.first; inside && i < column.end; i++) {
                 const ws_slab *slab = &read->slabs.items[i];
-                if (!add_solid(mesh, layer, slab, i + 1 < column.end ? slab + 1 : NULL, volumes ? volumes[i] : 0))
+                if (!add_solid(mesh, layer, slab, i + 1 < column.end ? slab + 1 : NULL,
+                               volumes ? volumes[i] : 0))
                     return false;
             }
             shape->columns[column_at(x, y)] = (column_range){first, (uint32_t)shape->solids.count};

@@ -24,6 +24,18 @@ const picture_legend *picture_legend_at(size_t index)
     return index < COUNT_OF(legends) ? &legends[index] : NULL;
 }
 
+uint32_t picture_colour_of_kind(ws_kind kind)
+{
+    static const uint32_t colours[WS_KIND_LIMIT] = {[WS_KIND_OCCLUSION] = COLOUR_OCCLUDED,
+                                                    [WS_KIND_UNREACHABLE] = COLOUR_UNREACHABLE,
+                                                    [WS_KIND_REUSE] = 0x8FC7BB,
+                                                    [WS_KIND_TRAP] = COLOUR_TRAPPED,
+                                                    [WS_KIND_MARKER] = 0xC3B1F0,
+                                                    [WS_KIND_LINK] = 0xF2A6CF,
+                                                    [WS_KIND_CAVITY] = 0xD9C7A3};
+    return colours[kind];
+}
+
 /* So that a red roof or a blue lake is not taken for a verdict. */
 static uint32_t ground_colour(const view *sight, const uint8_t parts[3])
 {

@@ -44,6 +44,9 @@ typedef struct picture_legend {
 /* That of overlay 1 << index; NULL past the last. */
 const picture_legend *picture_legend_at(size_t index);
 
+/* As 0xRRGGBB: that of the kind's overlay, or else of its badge on the web map. */
+uint32_t picture_colour_of_kind(ws_kind kind);
+
 /* ---- Tiles of the web map ---- */
 
 typedef struct picture_tile {

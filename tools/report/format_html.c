@@ -18,7 +18,8 @@ static void begin_table(sink *out, const char *const *columns)
 {
     sink_put(out, "<div class=\"table\"><table>\n<thead><tr>");
     for (; *columns; columns++)
-        html_element(out, **columns == '#' ? "th class=\"n\"" : "th", *columns + (**columns == '#'), HTML_NAME_BYTES);
+        html_element(out, **columns == '#' ? "th class=\"n\"" : "th", *columns + (**columns == '#'),
+                     HTML_NAME_BYTES);
     sink_put(out, "</tr></thead>\n<tbody>\n");
 }
 
@@ -45,7 +46,8 @@ static void put_head(const report *run)
                   "<meta http-equiv=\"Content-Security-Policy\" "
                   "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\"/>\n"
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n");
-    sink_format(out, "<title>%s: %s - worldscan</title>\n", outcome_of(run), verdict_of(run, run->gate->failing).text);
+    sink_format(out, "<title>%s: %s - worldscan</title>\n", outcome_of(run),
+                verdict_of(run, run->gate->failing).text);
     sink_put(out, "<link rel=\"icon\" href=\"data:,\"/>\n<style>\n");
     html_style(out);
     sink_put(out, "</style>\n</head>\n");
@@ -55,7 +57,8 @@ static void put_banner(const report *run)
 {
     sink *out = run->out;
     const ws_world_info *info = ws_snapshot_info(run->snapshot);
-    sink_format(out, "<header class=\"%s\"><div><p>worldscan</p>\n", run->gate->failing > 0 ? "failed" : "passed");
+    sink_format(out, "<header class=\"%s\"><div><p>worldscan</p>\n",
+                run->gate->failing > 0 ? "failed" : "passed");
     sink_format(out, "<h1><b>%s:</b> %s</h1>\n", outcome_of(run), verdict_of(run, run->gate->failing).text);
     sink_format(out, "<p>%s, with %s", counted(info->map_count, "map").text,
                 counted(finding_total(info->finding_counts), "finding").text);
@@ -73,7 +76,8 @@ static void put_notes(const report *run)
         sink_put(run->out, ".</p>\n");
     }
     if (ws_snapshot_info(run->snapshot)->starts_from_largest)
-        sink_put(run->out, "<p class=\"note\">There is no entrance, so the start is each map's largest region.</p>\n");
+        sink_put(run->out,
+                 "<p class=\"note\">There is no entrance, so the start is each map's largest region.</p>\n");
 }
 
 static void put_figure(sink *out, const char *title, uint64_t value, phrase remark)
@@ -163,8 +167,10 @@ static bool put_finding(void *context, const ws_finding *finding)
 
 static ws_status put_tier(const report *whole, finding_tier tier)
 {
-    static const char *const ids[TIER_COUNT] = {[TIER_FAILING] = "errors", [TIER_WARNINGS] = "warnings",
-                                                [TIER_UNCHANGED] = "unchanged", [TIER_WAIVED] = "waived",
+    static const char *const ids[TIER_COUNT] = {[TIER_FAILING] = "errors",
+                                                [TIER_WARNINGS] = "warnings",
+                                                [TIER_UNCHANGED] = "unchanged",
+                                                [TIER_WAIVED] = "waived",
                                                 [TIER_FIXED] = "fixed"};
     uint64_t count = tier_size(whole, tier);
     if (count == 0 || (tier != TIER_FIXED && !tier_is_wanted(whole, tier)))
@@ -176,7 +182,8 @@ static ws_status put_tier(const report *whole, finding_tier tier)
     bool folded = tier == TIER_UNCHANGED || tier == TIER_WAIVED;
     html_begin_section(run.out, ids[tier], tier_title(&run, tier), count);
     sink_put(run.out, folded ? "<details><summary>List them</summary>\n" : "");
-    begin_table(run.out, (const char *[]){"Kind", "Map", "At", "#Tiles", tier == TIER_FIXED ? "Note" : "Finding", NULL});
+    begin_table(run.out, (const char *[]){"Kind", "Map", "At", "#Tiles",
+                                          tier == TIER_FIXED ? "Note" : "Finding", NULL});
     ws_status status = ws_snapshot_findings(run.snapshot, &run.query, put_finding, &run, run.error);
     end_table(run.out, count - run.listed);
     sink_put(run.out, folded ? "</details></section>\n" : "</section>\n");
@@ -219,7 +226,8 @@ static void put_waivers(const report *run)
     sink_put(run->out, "</section>\n");
 }
 
-static void put_map_row(sink *out, const char *id, const char *remark, const ws_map *before, const ws_map *after)
+static void put_map_row(sink *out, const char *id, const char *remark, const ws_map *before,
+                        const ws_map *after)
 {
     sink_put(out, "<tr>");
     html_element(out, NAME, id, HTML_NAME_BYTES);
@@ -232,8 +240,8 @@ static void put_map_row(sink *out, const char *id, const char *remark, const ws_
 
 static void begin_map_table(sink *out, const char *last_column)
 {
-    begin_table(out, (const char *[]){"Map", "#Walkable", "#Unreachable", "#Trapped", "#Occluded", "#Findings",
-                                      last_column, NULL});
+    begin_table(out, (const char *[]){"Map", "#Walkable", "#Unreachable", "#Trapped", "#Occluded",
+                                      "#Findings", last_column, NULL});
 }
 
 /* Those with the most failing findings or, if none fails, the most findings. */
@@ -276,7 +284,8 @@ static void put_map_changes(const report *run)
 
 ws_status write_html(report *run)
 {
-    static const finding_tier order[] = {TIER_FAILING, TIER_WARNINGS, TIER_FIXED, TIER_UNCHANGED, TIER_WAIVED};
+    static const finding_tier order[] = {TIER_FAILING, TIER_WARNINGS, TIER_FIXED, TIER_UNCHANGED,
+                                         TIER_WAIVED};
     put_head(run);
     sink_put(run->out, "<body>\n");
     put_banner(run);

@@ -10,7 +10,7 @@
 enum {
     MOST_PICTURES = 12,
     MOST_CANDIDATES = 200, /* of a tier */
-    PICTURE_SIDE = 640,
+    PICTURE_SIDE = 540,
     FULL_BYTES = 2 << 20 /* no picture starts past this */
 };
 
@@ -111,7 +111,7 @@ static void put_caption(const report *run, const exhibit *shown)
     sink_put(out, "</p>");
     html_element(out, "p", finding->message, HTML_MESSAGE_BYTES);
     if (shown->alike > 0)
-        sink_format(out, "<p class=\"faint\">It stands for at least %s more.</p>", grouped(shown->alike).text);
+        sink_format(out, "<p class=\"faint\">And at least %s more like it.</p>", grouped(shown->alike).text);
     html_source(out, finding->file, finding->line);
     sink_put(out, "</figcaption>");
 }
@@ -134,20 +134,26 @@ static void put_legend(sink *out, uint32_t overlays)
 {
     sink_put(out, "<ul class=\"legend\">\n");
     const picture_legend *legend;
-    for (size_t i = 0; (legend = picture_legend_at(i)); i++)
-        for (const picture_swatch *swatch = legend->swatches; overlays & legend->overlay && swatch->label; swatch++)
-            sink_format(out, "<li><i style=\"background:#%06x\"></i>%s</li>\n", swatch->colour, swatch->label);
-    sink_put(out, "<li>Seen from above, with any roof cut away. The finding is outlined, and its tile ringed.</li>\n"
-                  "</ul>\n");
+    for (size_t i = 0; (legend = picture_legend_at(i)) && legend->overlay < OVERLAY_MARKERS; i++)
+        for (const picture_swatch *swatch = legend->swatches; overlays & legend->overlay && swatch->label;
+             swatch++)
+            sink_format(out, "<li><i style=\"background:#%06x\"></i>%s</li>\n", swatch->colour,
+                        swatch->label);
+    sink_put(out,
+             "<li>&#9655; Entrance</li><li>&#9633; Exit</li><li>&#9675; Marker</li><li>&#9671; Link</li>\n"
+             "<li>Seen from above, with any roof cut away. The finding is outlined, and its tile "
+             "ringed.</li>\n</ul>\n");
 }
 
 ws_status html_gallery(const report *run)
 {
     uint64_t limit = run->query.limit;
     gallery worst = {.run = run, .most = limit > 0 && limit < MOST_PICTURES ? limit : MOST_PICTURES};
-    ws_status status = WS_OK;
-    for (finding_tier tier = 0; status == WS_OK && tier < TIER_WAIVED; tier++)
-        status = choose_from(&worst, tier);
+    ws_status status = choose_from(&worst, TIER_FAILING);
+    if (status == WS_OK)
+        status = choose_from(&worst, TIER_WARNINGS);
+    if (status == WS_OK && worst.count == 0) /* they would bury what is new */
+        status = choose_from(&worst, TIER_UNCHANGED);
     uint32_t overlays = 0;
     for (size_t i = 0; status == WS_OK && i < worst.count; i++) {
         picture_request *request = &worst.exhibits[i].request;

@@ -57,7 +57,8 @@ static double x_of(const chart *plot, size_t scan)
 
 static double y_of(const chart *plot, size_t scan)
 {
-    double share = plot->most ? (double)plot->past->scans[scan].values[plot->measure] / (double)plot->most : 0;
+    double share =
+        plot->most ? (double)plot->past->scans[scan].values[plot->measure] / (double)plot->most : 0;
     return BOTTOM - share * (BOTTOM - TOP);
 }
 
@@ -89,8 +90,8 @@ static void put_curve(sink *out, const chart *plot)
     sink_put(out, "\"/>\n");
     for (size_t i = 0; i < plot->past->count; i++) {
         const past_scan *scan = &plot->past->scans[i];
-        sink_format(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"><title>%s in ", x_of(plot, i), y_of(plot, i),
-                    grouped(scan->values[plot->measure]).text);
+        sink_format(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"><title>%s in ", x_of(plot, i),
+                    y_of(plot, i), grouped(scan->values[plot->measure]).text);
         put_scan_name(out, scan, 48);
         sink_put(out, "</title></circle>\n");
     }
@@ -103,13 +104,14 @@ static void put_chart(sink *out, const history *past, size_t measure)
     chart plot = {past, measure, 0};
     for (size_t i = 0; i < past->count; i++)
         plot.most = past->scans[i].values[measure] > plot.most ? past->scans[i].values[measure] : plot.most;
-    uint64_t before = past->scans[past->count - 2].values[measure], now = past->scans[past->count - 1].values[measure];
+    uint64_t before = past->scans[past->count - 2].values[measure],
+             now = past->scans[past->count - 1].values[measure];
     sink_format(out, "<figure><figcaption><small>%s</small><b>%s</b>", titles[measure], grouped(now).text);
     if (now != before)
         sink_format(out, "<span class=\"%s\">%s in this scan</span>", now > before ? "bad" : "good",
                     prose_difference(before, now).text);
-    sink_format(out, "</figcaption>\n<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s by scan\">\n", WIDTH,
-                HEIGHT, titles[measure]);
+    sink_format(out, "</figcaption>\n<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s by scan\">\n",
+                WIDTH, HEIGHT, titles[measure]);
     put_axes(out, &plot);
     put_curve(out, &plot);
     sink_put(out, "</svg></figure>\n");

@@ -51,7 +51,7 @@ typedef enum edit_action {
 
 typedef struct export_outcome {
     const ws_map *map;
-    ws_box bounds; /* of the part that was asked for */
+    ws_box bounds;  /* of the part that was asked for */
     const char *up; /* of a mesh, "y" or "z"; NULL for a kit file */
     uint64_t triangles, unit_faces;
 } export_outcome;

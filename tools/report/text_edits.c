@@ -69,7 +69,8 @@ ws_status write_text_export(report *run)
     text_line(run->out, STYLE_PLAIN, "box %s, %s", prose_box(exported->bounds).text,
               prose_bytes(run->saved.bytes).text);
     if (exported->up) {
-        text_line(run->out, STYLE_PLAIN, "%s for %s, with %s up.", counted(exported->triangles, "triangle").text,
+        text_line(run->out, STYLE_PLAIN, "%s for %s, with %s up.",
+                  counted(exported->triangles, "triangle").text,
                   counted(exported->unit_faces, "unit face").text, *exported->up == 'y' ? "Y" : "Z");
         return WS_OK;
     }
