@@ -53,9 +53,11 @@ def read_glb(path):
             places, normals = (read_accessor(document, buffer, part["attributes"][key])
                                for key in ("POSITION", "NORMAL"))
             places = places + node["translation"] + root["translation"]
-            for a, b, c, a_again, c_again, d in read_accessor(document, buffer, part["indices"]).reshape(-1, 6):
+            indices = read_accessor(document, buffer, part["indices"])
+            for a, b, c, a_again, c_again, d in indices.reshape(-1, 6):
                 assert (a, c) == (a_again, c_again)
-                faces.append((document["materials"][part["material"]]["name"], places[[a, b, c, d]], normals[a]))
+                faces.append((document["materials"][part["material"]]["name"],
+                              places[[a, b, c, d]], normals[a]))
     return faces
 
 
@@ -75,8 +77,8 @@ def bounds_of(faces):
 
 def area_of(faces):
     corners = numpy.array([corners for _, corners, _ in faces])
-    return sum(numpy.linalg.norm(numpy.cross(corners[:, i] - corners[:, 0], corners[:, i + 1] - corners[:, 0]),
-                                 axis=1).sum() / 2 for i in range(1, corners.shape[1] - 1))
+    spokes = corners[:, 1:] - corners[:, :1]
+    return numpy.linalg.norm(numpy.cross(spokes[:, :-1], spokes[:, 1:]), axis=2).sum() / 2
 
 
 def volume_of(faces):

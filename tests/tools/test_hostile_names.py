@@ -17,9 +17,9 @@ NAME = PLAIN + "\x1b[2J\x9b\x07\u202e\uffff\t\r\n# forged\n=1"
 FOLDER = os.fsdecode(f"={MARK}<\x1b\n".encode() + b"\xff\xed\xa0\x80")
 UNSAFE = "[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e\uffff]"
 MARKDOWN_TAGS = {"body", "h2", "h3", "p", "table", "thead", "tbody", "tr", "th", "td"}
-HTML_TAGS = MARKDOWN_TAGS | set("html head meta title link style header main footer section div h1 b i span small "
-                                "code dl dt dd ul li details summary figure figcaption img svg line text polygon "
-                                "polyline circle".split())
+HTML_TAGS = MARKDOWN_TAGS | set(
+    "html head meta title link style header main footer section div h1 b i span small code dl dt dd ul li "
+    "details summary figure figcaption img svg line text polygon polyline circle".split())
 
 
 def hostile_kit(row, extra_map):

@@ -14,8 +14,8 @@ from pathlib import Path
 import meshes
 import terrains
 import vox_files
-from harness import (BAD_INPUT, CELLAR, CLEAN, FINDINGS, INCOMPLETE, ROOT, ProgramTest, kit_of, parse_lines, pocket_scene,
-                     room)
+from harness import (BAD_INPUT, CELLAR, CLEAN, FINDINGS, INCOMPLETE, ROOT, ProgramTest, kit_of,
+                     parse_lines, pocket_scene, room)
 from model_files import area_of, bounds_of, read_model, read_obj, split_glb, volume_of
 
 SCENES = Path(os.environ.get("WORLDSCAN_DATA", ROOT.parent / "shared" / "data")) / "vox"
@@ -54,7 +54,8 @@ class VoxelWorld:
         for _ in range(chance.randint(10, 50)):
             (x, y), z = chance.choice(self.tiles), chance.randrange(DEPTH)
             module = chance.choice([None, None, "moss", "rock"])
-            for voxel in itertools.product(*(range(at, at + chance.choice([1, 1, 2, 4])) for at in (x, y, z))):
+            sides = [range(at, at + chance.choice([1, 1, 2, 4])) for at in (x, y, z)]
+            for voxel in itertools.product(*sides):
                 if voxel in self.voxels and module:
                     self.voxels[voxel] = module
                 elif voxel in self.voxels:
@@ -76,7 +77,8 @@ class VoxelWorld:
                 if module:
                     spans.append([x, y, None if heights[0] < 0 else heights[0],
                                   None if heights[-1] == DEPTH else heights[-1] + 1, module])
-        scene = {"id": "w", "origin": [self.x, self.y], "rows": [" " * self.width] * self.height, "spans": spans}
+        scene = {"id": "w", "origin": [self.x, self.y], "rows": [" " * self.width] * self.height,
+                 "spans": spans}
         return {"modules": MODULES, "legend": {".": "floor"}, "scenes": [scene], "maxOcclusionCap": 1,
                 "agent": {"stepUp": 1, "maxDrop": 3}, "camera": {"rule": "sightline"}, "minCavityVolume": 2}
 
@@ -110,7 +112,8 @@ class ModelTest(ProgramTest):
     def export(self, name, *options):
         self.note = self.run_json("export", "w.wsdb", "--out", name, *options)
         faces = read_model(self.folder / name)
-        self.assertEqual((self.note["triangles"], self.note["fileBytes"]), (2 * len(faces), len(self.read(name))))
+        self.assertEqual((self.note["triangles"], self.note["fileBytes"]),
+                         (2 * len(faces), len(self.read(name))))
         return faces
 
     def scan(self, source, *options, **rules):
@@ -141,7 +144,8 @@ class AgainstVoxels(ModelTest):
             self.assertEqual(unit_faces(self.export(name, "--up", "z")), whole)
             self.assertEqual(self.note["unitFaces"], len(whole))
         self.assertEqual(unit_faces(self.export("m.obj", "--plain")), naive_faces(world.voxels, {}))
-        self.assertEqual(unit_faces(self.export("m.obj", "--fill-cavities")), naive_faces(world.filled(), verdicts))
+        self.assertEqual(unit_faces(self.export("m.obj", "--fill-cavities")),
+                         naive_faces(world.filled(), verdicts))
 
         x1, y1 = world.x + world.width // 2, world.y + world.height // 2
         cut = {voxel: module for voxel, module in world.filled().items() if voxel[0] <= x1 and voxel[1] <= y1}
@@ -193,7 +197,8 @@ class AgainstVoxels(ModelTest):
 
 class Shapes(ModelTest):
     def test_a_flat_map_is_a_sheet_with_its_obstacles_raised(self):
-        self.scan(self.write("k.json", kit_of({"id": "a", "rows": ["." * 9] * 4 + ["...##...."] + ["." * 9] * 4})))
+        rows = ["." * 9] * 4 + ["...##...."] + ["." * 9] * 4
+        self.scan(self.write("k.json", kit_of({"id": "a", "rows": rows})))
         faces = self.export("m.obj")
         self.assertEqual(bounds_of(faces), [[0, 0, 0], [9, 9, 2]])
         self.assertEqual(Counter(face[0] for face in faces), {"floor": 4, "wall": 5})
@@ -201,7 +206,8 @@ class Shapes(ModelTest):
 
     def test_a_flat_map_in_pixels_has_walls_as_high_as_tiles_are_wide(self):
         self.scan(self.write("a.tmj", {
-            "type": "map", "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 16, "tileheight": 16,
+            "type": "map", "orientation": "orthogonal", "width": 2, "height": 1,
+            "tilewidth": 16, "tileheight": 16,
             "tilesets": [{"firstgid": 1, "name": "t", "tilecount": 2}],
             "layers": [{"type": "tilelayer", "name": "a", "width": 2, "height": 1, "data": [1, 2]}]}),
             modules=[{"id": "t:1", "walkable": False, "blockHeight": 3}])
@@ -218,7 +224,8 @@ class Shapes(ModelTest):
         marker = {"id": "key", "kind": "item", "map": "a", "at": [4, 0]}
         self.scan(self.write("k.json", kit_of(room("a", "..#.."), links=[link], markers=[marker])))
         faces = self.export("m.glb", "--findings", "--up", "z")
-        self.assertEqual({name: bounds_of([face for face in faces if face[0] == name]) for name, _, _ in faces},
+        self.assertEqual({name: bounds_of([face for face in faces if face[0] == name])
+                          for name, _, _ in faces},
                          {"floor.unreachable": [[3, 0, 0], [5, 1, 0]], "finding.link": [[1, 0, 0], [2, 1, 2]],
                           "finding.marker": [[4, 0, 0], [5, 1, 2]]})
         self.assertEqual({face[0] for face in self.export("m.glb", "--findings", "--box", "0,0,2,0")},
@@ -237,9 +244,11 @@ class Shapes(ModelTest):
         self.assertEqual(len({tuple(colour) for colour in colours.values()}), 3)
 
     def test_names_are_made_safe_and_stay_apart(self):
-        names = ["a b", "a\nb", "a_b", "a#b", "a.unreachable", "x" * 90 + "1", "x" * 90 + "2", "草地", "a\u2028b"]
+        names = ["a b", "a\nb", "a_b", "a#b", "a.unreachable", "x" * 90 + "1", "x" * 90 + "2",
+                 "草地", "a\u2028b"]
         self.scan(self.write("k.json", {
-            "modules": [{"id": name, "walkable": True} for name in names], "legend": dict(zip("012345678", names)),
+            "modules": [{"id": name, "walkable": True} for name in names],
+            "legend": dict(zip("012345678", names)),
             "scenes": [{"id": "\nv 9 9 9\n", "rows": ["012345678"]}]}))
         for name in ("a b.obj", "m.glb"):
             found = {face[0] for face in self.export(name)}
@@ -252,16 +261,20 @@ class Shapes(ModelTest):
 class OverTheSource(ModelTest):
     def test_a_voxel_scene(self):
         self.scan(self.write("a.vox", vox_files.vox(vox_files.model(vox_files.block(2, 3, 4)))))
-        for options, bounds in [(["m.obj"], [[0, 0, 0], [2, 3, 4]]), (["m.glb", "--up", "z"], [[0, 0, 0], [2, 3, 4]]),
-                                (["m.glb"], [[0, 0, -3], [2, 4, 0]]), (["m.obj", "--up", "y"], [[0, 0, -3], [2, 4, 0]])]:
+        for options, bounds in [(["m.obj"], [[0, 0, 0], [2, 3, 4]]),
+                                (["m.glb", "--up", "z"], [[0, 0, 0], [2, 3, 4]]),
+                                (["m.glb"], [[0, 0, -3], [2, 4, 0]]),
+                                (["m.obj", "--up", "y"], [[0, 0, -3], [2, 4, 0]])]:
             faces = self.export(*options)
             self.assertEqual((bounds_of(faces), round(volume_of(faces), 6), len(faces)), (bounds, 24, 6))
 
     def test_a_heightmap_in_each_engine(self):
         self.write("a.pgm", terrains.pgm([[0, 0, 0], [0, 0, 32768]]))
-        for engine, bounds in [("blender", [[9, 17, 30], [15, 21, 80]]), ("godot", [[9, 20, 29], [15, 70, 33]]),
+        for engine, bounds in [("blender", [[9, 17, 30], [15, 21, 80]]),
+                               ("godot", [[9, 20, 29], [15, 70, 33]]),
                                ("unity", [[9, 20, 29], [15, 70, 33]])]:
-            self.scan("a.pgm", heightmap={"engine": engine, "origin": [10, 20, 30], "tileSize": 2, "heightScale": 100})
+            self.scan("a.pgm", heightmap={"engine": engine, "origin": [10, 20, 30], "tileSize": 2,
+                                          "heightScale": 100})
             faces = self.export("m.obj")
             with self.subTest(engine=engine):
                 up = "xyz".index(self.note["up"])
@@ -270,7 +283,8 @@ class OverTheSource(ModelTest):
                 self.assertEqual([face[1][:, 0].mean() for face in peak], [14])
 
     def test_a_mesh(self):
-        self.write("a.obj", meshes.obj(Deck=meshes.floor(-3, 2, 9, 7, y=1), Shelf=meshes.floor(0, 3, 4, 6, y=5)))
+        self.write("a.obj", meshes.obj(Deck=meshes.floor(-3, 2, 9, 7, y=1),
+                                       Shelf=meshes.floor(0, 3, 4, 6, y=5)))
         self.scan("a.obj", mesh={"tileSize": 0.5, "heightUnit": 0.25, "agentRadius": 0})
         for name in ("m.obj", "m.glb"):
             faces = self.export(name)
@@ -331,8 +345,9 @@ class Failures(ModelTest):
 
     def test_a_mesh_too_large_for_glb_is_refused_in_little_memory(self):
         self.run_program("generate", "--kind", "checkerboard", "--size", 8192, "--db", "w.wsdb")
-        result = self.run_program("export", "w.wsdb", "--plain", "--out", "m.glb", status=BAD_INPUT,
-                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 27, 1 << 27)))
+        result = self.run_program(
+            "export", "w.wsdb", "--plain", "--out", "m.glb", status=BAD_INPUT,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, [1 << 27] * 2))
         self.assertIn("too large for a GLB", result.stderr)
         self.assertEqual(self.files(), ["w.wsdb"])
 

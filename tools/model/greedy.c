@@ -27,12 +27,15 @@ static void add_strip(mesher *work, strip added)
 {
     if (added.material == NO_MATERIAL || added.from >= added.to)
         return;
-    strip *last = work->strips.count ? &work->strips.items[work->strips.count - 1] : NULL;
-    if (last && last->plane == added.plane && last->row == added.row && last->to == added.from &&
-        last->material == added.material)
-        last->to = added.to;
-    else
-        work->failed |= !LIST_PUSH(&work->strips, added);
+    if (work->strips.count > 0) {
+        strip *last = &work->strips.items[work->strips.count - 1];
+        if (last->plane == added.plane && last->row == added.row && last->to == added.from &&
+            last->material == added.material) {
+            last->to = added.to;
+            return;
+        }
+    }
+    work->failed |= !LIST_PUSH(&work->strips, added);
 }
 
 /* What the column `other` leaves bare of `own`. */
@@ -54,7 +57,7 @@ static void add_sides(mesher *work, column_range own, column_range other, int32_
 static void gather_sides(mesher *work)
 {
     const column_range *columns = work->shape->columns;
-    int32_t along = work->facing & 1, step = along ? 1 : -1;
+    int32_t along = work->facing & 1 ? 1 : 0, step = along ? 1 : -1;
     bool faces_x = work->facing / 2 == 0;
     for (int32_t line = 0; line < BLOCK_SIDE; line++)
         for (int32_t row = 0; row < BLOCK_SIDE; row++)
