@@ -155,9 +155,10 @@ static bool put_finding(void *context, const ws_finding *finding)
     html_element(out, NAME, finding->map, HTML_NAME_BYTES);
     sink_format(out, "<td class=\"at\">%s", prose_place(map, finding->at).text);
     html_element(out, "small", prose_source(map, finding).text, HTML_NAME_BYTES);
-    sink_format(out, "</td><td class=\"n\">%s", grouped(finding->tiles).text);
+    phrase size = finding->kind == WS_KIND_CAVITY ? prose_size(finding) : grouped(finding->tiles);
+    sink_format(out, "</td><td class=\"n\">%s", size.text);
     if (finding->standing == WS_STANDING_WORSENED)
-        sink_format(out, "<small class=\"bad\">was %s</small>", grouped(finding->former_tiles).text);
+        sink_format(out, "<small class=\"bad\">was %s</small>", grouped(finding->former_size).text);
     sink_put(out, "</td><td>");
     put_story(out, map, finding);
     sink_put(out, "</td></tr>\n");
