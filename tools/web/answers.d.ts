@@ -5,20 +5,20 @@ declare namespace Api {
 
     interface Status {
         revision: string; scan: number; scanned: boolean; stale: boolean; name: string; hasRoute: boolean;
-        hasBaseline?: boolean;
+        hasBaseline: boolean;
     }
     interface Transform { origin: number[]; xAxis: number[]; yAxis: number[]; zAxis: number[] }
     interface Results { walkableTiles: number; unreachableTiles: number; trappedTiles: number; violations: string[] }
     interface StoredMap {
         id: string; label: string | null; bounds: number[] | null; transform: Transform; results: Results | null;
     }
-    interface World { cellSide: number; findingCounts: Counts; maps: StoredMap[] }
+    interface World { cellSide: number; findingCounts: Counts | null; startsFromLargest: boolean; maps: StoredMap[] }
 
     interface Swatch { label: string; colour: string }
     interface Overlay { id: string; label: string; legend: Swatch[] }
     interface MapDetail {
-        id: string; heights: number[] | null; findingCounts: Counts; overlays: Overlay[];
-        modules: { id: string; colour: string }[];
+        id: string; heights: number[] | null; findingCounts: Counts | null; overlays: Overlay[];
+        heatZoom: number; modules: { id: string; colour: string }[];
     }
 
     interface Finding extends Origin {

@@ -1,15 +1,15 @@
 // Requests to the server.
 
-/** @typedef {Record<string, string | number | (string | number)[] | null | undefined>} Parameters */
+/** @typedef {Record<string, string | number | boolean | (string | number)[] | null>} Parameters */
 
 /**
- * Lists are joined with commas; empty and absent values are left out.
+ * Lists are joined with commas, and `true` is a flag. What is empty, null or false is left out.
  * @param {string} route
  * @param {Parameters} parameters
  */
 export function urlOf(route, parameters) {
-    const given = Object.entries(parameters).filter(([, value]) => String(value ?? "") !== "");
-    const pairs = given.map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`);
+    const given = Object.entries(parameters).filter(([, value]) => value !== false && String(value ?? "") !== "");
+    const pairs = given.map(([name, value]) => value === true ? name : `${name}=${encodeURIComponent(String(value))}`);
     return `api/${route}${pairs.length > 0 ? "?" : ""}${pairs.join("&")}`;
 }
 

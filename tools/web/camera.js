@@ -23,10 +23,22 @@ export const holds = ([x0, y0, x1, y1], [x, y]) => x >= x0 && x <= x1 && y >= y0
  * @param {number[]} box
  * @param {number} share Of the screen's width or height, that the box may take.
  * @param {number} closest The highest zoom.
+ * @param {number} [covered] Pixels of the width that are of no use.
  */
-export function cameraOn([x0, y0, x1, y1], share, closest) {
+export function cameraOn([x0, y0, x1, y1], share, closest, covered = 0) {
     const { clientWidth, clientHeight } = byId("map");
-    const scale = share * Math.min(clientWidth / (x1 - x0 + 1), clientHeight / (y1 - y0 + 1));
+    const scale = share * Math.min((clientWidth - covered) / (x1 - x0 + 1), clientHeight / (y1 - y0 + 1));
     const zoom = Math.floor(Math.log2(scale) / ZOOM_STEP) * ZOOM_STEP;
     return [(x0 + x1 + 1) / 2, (y0 + y1 + 1) / 2, Math.max(MIN_ZOOM, Math.min(zoom, closest))];
+}
+
+/**
+ * The camera that shows all of a map, beside the open legend where there is room.
+ * @param {Api.StoredMap | undefined} map
+ */
+export function cameraOnMap(map) {
+    const legend = byId("layers").matches("[open]") ? byId("layers").offsetWidth : 0;
+    const covered = legend < byId("map").clientWidth / 3 ? legend : 0;
+    const [x, y, zoom] = cameraOn(map?.bounds ?? [0, 0, 0, 0], 0.94, MAX_ZOOM, covered);
+    return [x + covered / 2 / 2 ** zoom, y, zoom];
 }

@@ -15,7 +15,7 @@ function showPins(map) {
     watch(["map"], () => group.clearLayers());
     watch(["map", "visible", "status", "layers", "kinds", "severity", "standing", "replaying"], () => {
         const wanted = state.layers.includes("findings") && !state.replaying && currentMap()?.results;
-        const parameters = { map: state.map, box: state.visible, limit: MOST_PINS, ...findingFilters() };
+        const parameters = { map: state.map, box: state.visible, limit: MOST_PINS, brief: true, ...findingFilters() };
         load(wanted ? ask("query", parameters) : null, answer => {
             group.clearLayers();
             for (const finding of thinned(answer?.findings ?? [], map.getZoom())) findingPin(finding).addTo(group);

@@ -8,7 +8,7 @@ import * as words from "./words.js";
 
 const PAGE = 50;
 
-const hasStandings = () => Boolean(state.status.hasBaseline) && !state.status.stale;
+const hasStandings = () => state.status.hasBaseline && !state.status.stale;
 
 /** The parameters of a query for the findings that pass the filters. */
 export const findingFilters = () =>
@@ -22,7 +22,7 @@ function knownCounts() {
 
 function drawKinds() {
     const counts = knownCounts();
-    const kinds = Object.keys(KINDS).filter(kind => state.world.findingCounts[kind] || state.kinds.includes(kind));
+    const kinds = Object.keys(KINDS).filter(kind => state.world.findingCounts?.[kind] || state.kinds.includes(kind));
     refill(byId("findings-kinds"), kinds.map(kind => {
         const chip = button("", () => update({ kinds: toggled(state.kinds, kind) }), badge(KINDS[kind]),
             KINDS[kind].label, counts && element("span", "note", words.number(counts[kind] ?? 0)));
@@ -70,6 +70,8 @@ function startList() {
     /** @param {number} offset */
     function loadFrom(offset) {
         more.hidden = offset === 0;
+        list.setAttribute("aria-busy", "true");
+        count.textContent = "Loading…";
         load(ask("query", { ...parameters(), offset }), ({ findings, truncated }) => {
             const rows = findings.map((finding, index) => findingEntry(finding, `#${offset + index + 1}`));
             if (offset === 0) refill(list, rows);
@@ -77,6 +79,7 @@ function startList() {
             if (offset > 0) rows[0]?.querySelector("button")?.focus();
             else list.parentElement?.scrollTo(0, 0);
             markCurrent(list, state.finding);
+            list.setAttribute("aria-busy", "false");
             more.hidden = !truncated;
             count.textContent = summary(list.children.length, truncated);
         });
@@ -105,7 +108,10 @@ export function startFindingsPanel() {
         menu.addEventListener("change", () => update({ [key]: menu.value }));
         watch([key], () => { menu.value = state[key]; });
     }
-    watch(["status"], () => { byId("findings-standing").hidden = !hasStandings(); });
+    watch(["status"], () => {
+        byId("findings-standing").hidden = !hasStandings();
+        byId("findings-start").hidden = !state.world.startsFromLargest;
+    });
     watch(["world", "detail", "scope", "kinds", "severity", "standing"], drawKinds);
     startList();
 }

@@ -63,10 +63,10 @@ function findingRows(finding) {
 
 /** @param {number[]} tile */
 async function load(tile) {
-    const { map, storey, status } = state;
+    const { map, storey, status, finding } = state;
     const flat = tile.slice(0, 2);
     const [{ places }, query] = await Promise.all([loadPlaces(map, boxOf(tile)),
-        currentMap()?.results ? ask("query", { map, at: flat, limit: MOST_FINDINGS }) : null]);
+        currentMap()?.results ? ask("query", { map, at: flat, limit: MOST_FINDINGS, brief: !finding }) : null]);
     const height = tile[2] ?? storey ?? Infinity;
     const floor = query?.surfaces?.filter(surface => surface.floor <= height).at(-1)?.floor;
     const why = floor === undefined || status.stale ? null : await ask("why", { map, at: [...flat, floor] });

@@ -81,5 +81,8 @@ export function startLayersPanel() {
     typed("layers", HTMLDetailsElement).open = byId("map").clientWidth >= ROOMY_PIXELS;
     watch(["detail", "layers"], drawLayers);
     watch(["detail"], drawModules);
+    watch(["detail", "zoom"], () => {
+        byId("heat").hidden = !state.detail || Math.round(state.zoom) > state.detail.heatZoom;
+    });
     startStorey();
 }

@@ -32,7 +32,7 @@ declare namespace L {
         on(event: "click" | "load" | "tileerror", listener: () => void): this;
         bindTooltip(content: HTMLElement, options: { direction: "top"; offset: Pair }): this;
     }
-    interface LayerGroup extends Layer { clearLayers(): this; removeLayer(layer: Layer): this }
+    interface LayerGroup extends Layer { clearLayers(): this }
     function layerGroup(): LayerGroup;
     function tileLayer(template: string, options: {
         bounds: [Pair, Pair]; minZoom: number; maxZoom: number; updateWhenZooming: boolean;
@@ -43,14 +43,14 @@ declare namespace L {
     function marker(at: Pair, options: { icon: Icon; keyboard: boolean; zIndexOffset: number }): Layer;
 
     interface Renderer extends Layer {}
-    function canvas(): Renderer;
+    function canvas(options: { padding: number }): Renderer;
     interface PathOptions {
-        color?: string; weight?: number; opacity?: number; dashArray?: string; className?: string;
-        fill?: boolean; fillColor?: string; fillOpacity?: number; interactive: false; renderer?: Renderer;
+        color?: string; weight?: number; dashArray?: string; className?: string;
+        stroke?: boolean; fill?: boolean; fillColor?: string; fillOpacity?: number; interactive: false; renderer?: Renderer;
     }
-    interface Path extends Layer { setStyle(style: PathOptions): this }
-    function rectangle(corners: [Pair, Pair], options: PathOptions): Path;
-    function polyline(points: Pair[], options: PathOptions): Path;
-    function circle(centre: Pair, options: PathOptions & { radius: number }): Path;
-    function circleMarker(centre: Pair, options: PathOptions & { radius: number }): Path;
+    function rectangle(corners: [Pair, Pair], options: PathOptions): Layer;
+    function polygon(rings: Pair[][], options: PathOptions): Layer;
+    function polyline(points: Pair[], options: PathOptions): Layer;
+    function circle(centre: Pair, options: PathOptions & { radius: number }): Layer;
+    function circleMarker(centre: Pair, options: PathOptions & { radius: number }): Layer;
 }

@@ -1,5 +1,5 @@
 // The Leaflet map, kept in step with the view's camera.
-import { cameraOn, MAX_ZOOM, MIN_ZOOM, ZOOM_STEP } from "./camera.js";
+import { cameraOnMap, MAX_ZOOM, MIN_ZOOM, ZOOM_STEP } from "./camera.js";
 import { byId } from "./dom.js";
 import { pickTile } from "./navigate.js";
 import { currentMap, state, update, watch } from "./state.js";
@@ -8,7 +8,7 @@ import { isCoordinate } from "./view.js";
 
 const FLIGHT_SECONDS = 0.7;
 
-const wholeMap = () => cameraOn(currentMap()?.bounds ?? [0, 0, 0, 0], 0.94, MAX_ZOOM);
+const wholeMap = () => cameraOnMap(currentMap());
 
 /** @param {L.Map} map */
 function cameraOf(map) {
@@ -51,14 +51,14 @@ function followCamera(map, animated) {
         if (mayFly) map.flyTo([y, x], allowed, { duration: FLIGHT_SECONDS });
         else map.setView([y, x], allowed, { reset: true });
         steering = false;
-        if (!mayFly) update({ visible: visibleBox(map) });
+        if (!mayFly) update({ visible: visibleBox(map), zoom: allowed });
     }
 
     map.on("moveend", () => {
         if (steering) return;
         flying = false;
         map.invalidateSize({ pan: false });
-        update({ camera: cameraOf(map), visible: visibleBox(map) });
+        update({ camera: cameraOf(map), visible: visibleBox(map), zoom: map.getZoom() });
     });
     watch(["map", "camera"], () => {
         const sameMap = shown === state.map && shown !== "";
@@ -92,6 +92,7 @@ export function startMap() {
     container.addEventListener("keydown", event => {
         if (event.key === "Enter" && event.target === container) pick(map.getCenter());
     });
+    watch(["zoom"], () => container.classList.toggle("between-zooms", !Number.isInteger(state.zoom)));
     watch(["drawing"], () => container.classList.toggle("drawing", state.drawing));
     byId("fit").append(icon("M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4"));
     byId("fit").addEventListener("click", () => update({ camera: null }));

@@ -7,6 +7,8 @@ import { KINDS } from "./symbols.js";
 import * as words from "./words.js";
 
 const MOST_ROWS = 500;
+/** @type {Record<string, string>} */
+const FAULTS = { link: "broken links", marker: "lost markers", reuse: "too little reuse", cavity: "cavities" };
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** @type {(map: Api.StoredMap) => number} */
@@ -38,7 +40,7 @@ function verdict({ unreachableTiles, trappedTiles, violations }) {
     const parts = [
         unreachableTiles > 0 && `${words.number(unreachableTiles)} unreachable`,
         trappedTiles > 0 && `${words.number(trappedTiles)} trapped`,
-        ...violations.filter(kind => kind !== "reachability" && kind !== "trap"),
+        ...violations.filter(kind => kind !== "reachability" && kind !== "trap").map(kind => FAULTS[kind] ?? kind),
     ];
     return parts.filter(Boolean).join(" · ") || "No findings";
 }

@@ -1,12 +1,15 @@
 // Jumps to maps, tiles and findings.
 import { rememberView } from "./address.js";
 import { ask, latestOnly } from "./api.js";
-import { boxOf, cameraOn, CLOSE_ZOOM } from "./camera.js";
+import { boxOf, cameraOn, cameraOnMap, CLOSE_ZOOM } from "./camera.js";
 import { toast } from "./dom.js";
-import { mapNamed, state, update } from "./state.js";
+import { currentMap, mapNamed, state, update } from "./state.js";
 import * as words from "./words.js";
 
 const settleStorey = latestOnly(toast);
+
+/** Near enough to tell tiles apart, and nearer on a map that is small. */
+const closeZoom = () => Math.max(CLOSE_ZOOM, Math.floor(cameraOnMap(currentMap())[2]));
 
 /** @param {string} map */
 export function showMap(map) {
@@ -30,7 +33,7 @@ export function storeyShowing(surfaces, floor) {
  */
 function uncover(map, tile) {
     if (tile.length < 3 || !mapNamed(map)?.results) return;
-    settleStorey(ask("query", { map, at: tile.slice(0, 2), limit: 1 }), ({ surfaces = [] }) => {
+    settleStorey(ask("query", { map, at: tile.slice(0, 2), limit: 1, brief: true }), ({ surfaces = [] }) => {
         if (state.tile === tile) update({ storey: storeyShowing(surfaces, tile[2]) });
     });
 }
@@ -57,13 +60,12 @@ function jump(map, tile, chosen, camera) {
  * @param {number[]} tile
  */
 export function showTile(map, tile) {
-    const zoom = Math.max(state.camera?.[2] ?? CLOSE_ZOOM, CLOSE_ZOOM);
-    jump(map, tile, null, () => cameraOn(boxOf(tile), 1, zoom));
+    jump(map, tile, null, () => cameraOn(boxOf(tile), 1, closeZoom()));
 }
 
 /** @param {Api.Finding} finding */
 export function showFinding(finding) {
-    jump(finding.map, finding.at, finding, () => cameraOn(finding.bounds, 0.7, CLOSE_ZOOM + 1));
+    jump(finding.map, finding.at, finding, () => cameraOn(finding.bounds, 0.7, closeZoom()));
 }
 
 /**

@@ -3,8 +3,10 @@ import { middleOf } from "./camera.js";
 import { element } from "./dom.js";
 import { pickTile } from "./navigate.js";
 import { badge, lookOfKind } from "./symbols.js";
+import * as words from "./words.js";
 
-const FINDING_PIXELS = 20;
+/** A raised pin stands above its tile, and the others on it. */
+const PIXELS = { raised: 20, flat: 15, dot: 6 };
 const STALK_PIXELS = 9;
 
 /**
@@ -12,10 +14,10 @@ const STALK_PIXELS = 9;
  * @template {{at: number[]}} T
  * @param {T[]} items
  * @param {number} zoom
- * @param {number} [pixels] The least gap.
+ * @param {keyof typeof PIXELS} [shape]
  */
-export function thinned(items, zoom, pixels = FINDING_PIXELS + 4) {
-    const gap = pixels / 2 ** zoom;
+export function thinned(items, zoom, shape = "raised") {
+    const gap = PIXELS[shape] / 2 ** zoom;
     /** @type {T[]} */
     const kept = [];
     for (const item of items) {
@@ -29,14 +31,15 @@ export function thinned(items, zoom, pixels = FINDING_PIXELS + 4) {
  * @param {number[]} at
  * @param {import("./symbols.js").Look} look
  * @param {string} tip
- * @param {number} side In pixels.
- * @param {boolean} raised It stands above the tile, not on it.
+ * @param {keyof typeof PIXELS} shape
  */
-export function pin(at, look, tip, side, raised) {
+export function pin(at, look, tip, shape) {
+    const side = PIXELS[shape];
+    const raised = shape === "raised";
     const above = raised ? side + STALK_PIXELS : side / 2;
     const icon = L.divIcon({
         html: badge(look),
-        className: raised ? "pin raised" : "pin",
+        className: `pin ${shape}`,
         iconSize: [side, side],
         iconAnchor: [side / 2, above],
     });
@@ -46,6 +49,6 @@ export function pin(at, look, tip, side, raised) {
 
 /** @param {Api.Finding} finding */
 export function findingPin(finding) {
-    return pin(finding.at, lookOfKind(finding.kind), finding.message, FINDING_PIXELS, true)
+    return pin(finding.at, lookOfKind(finding.kind), words.name(finding.message), "raised")
         .on("click", () => pickTile(finding.at, finding));
 }

@@ -30,7 +30,7 @@ function endsOnMap(link, map) {
         const leaves = index === 0 || link.twoWay;
         const way = link.twoWay ? "to and from" : leaves ? "to" : "from";
         const where = otherEnd.map === map ? "" : ` in ${words.name(otherEnd.map)}`;
-        const note = `${way} ${words.point(otherEnd.at.slice(0, 2))}${where}`;
+        const note = `${words.point(end.at.slice(0, 2))} ${way} ${words.point(otherEnd.at.slice(0, 2))}${where}`;
         const look = leaves ? PLACES.link : PLACES.landing;
         return end.map === map ? [{ name: words.name(link.id), note, look, at: end.at, otherEnd }] : [];
     });

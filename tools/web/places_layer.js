@@ -8,6 +8,9 @@ import { loadPlaces } from "./places.js";
 import { currentMap, state, watch } from "./state.js";
 import { PLACES } from "./symbols.js";
 
+// Among more places than this, the lesser ones shrink to dots.
+const CROWD = 50;
+
 /** @type {L.PathOptions} */
 const LINK_LINE = { color: PLACES.link.colour, weight: 2, dashArray: "2 6", className: "outline", interactive: false };
 
@@ -20,11 +23,12 @@ export function startPlacesLayer(map) {
     let places = [];
 
     function drawPins() {
-        const side = map.getZoom() >= 4 ? 16 : 13;
         const wanted = places.filter(place => state.layers.includes(place.otherEnd ? "links" : "markers"));
         pins.clearLayers();
-        for (const { at, look, name, note } of thinned(wanted, map.getZoom(), side)) {
-            pin(at, look, `${name}: ${note}`, side, false).on("click", () => pickTile(at)).addTo(pins);
+        const crowded = wanted.length > CROWD;
+        for (const { at, look, name, note } of thinned(wanted, map.getZoom(), "flat")) {
+            const minor = crowded && (look === PLACES.marker || look === PLACES.landing);
+            pin(at, look, `${name}: ${note}`, minor ? "dot" : "flat").on("click", () => pickTile(at)).addTo(pins);
         }
     }
 

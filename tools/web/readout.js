@@ -1,6 +1,6 @@
 // The scale, and the tile under the pointer.
 import { byId } from "./dom.js";
-import { currentMap, watch } from "./state.js";
+import { currentMap, state, watch } from "./state.js";
 import { hasOwnUnits, sourceOf } from "./units.js";
 import * as words from "./words.js";
 
@@ -18,7 +18,7 @@ function drawScale(zoom) {
 /** @param {L.Map} map */
 export function startReadout(map) {
     const pointer = byId("pointer");
-    watch(["visible"], () => drawScale(map.getZoom()));
+    watch(["zoom"], () => drawScale(state.zoom));
     map.on("mouseout", () => pointer.replaceChildren());
     map.on("mousemove", ({ latlng }) => {
         const tile = [Math.floor(latlng.lng), Math.floor(latlng.lat)];

@@ -1,17 +1,23 @@
 // A route on the map: its way, its sources with their range, the cells that they have loaded, and what was found.
-import { cornersOf, holds, middleOf } from "./camera.js";
+import { holds, middleOf } from "./camera.js";
 import { findingPin, thinned } from "./pins.js";
-import { state } from "./state.js";
+import { currentMap, state } from "./state.js";
 
-const MOST_PINS = 100;
+const MOST_PINS = 50;
 
 /** @type {L.PathOptions} */
 const WAY = { color: "#fff", weight: 2.5, fill: false, className: "outline", interactive: false };
 const DOT = { ...WAY, fill: true, fillOpacity: 1 };
 /** @type {L.PathOptions} */
-const RESIDENT = { color: "#5fd4b1", weight: 1.5, opacity: 1, fillOpacity: 0.3, interactive: false };
+const FOG = { stroke: false, fillColor: "#11151b", fillOpacity: 0.45, interactive: false };
 /** @type {L.PathOptions} */
-const UNLOADED = { color: "#5fd4b1", weight: 1, opacity: 0.45, fillOpacity: 0.05, interactive: false };
+const RESIDENT = { color: "#7ff5df", weight: 1, fill: false, interactive: false };
+
+/** @type {(box: number[]) => L.Pair[]} */
+const ringOf = ([x0, y0, x1, y1]) => [[y0, x0], [y0, x1 + 1], [y1 + 1, x1 + 1], [y1 + 1, x0]];
+
+/** @type {(finding: Api.Finding) => number} */
+const weightOf = ({ kind, tiles }) => kind === "link" || kind === "marker" ? Number.MAX_SAFE_INTEGER : tiles;
 
 /**
  * The stretches of a track on the map that is shown. A teleport starts a new one.
@@ -30,27 +36,31 @@ function stretchesOf(track) {
 
 /** @param {L.Map} map */
 export function routeLayer(map) {
-    const renderer = L.canvas();
+    const renderer = L.canvas({ padding: 0.5 });
     const [cells, ways, sources, pins] = [0, 1, 2, 3].map(() => L.layerGroup().addTo(map));
-    /** @type {Map<string, {square: L.Path, resident: boolean}>} */
-    const squares = new Map();
+    let fogged = "";
     let pinned = "";
 
-    /** @param {import("./timeline.js").Moment["cells"]} loaded */
-    function drawCells(loaded) {
+    /**
+     * Ground that was never loaded lies under two fogs, and what was unloaded again under one.
+     * @param {import("./timeline.js").Moment} moment
+     */
+    function drawCells(moment) {
+        const bounds = currentMap()?.bounds;
+        const wanted = `${moment.loads} ${moment.resident}`;
+        if (wanted === fogged || !bounds) return;
+        fogged = wanted;
         const side = state.world.cellSide;
-        for (const [key, { square }] of squares) {
-            if (loaded.has(key)) continue;
-            cells.removeLayer(square);
-            squares.delete(key);
+        const ringOfCell = (/** @type {{cell: number[]}} */ { cell: [x, y] }) =>
+            ringOf([x * side, y * side, (x + 1) * side - 1, (y + 1) * side - 1]
+                .map((value, index) => Math.max(bounds[index % 2], Math.min(value, bounds[2 + index % 2]))));
+        const loaded = [...moment.cells.values()].filter(cell => cell.map === state.map);
+        const resident = loaded.filter(cell => cell.resident).map(ringOfCell);
+        cells.clearLayers();
+        for (const holes of [loaded.map(ringOfCell), resident]) {
+            L.polygon([ringOf(bounds), ...holes], { ...FOG, renderer }).addTo(cells);
         }
-        for (const [key, { map: id, cell: [x, y], resident }] of loaded) {
-            const drawn = squares.get(key);
-            if (id !== state.map || drawn?.resident === resident) continue;
-            const box = [x * side, y * side, (x + 1) * side - 1, (y + 1) * side - 1];
-            const square = drawn?.square ?? L.rectangle(cornersOf(box), { renderer, interactive: false }).addTo(cells);
-            squares.set(key, { square: square.setStyle(resident ? RESIDENT : UNLOADED), resident });
-        }
+        L.polygon(resident, { ...RESIDENT, renderer }).addTo(cells);
     }
 
     /** @param {Api.Finding[]} findings */
@@ -61,7 +71,8 @@ export function routeLayer(map) {
         pinned = wanted;
         pins.clearLayers();
         const inView = findings.filter(finding => finding.map === state.map && holds(visible, finding.at));
-        for (const finding of thinned(inView.slice(-MOST_PINS), map.getZoom())) findingPin(finding).addTo(pins);
+        const largest = inView.sort((a, b) => weightOf(b) - weightOf(a)).slice(0, MOST_PINS);
+        for (const finding of thinned(largest, map.getZoom())) findingPin(finding).addTo(pins);
     }
 
     return {
@@ -71,8 +82,7 @@ export function routeLayer(map) {
          */
         drawTracks(tracks) {
             for (const group of [cells, ways, sources, pins]) group.clearLayers();
-            squares.clear();
-            pinned = "";
+            fogged = pinned = "";
             for (const stretch of tracks.flatMap(stretchesOf)) {
                 L.polyline(stretch.map(middleOf), WAY).addTo(ways);
                 for (const end of [stretch[0], stretch[stretch.length - 1]]) {
@@ -83,7 +93,7 @@ export function routeLayer(map) {
 
         /** @param {import("./timeline.js").Moment} moment */
         drawMoment(moment) {
-            drawCells(moment.cells);
+            drawCells(moment);
             drawPins(moment.findings);
             sources.clearLayers();
             for (const { position, range } of moment.sources.filter(source => source.map === state.map)) {

@@ -7,6 +7,7 @@ import { DEFAULT_VIEW } from "./view.js";
  * @property {Api.World} world Of the same revision as the status.
  * @property {Api.MapDetail | null} detail Of the map that is shown.
  * @property {number[] | null} visible The box of tiles on the screen.
+ * @property {number} zoom That of the screen, even where the view has no camera.
  * @property {Api.Finding | null} chosen The finding that the view names, once it is known.
  * @property {boolean} drawing A click adds to the route.
  * @property {boolean} replaying A route's findings are shown in place of the scan's.
@@ -16,10 +17,11 @@ import { DEFAULT_VIEW } from "./view.js";
 /** @type {Readonly<State>} */
 export const state = {
     ...DEFAULT_VIEW,
-    status: { revision: "", scan: 0, scanned: false, stale: false, name: "", hasRoute: false },
-    world: { cellSide: 0, findingCounts: {}, maps: [] },
+    status: { revision: "", scan: 0, scanned: false, stale: false, name: "", hasRoute: false, hasBaseline: false },
+    world: { cellSide: 0, findingCounts: null, startsFromLargest: false, maps: [] },
     detail: null,
     visible: null,
+    zoom: 0,
     chosen: null,
     drawing: false,
     replaying: false,

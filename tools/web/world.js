@@ -17,8 +17,10 @@ const pause = milliseconds => new Promise(resolve => setTimeout(resolve, millise
  */
 export function fallbackFor(wanted, world) {
     if (world.maps.some(map => map.id === wanted)) return {};
-    if (wanted !== "") toast(`The world has no map "${words.name(wanted)}".`);
-    return { map: world.maps[0]?.id ?? "", camera: null, storey: null, tile: null, finding: null };
+    const map = world.maps[0]?.id ?? "";
+    if (wanted === "") return { map };
+    toast(`The world has no map "${words.name(wanted)}".`);
+    return { map, camera: null, storey: null, tile: null, finding: null };
 }
 
 /** @returns {Promise<boolean>} Whether the server answered. */
@@ -44,7 +46,7 @@ async function refresh() {
 export async function loadWorld() {
     while (!await refresh()) await pause(RETRY_MS);
     if (state.map === "" && state.status.scanned && state.world.maps.length > 1) {
-        const worst = await ask("query", { limit: 1 }).then(({ findings }) => findings[0], () => undefined);
+        const worst = await ask("query", { limit: 1, brief: true }).then(({ findings }) => findings[0], () => null);
         if (worst && mapNamed(worst.map)) update({ map: worst.map });
     }
     update(fallbackFor(state.map, state.world));
@@ -59,7 +61,7 @@ function showStatus() {
         ? `Scan ${scan}${stale ? " (stale)" : ""} · ${words.counted(findings, "finding")}` : "Not scanned";
     byId("stale").hidden = scanned && !stale;
     byId("stale").textContent = (scanned ? "These results are stale: the world has changed since its last scan."
-        : "This world has not been scanned.") + " Run worldscan scan, and this page will refresh.";
+        : "This world has not been scanned, so it has no findings or far views.") + " Run worldscan scan, and this page will refresh.";
 }
 
 export async function followWorld() {
