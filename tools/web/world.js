@@ -6,6 +6,8 @@ import * as words from "./words.js";
 
 const POLL_MS = 1000;
 const RETRY_MS = 3000;
+const STALE = "These results are stale: the world has changed since its last scan.";
+const UNSCANNED = "This world has not been scanned, so it has no findings or far views.";
 
 /** @type {(milliseconds: number) => Promise<void>} */
 const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
@@ -60,8 +62,7 @@ function showStatus() {
     byId("scan-state").textContent = scanned
         ? `Scan ${scan}${stale ? " (stale)" : ""} · ${words.counted(findings, "finding")}` : "Not scanned";
     byId("stale").hidden = scanned && !stale;
-    byId("stale").textContent = (scanned ? "These results are stale: the world has changed since its last scan."
-        : "This world has not been scanned, so it has no findings or far views.") + " Run worldscan scan, and this page will refresh.";
+    byId("stale").textContent = `${scanned ? STALE : UNSCANNED} Run worldscan scan, and this page will refresh.`;
 }
 
 export async function followWorld() {
