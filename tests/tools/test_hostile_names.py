@@ -122,6 +122,7 @@ class HostileNames(ProgramTest):
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.obj")
         for name in ("e.obj", "e.mtl"):
             self.check_text(self.read(f"{FOLDER}/{name}").decode())
+        run("render", world, "--map", NAME, "--out", f"{FOLDER}/p.png")
         run("edit", world, "--map", NAME, "--module", NAME, "--at", "2,0")
         run("undo", world)
         run("redo", world)
