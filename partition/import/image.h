@@ -56,6 +56,6 @@ ws_status ws__image_screen(ws_source *source, const ws_image *image, const char 
 ws_status ws__is_heightmap_image(ws_source *source, ws_image_opener open, bool *is_heightmap);
 
 /* Whether the source's file is one of several, and the rules name it as a heightmap's modules. */
-ws_status ws__is_module_image(const ws_source *source, bool *found);
+ws_status ws__is_module_image(ws_source *source, bool *found);
 
 #endif

@@ -20,6 +20,8 @@ void ws__offer_name(ws_offer *offer, const char *name)
 {
     size_t used = strlen(offer->names);
     offer->matches |= ws__name_matches(offer->pattern, name);
+    if (strstr(offer->names, WS_QUOTE(name)))
+        return;
     if (used < WS_OFFERED_BYTES)
         snprintf(offer->names + used, sizeof offer->names - used, "%s%s", used ? ", " : "", WS_QUOTE(name));
     else if (offer->names[used - 1] == '"')

@@ -1,7 +1,5 @@
 #include "partition/import/source.h"
 
-#include "partition/import/formats.h"
-
 #include <inttypes.h>
 
 enum {
@@ -36,13 +34,4 @@ ws_status ws__source_check_size(const ws_source *source, uint64_t width, uint64_
                    "%s: its header gives a size of %" PRIu64 " x %" PRIu64
                    ", but a map is 1 to 16,777,216 tiles wide and 1 to 2,147,483,647 high",
                    source->header.path, width, height);
-}
-
-const char *ws__path_beside_rules(ws_source *source, const char *path)
-{
-    const ws_reading *reading = source->reading;
-    const char *rules = reading->rules_path ? reading->rules_path : reading->kept_rules_path;
-    size_t stem_length;
-    int folder_length = rules && *path != '/' ? (int)(ws__file_name(rules, &stem_length) - rules) : 0;
-    return ws__arena_format(&source->arena, "%.*s%s", folder_length, folder_length ? rules : "", path);
 }

@@ -63,9 +63,6 @@ ws_status ws__selectors_finish(ws_source *source, ws_status status);
 /* Frees `source->meshes`. If `status` is WS_OK, first reads the maps that several meshes make together. */
 ws_status ws__mesh_finish(ws_source *source, ws_status status);
 
-/* A path that the rules give, as it opens from the working directory. NULL if memory runs out. */
-const char *ws__path_beside_rules(ws_source *source, const char *path);
-
 /* A heightmap that the rules lay under meshes is read with them, and is no map of its own. */
 ws_status ws__hold_back_terrain(ws_source *source, const char *path, bool *is_terrain);
 

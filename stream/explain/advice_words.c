@@ -28,10 +28,15 @@ static const char *tile_words(const ws_map *map, ws_point at, ws_arena *arena)
     return SAY(arena, "(%d, %d; source %s)", at.x, at.y, source_numbers(map, at, arena));
 }
 
-static const char *source_height(const ws_map *map, int64_t units, ws_arena *arena)
+static double height_unit(const ws_map *map)
 {
     const double *up = map->transform->z_axis;
-    double height = (double)units * hypot(hypot(up[0], up[1]), up[2]);
+    return hypot(hypot(up[0], up[1]), up[2]);
+}
+
+static const char *source_height(const ws_map *map, int64_t units, ws_arena *arena)
+{
+    double height = (double)units * height_unit(map);
     double scale = height < 1 ? 1e4 : 100;
     height = round(height * scale) / scale;
     return ws__or_empty(ws__words_for_numbers(&height, 1, arena));
@@ -85,13 +90,13 @@ const char *ws__words_for_barrier(const ws_map *map, const ws_barrier *barrier, 
     if (!barrier->kind)
         return "";
     const char *limit = barrier->size > barrier->limit ? "limit" : "where players need";
-    const char *in_source =
-        !speaks_of_source(map)
-            ? ""
-            : SAY(arena, " (in the source: %s at %s, %s %s)", source_height(map, barrier->size, arena),
-                  source_numbers(map, barrier->at, arena), limit, source_height(map, barrier->limit, arena));
-    return SAY(arena, " In the way: a %s of %lld at (%d, %d), %s %d%s.", barrier->kind,
-               (long long)barrier->size, barrier->at.x, barrier->at.y, limit, barrier->limit, in_source);
+    if (!speaks_of_source(map) || height_unit(map) == 1)
+        return SAY(arena, " In the way: a %s of %lld at %s, %s %d.", barrier->kind, (long long)barrier->size,
+                   tile_words(map, barrier->at, arena), limit, barrier->limit);
+    return SAY(arena, " In the way: a %s of %lld at (%d, %d), %s %d (in the source: %s at %s, %s %s).",
+               barrier->kind, (long long)barrier->size, barrier->at.x, barrier->at.y, limit, barrier->limit,
+               source_height(map, barrier->size, arena), source_numbers(map, barrier->at, arena), limit,
+               source_height(map, barrier->limit, arena));
 }
 
 static const char *opening_words(const ws_map *map, const ws_advice *advice, ws_arena *arena)

@@ -237,6 +237,13 @@ class Settings(HeightmapTest):
             self.assertEqual(self.scene()[1], [["ground", "ground", "rock", "rock"]] * 2 +
                              [["rock", "rock", None, None], ["water", "rock", None, None]])
 
+    def test_an_image_of_modules_may_have_the_name_of_its_heightmap(self):
+        self.write("t/heights/a.png", png([[5, 5]]))
+        self.write("t/masks/a.png", png([[0, 7]], 8))
+        rules = {"heightmap": {"modules": "masks/a.png"}, "legend": {"0": "ground", "7": None}}
+        self.load("t", "--rules", self.write("t/rules.json", rules))
+        self.assertEqual(self.scene()[1][0][0], "ground")
+
     def test_a_changed_setting_needs_an_import(self):
         self.load(self.write("a.png", png(mesa())), *self.rules({"waterLevel": 1}))
         self.assert_refused(["scan", "w.wsdb", *self.rules({"waterLevel": 2})], "import")

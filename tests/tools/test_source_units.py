@@ -2,7 +2,8 @@
 
 import json
 
-from harness import CELLAR, CLEAN, FINDINGS, ProgramTest, kit_of, parse_csv, render_markdown
+from harness import (CELLAR, CLEAN, FINDINGS, ProgramTest, cells_of, kit_of, parse_csv, parse_lines,
+                     render_markdown)
 from terrains import mesa, png
 from test_ldtk import entity, level, project
 from test_schemas import report_validator, validator_of
@@ -70,6 +71,32 @@ class RoundTrip(ProgramTest):
     def test_doom(self):
         ledge = Plan(["s#", "sa"], [(START, "s")], a=sector(100))
         self.assert_round_trip(self.write("a.wad", wad(MAP01=ledge)), EVERY_POCKET)
+
+    def test_a_point_just_under_an_upper_floor_means_that_floor(self):
+        corners = "".join(f"v 0 {y} 0\nv 0 {y} 9\nv 9 {y} 9\nv 9 {y} 0\n" for y in (0, 3.9))
+        rules = self.write("rules.json", {"modules": [{"id": "lava", "walkable": False}]})
+        self.audit_into_world(self.write("a.obj", corners + "f 1 2 3 4\nf 5 6 7 8\n"), "--rules", rules,
+                              status=CLEAN)
+        lower, upper = [each["floor"] for each in self.run_json("why", "w.wsdb", "--at", "13,13")["surfaces"]]
+        for y, floor in (3.9, upper), (3.5, upper), (2.5, lower), (-0.2, lower):
+            why = self.run_json("why", "w.wsdb", "--source-units", "--at", f"4,{y},4")
+            self.assertEqual(why["floor"], floor, y)
+        self.assertEqual(self.run_json("why", "w.wsdb", "--at", f"13,13,{upper - 1}")["floor"], lower)
+        self.run_program("edit", "w.wsdb", "--module", "lava", "--source-units", "--at", "4,3.5,4")
+        self.run_program("scan", "w.wsdb")
+        surfaces = self.run_json("query", "w.wsdb", "--at", "13,13")["surfaces"]
+        self.assertEqual([each["module"] == "lava" for each in surfaces], [False, True])
+
+    def test_a_route_is_in_the_same_units(self):
+        self.write("a.png", png([[5] * 40] * 40))
+        self.write("r.csv", "time,x,y\n0,-74,-46\n")
+        for engine, origin, cell in ("unity", [-100, 7, -100], (3, 6)), ("blender", [-100, -20, 7], (3, 3)):
+            settings = {"engine": engine, "tileSize": 2, "heightScale": 9, "origin": origin}
+            self.run_program("import", "a.png", "--db", f"{engine}.wsdb", "--cell", 4,
+                             "--rules", self.write("rules.json", {"heightmap": settings}))
+            events = self.run_program("stream", f"{engine}.wsdb", "--route", "r.csv", "--range", 0,
+                                      "--source-units", "--format", "jsonl").stdout
+            self.assertEqual(cells_of(parse_lines(events), "load"), [cell])
 
     def test_a_radius_is_in_the_same_units(self):
         rules = self.write("rules.json", {"heightmap": {"engine": "unreal"}, "camera": {"rule": "off"}})
@@ -149,9 +176,9 @@ class PlacesInTheRules(ProgramTest):
         message = self.audit(markers=[{"kind": "entrance", "at": [0, 0]}])["findings"][0]["message"]
         self.assertRegex(message, r"a step of 2560 at \(4, .\), limit 256 "
                                   r"\(in the source: 20 at -2,28,10[024], limit 2\)\.")
+        rules = self.write("r.json", {"heightmap": self.TERRAIN})
         self.assertIn('"source": [X, Y, Z]',
-                      self.run_program("audit", "a.png", "--rules", self.write("r.json", {"heightmap": self.TERRAIN}),
-                                       status=FINDINGS).stdout)
+                      self.run_program("audit", "a.png", "--rules", rules, status=FINDINGS).stdout)
 
 
 class Storeys(ProgramTest):
@@ -173,7 +200,8 @@ class Storeys(ProgramTest):
                 ("0,0,-99,2,2,-10", 0):
             self.assertEqual(len(self.run_json("query", "w.wsdb", "--box", box, "--tiles")["tiles"]), count)
             self.assertEqual(len(self.run_json("query", "w.wsdb", "--box", box)["findings"]), 2 * count)
-        self.assertIn("at heights -8 to 9", self.run_program("query", "w.wsdb", "--box", "0,0,9,2,2,-8").stdout)
+        text = self.run_program("query", "w.wsdb", "--box", "0,0,9,2,2,-8").stdout
+        self.assertIn("at heights -8 to 9", text)
         self.assert_refused(["query", "w.wsdb", "--box", "0,0,0,1,1,1", "--cells"], "every storey")
 
     def test_the_gate_compares_a_cavity_by_volume(self):

@@ -36,6 +36,9 @@ static ws_status choose_shape(session *current, const coordinates_value *place, 
         status = session_find_tile(current, map, place->values, count, &a);
     if (status == WS_OK)
         status = session_find_tile(current, map, place->values + (is_box ? count : 0), count, &b);
+    bool means_surface = place == &args->fill || (place == &args->at && options->operation == WS_PAINT);
+    if (status == WS_OK && args->source_units && count == 3 && means_surface)
+        status = session_lift_onto_surface(current, map, &a);
     if (status != WS_OK)
         return status;
     options->has_z = count == 3;

@@ -12,6 +12,7 @@ struct known_map {
     known_map *next;
     bool is_default; /* for rows that name no map */
     map_outline outline;
+    ws_transform transform;
     char id[];
 };
 
@@ -24,14 +25,15 @@ static ws_status keep_map(player *moving, const ws_map *map, known_map **kept)
     known_map *added = malloc(sizeof *added + id_size);
     if (!added)
         return fail_for_memory(&moving->current->error);
-    *added = (known_map){.next = moving->maps, .outline = {added->id, map->bounds}};
+    *added =
+        (known_map){.next = moving->maps, .outline = {added->id, map->bounds}, .transform = *map->transform};
     memcpy(added->id, map->id, id_size);
     *kept = moving->maps = added;
     return WS_OK;
 }
 
 /* A NULL id is the map of --map, or the only one. */
-static ws_status find_map(player *moving, const char *id, const map_outline **outline)
+static ws_status find_map(player *moving, const char *id, const known_map **found)
 {
     known_map *known = moving->maps;
     while (known && !(id ? strcmp(known->id, id) == 0 : known->is_default))
@@ -46,7 +48,7 @@ static ws_status find_map(player *moving, const char *id, const map_outline **ou
             return status;
         known->is_default |= !id;
     }
-    *outline = &known->outline;
+    *found = known;
     return WS_OK;
 }
 
@@ -65,7 +67,7 @@ ws_status player_begin(player *moving, session *current, const char *route_name)
     moving->pace.length = 0.999 * moving->cell_side;
     moving->pace.extra_reach =
         args->cone.values[0] + 2.0 * moving->cell_side * (double)(args->block.value + 2);
-    const map_outline *chosen;
+    const known_map *chosen;
     return args->map ? find_map(moving, NULL, &chosen) : WS_OK;
 }
 
@@ -115,18 +117,44 @@ static ws_status choose_distances(const player *moving, const ws_waypoint *row, 
     return WS_OK;
 }
 
+/* In tiles and their fractions, so that a slow source keeps an even speed. */
+static double tiles_along(const ws_transform *transform, const double axis[3], const double ground[2])
+{
+    const double farthest = 1e12; /* as in a route */
+    double along = 0, length = 0;
+    for (size_t i = 0, taken = 0; i < 3 && taken < 2; i++) {
+        if (transform->z_axis[i] != 0)
+            continue;
+        along += (ground[taken++] - transform->origin[i]) * axis[i];
+        length += axis[i] * axis[i];
+    }
+    double to_centre = ws_transform_is_identity(transform) ? 0 : 0.5;
+    return fmax(-farthest, fmin(farthest, along / length - to_centre));
+}
+
+static void place_on_map(const player *moving, const known_map *map, const ws_waypoint *row, waypoint *point)
+{
+    point->map = &map->outline;
+    if (!moving->current->args.source_units)
+        return;
+    point->position[0] = tiles_along(&map->transform, map->transform.x_axis, row->position);
+    point->position[1] = tiles_along(&map->transform, map->transform.y_axis, row->position);
+}
+
 ws_status player_add(player *moving, const ws_waypoint *row)
 {
     ws_error *error = &moving->current->error;
     waypoint point = {
         .time = row->time, .position = {row->position[0], row->position[1]}, .priority = row->priority};
+    const known_map *map = NULL;
     ws_status status = choose_distances(moving, row, &point);
     if (status == WS_OK)
-        status = find_map(moving, row->map, &point.map);
-    if (status != WS_OK) {
+        status = find_map(moving, row->map, &map);
+    if (!map) {
         ws_error cause = *error;
         return fail(error, status, "%s:%" PRIu64 ": %s", moving->route_name, row->line, cause.message);
     }
+    place_on_map(moving, map, row, &point);
     if ((row->source == moving->track_count && !add_track(moving, row->name)) ||
         !track_add(&moving->tracks[row->source], &point))
         return fail_for_memory(error);

@@ -209,18 +209,45 @@ uint32_t session_find_radius(const session *current, const ws_map *map, double l
 }
 
 typedef struct storey_search {
-    report *run;
-    int32_t height;
+    int64_t height, slack;
+    bool found;
+    int32_t floor;
 } storey_search;
 
-/* A place a little under sloping ground still means that ground, so the lowest surface is the fallback. */
+/* Surfaces come from the lowest up, and that one is the fallback. */
 static bool consider_surface(void *context, const ws_surface *surface)
 {
-    const storey_search *search = context;
-    if (!search->run->has_floor || surface->at.z <= search->height)
-        search->run->floor = surface->at.z;
-    search->run->has_floor = true;
+    storey_search *search = context;
+    int64_t over = surface->at.z - search->height;
+    if (!search->found || over <= 0 || (over <= search->slack && over < search->height - search->floor))
+        search->floor = surface->at.z;
+    search->found = true;
     return true;
+}
+
+/* A tile's floor is rounded, and on a slope may lie over a point of that slope. */
+static ws_status find_surface(session *current, const ws_map *map, ws_point at, storey_search *search)
+{
+    *search = (storey_search){.height = at.z};
+    if (current->args.source_units) {
+        const ws_map_rules *rules;
+        ws_status status = ws_snapshot_rules(current->report.snapshot, map, &rules, &current->error);
+        if (status != WS_OK)
+            return status;
+        search->slack = rules->step_up;
+    }
+    return ws_snapshot_surfaces(current->report.snapshot, map, at.x, at.y, consider_surface, search,
+                                &current->error);
+}
+
+ws_status session_lift_onto_surface(session *current, const ws_map *map, ws_point *at)
+{
+    storey_search search;
+    ws_status status = find_surface(current, map, *at, &search);
+    if (status == WS_OK && search.found && search.floor > at->z &&
+        search.floor - search.height <= search.slack)
+        at->z = search.floor;
+    return status;
 }
 
 ws_status session_choose_point(session *current, const ws_map *map)
@@ -237,6 +264,10 @@ ws_status session_choose_point(session *current, const ws_map *map)
     run->floor = INT32_MAX;
     if (place->count == 2)
         return WS_OK;
-    return ws_snapshot_surfaces(run->snapshot, map, at.x, at.y, consider_surface, &(storey_search){run, at.z},
-                                &current->error);
+    storey_search search;
+    status = find_surface(current, map, at, &search);
+    run->has_floor = search.found;
+    if (search.found)
+        run->floor = search.floor;
+    return status;
 }

@@ -66,6 +66,9 @@ ws_status session_find_tile(session *current, const ws_map *map, const double *p
 /* The same for a radius, which must not be negative. */
 uint32_t session_find_radius(const session *current, const ws_map *map, double length);
 
+/* With --source-units, raises a point that lies just under a surface onto it. */
+ws_status session_lift_onto_surface(session *current, const ws_map *map, ws_point *at);
+
 /* Points the report at --at on `map`: its tile and, if it has a height, the surface that this chooses. */
 ws_status session_choose_point(session *current, const ws_map *map);
 

@@ -5,6 +5,7 @@
 #include "partition/import/heightmap/defaults.h"
 #include "partition/import/heightmap/sheet.h"
 #include "partition/import/heightmap/tile_names.h"
+#include "partition/import/named_files.h"
 #include "partition/text/json.h"
 
 #include <string.h>
@@ -137,28 +138,12 @@ static ws_status read_map(heightmap_reader *reader)
     return ws__cut_map(source, &reader->palette, &rows);
 }
 
-static bool names_as_modules(const cJSON *layer, const char *file)
+ws_status ws__is_module_image(ws_source *source, bool *found)
 {
-    size_t stem_length;
-    const char *named = cJSON_GetStringValue(ws__json_member(ws__json_member(layer, "heightmap"), "modules"));
-    return named && !strcmp(ws__file_name(named, &stem_length), file);
-}
-
-ws_status ws__is_module_image(const ws_source *source, bool *found)
-{
-    size_t stem_length;
-    const char *file = ws__file_name(source->header.path, &stem_length), *rules = source->reading->rules_json;
     *found = false;
-    if (!rules || source->fellow_count < 2 || !strstr(rules, "\"heightmap\""))
-        return WS_OK;
-    ws_json json = {.file = "the stored rules", .error = source->error};
-    ws_status status = ws__json_parse_stored(&json, rules);
-    const cJSON *maps = ws__json_member(json.root, "maps");
-    *found = names_as_modules(json.root, file);
-    for (const cJSON *layer = maps ? maps->child : NULL; layer; layer = layer->next)
-        *found |= names_as_modules(layer, file);
-    cJSON_Delete(json.root);
-    return status;
+    return source->fellow_count < 2
+               ? WS_OK
+               : ws__rules_name_file(source, "heightmap", "modules", source->header.path, found);
 }
 
 ws_status ws__read_heightmap(ws_source *source)

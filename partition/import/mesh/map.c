@@ -2,6 +2,7 @@
 
 #include "partition/import/formats.h"
 #include "partition/import/mesh/cut.h"
+#include "partition/import/named_files.h"
 #include "partition/rules/rules.h"
 #include "partition/text/json.h"
 

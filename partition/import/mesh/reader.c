@@ -4,11 +4,11 @@
 #include "partition/base/table.h"
 #include "partition/import/formats.h"
 #include "partition/import/mesh/map.h"
+#include "partition/import/named_files.h"
 #include "partition/rules/rules.h"
 #include "partition/text/json.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct part {
     const char *map, *path;
@@ -58,16 +58,9 @@ ws_status ws__read_mesh(ws_source *source)
                                                                           : WS_OUT_OF_MEMORY(source->error);
 }
 
-/* Never 0, unless the file is missing. */
-static uint64_t identity_of(const char *path)
-{
-    struct stat facts;
-    return path && stat(path, &facts) == 0 ? ws__hash_number(facts.st_dev, facts.st_ino) | 1 : 0;
-}
-
 static ws_status add_once(ws_source *source, const char *path, ws_table *known, ws_file_list *files)
 {
-    uint64_t *times = ws__table_entry(known, identity_of(path) | 1);
+    uint64_t *times = ws__table_entry(known, ws__file_identity(path) | 1);
     return times && ((*times)++ || WS_PUSH(&source->arena, files, path)) ? WS_OK
                                                                          : WS_OUT_OF_MEMORY(source->error);
 }
@@ -85,7 +78,7 @@ static ws_status add_former_files(ws_source *source, const char *map, ws_table *
             WS_TRY(map_for(source, path, &own_map));
         if (!own_map || strcmp(own_map, map) != 0)
             continue;
-        if (identity_of(path))
+        if (ws__file_identity(path))
             WS_TRY(add_once(source, path, known, files));
         else
             ws__warn(source->reading->observer, "%s: is gone, so it is no longer part of the map \"%s\"",
@@ -148,32 +141,19 @@ ws_status ws__mesh_finish(ws_source *source, ws_status status)
 }
 
 /* The terrain is the file itself, or the folder of tiles that it is in. */
-static bool names_as_terrain(ws_source *source, const cJSON *layer, const char *path)
-{
-    size_t stem_length;
-    const char *named = cJSON_GetStringValue(ws__json_member(ws__json_member(layer, "mesh"), "terrain"));
-    uint64_t terrain = named ? identity_of(ws__path_beside_rules(source, named)) : 0;
-    int folder_length = (int)(ws__file_name(path, &stem_length) - path);
-    return terrain &&
-           (terrain == identity_of(path) ||
-            terrain == identity_of(ws__arena_format(&source->arena, "%.*s.", folder_length, path)));
-}
-
 ws_status ws__hold_back_terrain(ws_source *source, const char *path, bool *is_terrain)
 {
-    const char *rules = source->reading->rules_json;
+    size_t stem_length;
     *is_terrain = false;
-    if (!rules || !ws__may_be_heightmap(ws__format_by_extension(path)) || !strstr(rules, "\"terrain\":"))
+    if (!ws__may_be_heightmap(ws__format_by_extension(path)))
         return WS_OK;
-    ws_json json = {.file = "the stored rules", .error = source->error};
-    ws_status status = ws__json_parse_stored(&json, rules);
-    const cJSON *maps = ws__json_member(json.root, "maps");
-    *is_terrain = names_as_terrain(source, json.root, path);
-    for (const cJSON *layer = maps ? maps->child : NULL; layer; layer = layer->next)
-        *is_terrain |= names_as_terrain(source, layer, path);
-    cJSON_Delete(json.root);
+    const char *folder =
+        ws__arena_format(&source->arena, "%.*s.", (int)(ws__file_name(path, &stem_length) - path), path);
+    WS_TRY(ws__rules_name_file(source, "mesh", "terrain", path, is_terrain));
+    if (!*is_terrain)
+        WS_TRY(ws__rules_name_file(source, "mesh", "terrain", folder, is_terrain));
     if (*is_terrain &&
         (!import_of(source) || !(source->meshes->terrain = ws__arena_text(&source->meshes->arena, path))))
         return WS_OUT_OF_MEMORY(source->error);
-    return status;
+    return WS_OK;
 }

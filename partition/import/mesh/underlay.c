@@ -1,6 +1,7 @@
 #include "partition/import/mesh/underlay.h"
 
 #include "partition/import/heightmap/defaults.h"
+#include "partition/import/named_files.h"
 
 #include <math.h>
 
@@ -51,6 +52,11 @@ ws_status ws__underlay_open(ws_underlay *underlay, ws_mesh_scene *scene, const c
     ws_source *source = scene->source;
     ws_heightmap *map = &underlay->map;
     underlay->scene = scene;
+    if (!ws__file_identity(path))
+        return WS_FAIL(source->error, WS_BAD_INPUT,
+                       "%s: there is no such file or folder; mesh.terrain names a heightmap by its path from "
+                       "the rules file",
+                       path);
     WS_TRY(ws__heightmap_list(path, &scene->arena, &underlay->paths, source->error));
     WS_TRY(ws__heightmap_open(map, source, underlay->paths.items, underlay->paths.count, settings));
     if (!map->has_scale)
