@@ -1,6 +1,8 @@
 /* One level of the published tree, for far views. */
 #include "stream/query/snapshot.h"
 
+#include <math.h>
+
 typedef struct square_walk {
     ws_snapshot *snapshot;
     ws_snapshot_entry *map;
@@ -24,7 +26,7 @@ static void mix_color(const ws_snapshot_entry *map, const ws_summary *summary, u
             sums[part] += weight * map->looks.modules[index]->color[part];
     }
     for (size_t part = 0; part < 3; part++)
-        color[part] = placements > 0 ? (uint8_t)(sums[part] / placements + 0.5) : 128;
+        color[part] = placements > 0 ? (uint8_t)lround(sums[part] / placements) : 128;
 }
 
 static bool visit_square(const square_walk *walk, ws_box bounds, const ws_result *result,

@@ -57,13 +57,14 @@ int64_t legend_paint(const legend *key, area where, const canvas *band)
         if (key->has_heat && entry->overlay & OVERLAY_VERDICTS) {
             swatch += entry->overlay == OVERLAY_OCCLUSION;
             add_heat(&line, swatch->label, swatch->colour);
+            if ((key->overlays & OVERLAY_VERDICTS) < 2U * entry->overlay) /* it is the last of them */
+                add_label(&line, 0, "on under 1%, 5% and 20% of the walkable tiles, or on more");
             continue;
         }
         for (; swatch->label; swatch++)
             add_swatch(&line, *swatch);
     }
-    if (key->has_heat && key->overlays & OVERLAY_VERDICTS)
-        add_label(&line, 0, "on under 1%, 5% and 20% of the walkable tiles, or on more");
+
     if (key->has_cut)
         add_swatch(&line, (picture_swatch){"Cut through", mix(COLOUR_CUT, 0x999999, 0.25)});
     for (mark_kind kind = 0; kind < MARK_KINDS; kind++)

@@ -74,9 +74,22 @@ static double rise_over(const view *sight, const block *own, const block *other)
     return other->colour ? ((double)own->floor - other->floor) * sight->steepness / sight->stride : 0;
 }
 
-static double light_on(const view *sight, const block *own, const block *west, const block *north)
+/* Large tiles show a cliff by its edge, where a shaded tile would pass for another floor. So there only a
+   slope that goes on counts. `step` leads to the next block. */
+static double slope_along(const view *sight, const block *own, ptrdiff_t step)
 {
-    double slope = rise_over(sight, own, west) + rise_over(sight, own, north);
+    double before = rise_over(sight, own, own - step);
+    if (sight->block_pixels < LEAST_DETAILED_PIXELS)
+        return before;
+    double after = -rise_over(sight, own, own + step);
+    return before * after <= 0 ? 0 : fabs(before) < fabs(after) ? before : after;
+}
+
+static double light_on(const plan *ground, const block *own)
+{
+    const view *sight = ground->sight;
+    double slope =
+        slope_along(sight, own, 1) + slope_along(sight, own, ground->extent.right - ground->extent.left);
     double light = slope / (fabs(slope) + 0.8) * (slope > 0 ? 0.3 : 0.45);
     if (sight->highest > sight->lowest) {
         double height = ((double)own->floor - sight->lowest) / ((double)sight->highest - sight->lowest);
@@ -127,8 +140,7 @@ static void paint_blocks(const plan *ground, const canvas *band)
                 continue;
             area square = {left + x * pixels, top + y * pixels, left + (x + 1) * pixels,
                            top + (y + 1) * pixels};
-            double light =
-                sight->map->has_heights ? light_on(sight, own, own - 1, block_at(ground, x, y - 1)) : 0;
+            double light = sight->map->has_heights ? light_on(ground, own) : 0;
             canvas_fill(band, square, lit(own->colour, light));
             if (pixels >= LEAST_DETAILED_PIXELS)
                 paint_details(ground, band, x, y, square);
