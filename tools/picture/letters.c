@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stb/stb_truetype.h>
+#include <stdio.h>
 
 enum {
     LARGEST_GLYPH = 96,
@@ -89,4 +90,38 @@ void letters_paint(const canvas *band, area where, const char *text, lettering s
         paint_glyph(band, &writer, glyph, at, style.colour);
         at.x += advance_of(&writer, glyph);
     }
+}
+
+/* The bytes of the words that fit, or of the first word. */
+static size_t words_within(const char *text, double size, int64_t room)
+{
+    pen writer = pen_of(size);
+    size_t fitting = 0;
+    double width = 0;
+    for (const char *next = text; width <= (double)room || !fitting;) {
+        if (!*next || *next == ' ')
+            fitting = (size_t)(next - text);
+        if (!*next)
+            break;
+        width += advance_of(&writer, next_glyph(&writer, &next));
+    }
+    return fitting;
+}
+
+int64_t letters_wrap(const canvas *band, area where, const char *text, lettering style)
+{
+    int64_t lines = 1, pitch = (int64_t)style.size + LEADING;
+    for (; where.top + 2 * pitch <= where.bottom; where.top += pitch, lines++) {
+        size_t size = words_within(text, style.size, where.right - where.left);
+        if (!text[size])
+            break;
+        char line[1024];
+        snprintf(line, sizeof line, "%.*s", (int)size, text);
+        if (band)
+            letters_paint(band, where, line, style);
+        text += size + 1;
+    }
+    if (band)
+        letters_paint(band, where, text, style);
+    return lines;
 }

@@ -202,9 +202,12 @@ ws_status marks_find(const view *sight, area frame, marks *found, ws_error *erro
     if (state.out_of_memory)
         return fail_for_memory(error);
     size_t count = found->too_many ? 0 : found->count;
+    bool is_crowded = found->is_small && count > MOST_LABELLED; /* they would hide the ground */
     found->count = 0;
     for (size_t i = 0; status == WS_OK && i < count; i++) {
         mark item = found->items[i];
+        if (is_crowded && (item.kind == MARK_OTHER || item.kind == MARK_LINK))
+            continue;
         status = settle(sight, &item.at, error);
         if (status == WS_OK && item.has_line)
             status = settle(sight, &item.to, error);
@@ -225,7 +228,7 @@ void marks_paint(const view *sight, const marks *found, const canvas *band)
         return;
     const mark *end = found->items + found->count;
     for (const mark *item = found->items; item < end; item++)
-        if (item->has_line && (found->count <= MOST_LABELLED || !found->is_small))
+        if (item->has_line)
             canvas_line(band, centre_of(sight, item->at), centre_of(sight, item->to), 1.2, COLOUR_LINK,
                         found->count > MOST_LABELLED ? 0.25 : 0.6);
     for (const mark *item = found->items; item < end; item++) {

@@ -15,7 +15,9 @@
 enum {
     MARGIN = 24,
     TITLE_SIZE = 24,
-    HEAD_HEIGHT = 88,
+    CAPTION_TOP = 52,
+    MOST_LINES = 4,
+    HEAD_HEIGHT = 88, /* with a caption of one line */
     CAPTION_HEIGHT = 46,
     LEAST_WIDTH = 640,
     LEAST_PANEL = 240
@@ -78,16 +80,25 @@ static caption caption_of(const sheet *page)
     return line;
 }
 
+/* Returns its lines. A NULL band only counts them. */
+static int64_t write_caption(const sheet *page, int64_t width, const canvas *band)
+{
+    area lines = {MARGIN, CAPTION_TOP, width - MARGIN, CAPTION_TOP + MOST_LINES * (TEXT_SIZE + LEADING)};
+    lettering style = {TEXT_SIZE, COLOUR_FAINT_TEXT};
+    if (page->request->caption)
+        return letters_wrap(band, lines, page->request->caption, style);
+    if (band)
+        letters_paint(band, lines, caption_of(page).text, style);
+    return 1;
+}
+
 static void paint_words(const sheet *page, const canvas *band)
 {
     const picture_request *request = page->request;
     const char *name = page->count > 1 ? "All maps" : page->panels[0].sight.map->id;
     area line = {MARGIN, MARGIN - 4, page->width - MARGIN, HEAD_HEIGHT};
     letters_paint(band, line, request->title ? request->title : name, (lettering){TITLE_SIZE, COLOUR_TEXT});
-    line.top += TITLE_SIZE + 8;
-    caption figures = caption_of(page);
-    letters_paint(band, line, request->caption ? request->caption : figures.text,
-                  (lettering){TEXT_SIZE, COLOUR_FAINT_TEXT});
+    write_caption(page, page->width, band);
     legend_paint(&page->key, page->key_area, band);
 }
 
@@ -146,6 +157,9 @@ static ws_status place_panels(sheet *page, ws_error *error)
     bool several = page->count > 1, bare = page->request->bare;
     int64_t x = page->margin, y = bare ? 0 : HEAD_HEIGHT, heading = several ? CAPTION_HEIGHT : 0;
     page->width = bare ? 0 : LEAST_WIDTH;
+    if (!bare)
+        y += (write_caption(page, greater(page->width, page->panels[0].width + 2 * page->margin), NULL) - 1) *
+             (TEXT_SIZE + LEADING);
     page->height = y;
     ws_status status = WS_OK;
     for (panel *part = page->panels; status == WS_OK && part < page->panels + page->count; part++) {
