@@ -6,7 +6,8 @@ import shutil
 from urllib.parse import parse_qsl, urlsplit
 
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException, TimeoutException
+from selenium.common.exceptions import (ElementClickInterceptedException, StaleElementReferenceException,
+                                        TimeoutException)
 from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -88,11 +89,14 @@ class PageTest(ProgramTest):
         self.browser.get(url)
         self.wait_for_picture()
 
+    def waiter(self):
+        passing = [StaleElementReferenceException, ElementClickInterceptedException]
+        return WebDriverWait(self.browser, PATIENCE_SECONDS, 0.05, passing)
+
     def expect(self, read, wanted):
         """Waits until `read` gives `wanted`."""
-        wait = WebDriverWait(self.browser, PATIENCE_SECONDS, 0.05, [StaleElementReferenceException])
         try:
-            wait.until(lambda _: read() == wanted)
+            self.waiter().until(lambda _: read() == wanted)
         except TimeoutException:
             self.assertEqual(read(), wanted, self.console_errors())
 
@@ -115,6 +119,13 @@ class PageTest(ProgramTest):
         """Waits until a matching element holds the words."""
         self.expect(lambda: next((words for text in self.texts(selector) if words in text), None)
                     or self.texts(selector), words)
+
+    def expect_toast(self, words):
+        """Reads it even if it has gone again, as it may have on a slow machine."""
+        def read():
+            text = self.find("#toast").get_property("textContent")
+            return words if words in text else text
+        self.expect(read, words)
 
     def click(self, selector, words=""):
         """Clicks the first matching element that holds the words, once there is one."""
@@ -144,8 +155,8 @@ class PageTest(ProgramTest):
         self.expect(lambda: {key: self.view().get(key) for key in wanted}, wanted)
 
     def camera(self):
-        self.expect(lambda: "camera" in self.view(), True)
-        return [float(number) for number in self.view()["camera"].split(",")]
+        text = self.waiter().until(lambda _: self.view().get("camera"), "the address has no camera")
+        return [float(number) for number in text.split(",")]
 
     def expect_camera(self, x, y, zoom):
         """To within the two pixels that Leaflet's rounding may cost."""

@@ -137,7 +137,7 @@ class Harbour(PageTest):
 
     def test_a_mangled_link_shows_the_map(self):
         self.serve(fragment="#map=gone&camera=1e99,x&tile=1&kinds=,no&panel=%zz&storey=0.5&route=1,2,3")
-        self.expect_texts("#toast", 'The world has no map "gone".')
+        self.expect_toast('The world has no map "gone".')
         self.expect(self.view, {"map": "harbour"})
         self.expect_findings()
 
@@ -169,7 +169,7 @@ class Harbour(PageTest):
         self.serve(fragment="#map=cellar")
         for text, answer in ("north", "Give a place as x, y"), ("40,-2", "Tile 40, -2 is outside this map"):
             self.fill("#go-to-place", text, Keys.ENTER)
-            self.expect_words("#toast", answer)
+            self.expect_toast(answer)
         self.expect_texts(TITLE)
 
 
@@ -306,9 +306,9 @@ class OtherWorlds(PageTest):
         for selector in "#map-name", "#places-list", "#modules-list", ".surfaces", ".why":
             self.expect_words(selector, MARK + "<b>&amp;")
         self.click("#inspector .follow")
-        self.expect_words("#toast", PLAIN)
-        self.click(".pin:not(.raised)")
-        self.expect_words(".leaflet-tooltip", PLAIN)
+        self.expect_toast(PLAIN)
+        # The pins are made anew when the flight ends, which closes a tooltip.
+        self.expect(lambda: self.click(".pin.flat") or PLAIN in "".join(self.texts(".leaflet-tooltip")), True)
         self.assertEqual(self.browser.find_elements("css selector", "b, [onerror]"), [])
         self.assertNotIn("\u202e", self.texts("body")[0])
 
