@@ -130,7 +130,7 @@ ws_status ws__setup_load_model(ws_store *store, ws_setup *setup, ws_map_setup *m
                        "%s: the rules change how map \"%s\" is read (%s); import that "
                        "source with these rules",
                        stored->source->path, id_of(map),
-                       model->rules.mesh.fits_agent
+                       model->rules.fits_agent
                            ? "its reader settings, or the agent's height, stepUp or maxDrop"
                            : "its legend or reader settings");
     WS_TRY(load_kit(store, &setup->arena, map, adds_names, error));

@@ -7,6 +7,7 @@ ws_status ws__draft_doom(ws_draft *draft, const cJSON *section)
     ws_json *json = draft->json;
     ws_doom_settings *settings = &draft->rules.doom;
     WS_TRY(ws__json_object(json, section, known));
+    draft->rules.fits_agent |= ws__json_member(section, "fitsAgent") != NULL;
     WS_TRY(ws__draft_globs(draft, ws__json_member(section, "maps"), &settings->maps));
     WS_TRY(ws__json_int32(json, ws__json_member(section, "skill"), 1, 5, &settings->skill));
     WS_TRY(ws__json_int32(json, ws__json_member(section, "runSpeed"), 0, 30, &settings->run_speed));

@@ -73,7 +73,7 @@ ws_status ws__draft_mesh(ws_draft *draft, const cJSON *section)
                                         "scale",    "maxTiles",   "modules",  "markers",     "walls",
                                         "ignore",   "map",        "terrain",  NULL};
     WS_TRY(ws__json_object(draft->json, section, known));
-    draft->rules.mesh.fits_agent |= ws__json_member(section, "fitsAgent") != NULL;
+    draft->rules.fits_agent |= ws__json_member(section, "fitsAgent") != NULL;
     WS_TRY(apply_grid(draft->json, section, &draft->rules.mesh));
     WS_TRY(apply_nodes(draft, section));
     WS_TRY(apply_joining(draft, section));

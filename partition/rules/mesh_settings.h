@@ -29,7 +29,6 @@ typedef struct ws_mesh_settings {
     bool says_markers;
     WS_LIST(ws_node_rule) markers;
     ws_globs walls, ignored;
-    bool fits_agent; /* set by the reader's defaults: the cells depend on the agent */
 } ws_mesh_settings;
 
 #define WS_MESH_DEFAULTS                                                                                   \

@@ -67,6 +67,7 @@ typedef struct ws_rules {
     ws_camera camera;
     ws_agent agent;
     ws_severities severities;
+    bool fits_agent; /* the reader's defaults say "fitsAgent": what it stores depends on the agent */
     ws_globs optional_markers; /* kinds that need not be reached */
     ws_doom_settings doom;
     ws_vox_settings vox;

@@ -67,7 +67,7 @@ const char *ws__draft_settings_text(ws_draft *draft)
         complete = entry->module ? cJSON_AddStringToObject(legend, entry->symbol, entry->module)
                                  : cJSON_AddNullToObject(legend, entry->symbol);
     }
-    if (draft->rules.mesh.fits_agent) {
+    if (draft->rules.fits_agent) {
         const ws_agent *agent = &draft->rules.agent;
         const char *text =
             ws__arena_format(draft->arena, "[%d,%d,%d]", agent->height, agent->step_up, agent->max_drop);

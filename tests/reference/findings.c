@@ -138,6 +138,9 @@ static void judge_marker(ref_audit *audit, const ref_marker *marker, bool reache
     note_place(ref_walkable_in(audit, &(ref_area){marker->area.spot, 1, 1}, 0));
     if (reached != ref_same(marker->kind, "keepOut"))
         return;
+    int map = ref_find_map(audit->world, marker->area.spot.map);
+    if (map >= 0 && audit->maps[map].rules->items_are_optional && ref_same(marker->kind, "item"))
+        return;
     bool lost = !reached && (ref_same(marker->kind, "exit") || marker->grants[0]);
     add(audit, lost ? LOST_EXIT_OR_KEY : ORDINARY,
         finding_at(audit, WS_KIND_MARKER, marker->id, &marker->area));

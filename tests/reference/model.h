@@ -62,6 +62,7 @@ typedef struct ref_rules {
     ref_module modules[REF_MAX_MODULES];
     int module_count;
     int32_t max_occlusion_cap, min_reuse_permille, reuse_window, min_pocket_tiles, min_cavity_volume;
+    bool items_are_optional;
     ref_camera camera;
     ref_agent agent;
 } ref_rules;

@@ -76,6 +76,7 @@ void ref_randomize_settings(test_random *random, ref_rules *rules)
     rules->reuse_window = REF_PICK(random, windows);
     rules->min_pocket_tiles = REF_PICK(random, pockets);
     rules->min_cavity_volume = REF_PICK(random, volumes);
+    rules->items_are_optional = random_chance(random, 20);
     rules->camera = random_camera(random);
     rules->agent.neighbours = random_chance(random, 35) ? 8 : 4;
     rules->agent.step_up = random_between(random, 0, 2);

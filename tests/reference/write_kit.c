@@ -52,6 +52,7 @@ static void write_settings(FILE *file, const ref_rules *rules)
             rules->max_occlusion_cap, rules->min_reuse_permille, rules->reuse_window);
     fprintf(file, ", \"minPocketTiles\": %d, \"minCavityVolume\": %d", rules->min_pocket_tiles,
             rules->min_cavity_volume);
+    fprintf(file, ", \"optionalMarkers\": [%s]", rules->items_are_optional ? "\"it*\", \"keepOut\"" : "");
     fprintf(file, ",\n\"camera\": {\"rule\": \"%s\", \"toward\": [%d, %d], \"rise\": %d, \"range\": %d}",
             camera->rule, camera->dx, camera->dy, camera->rise, camera->range);
     fprintf(file, ",\n\"agent\": {\"neighbours\": %d, \"stepUp\": %d, \"maxDrop\": %d, \"height\": %d}",

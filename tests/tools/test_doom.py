@@ -264,6 +264,14 @@ class RandomMazes(DoomTest):
 
 
 class Files(DoomTest):
+    def test_another_agent_needs_an_import(self):
+        source = self.write("a.wad", wad(MAP01=plan("sx")))
+        self.run_program("import", source, "--db", "w.wsdb")
+        self.run_program("scan", "w.wsdb", "--rules", self.write("r.json", {"minPocketTiles": 9}))
+        rules = self.write("r.json", {"agent": {"stepUp": 32}})
+        self.assert_refused(["scan", "w.wsdb", "--rules", rules], "stepUp", "import")
+        self.run_program("audit", source, "--db", "w.wsdb", "--rules", rules)
+
     def refuse(self, content, *parts):
         self.assert_refused(["audit", self.write("a.wad", content)], "a.wad", *parts)
 

@@ -12,7 +12,8 @@ static const char DEFAULTS[] =
     "{\"camera\":{\"rule\":\"off\"},\"agent\":{\"stepUp\":24,\"maxDrop\":65535,\"height\":56},"
     "\"minReusePermille\":0,\"minPocketTiles\":256,\"severity\":{\"unreachable\":\"warning\",\"trap\":"
     "\"warning\"},"
-    "\"optionalMarkers\":[\"enemy\",\"multiplayerItem\",\"start\",\"switch\"],\"doom\":{\"runSpeed\":16},"
+    "\"optionalMarkers\":[\"enemy\",\"multiplayerItem\",\"start\",\"switch\"],"
+    "\"doom\":{\"runSpeed\":16,\"fitsAgent\":true},"
     "\"modules\":[{\"id\":\"wall\",\"walkable\":false},{\"id\":\"sky\",\"walkable\":true}],\"series\":{";
 
 typedef struct reader {
