@@ -4,6 +4,7 @@
 #include "partition/text/words.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static ws_status check_rectangle(ws_point corner, int32_t width, int32_t height, ws_origin origin,
@@ -101,6 +102,14 @@ static ws_status read_source_place(const list_reader *reader, const cJSON *list,
     return spot->given ? WS_OK : WS_OUT_OF_MEMORY(reader->out.error);
 }
 
+static const cJSON *first_fraction(const cJSON *list)
+{
+    const cJSON *part = cJSON_IsArray(list) ? list->child : NULL;
+    while (part && !(cJSON_IsNumber(part) && part->valuedouble != floor(part->valuedouble)))
+        part = part->next;
+    return part;
+}
+
 static ws_status read_map_and_at(const list_reader *reader, const cJSON *object, ws_spot *spot)
 {
     const cJSON *at = ws__json_member(object, "at"), *source = ws__json_member(object, "source");
@@ -110,6 +119,10 @@ static ws_status read_map_and_at(const list_reader *reader, const cJSON *object,
                                 "one place: \"at\" in tiles, or \"source\" in the source's units");
     if (source)
         return read_source_place(reader, source, spot);
+    if (first_fraction(at))
+        return WS_JSON_EXPECTED(
+            reader->json, first_fraction(at),
+            "a whole number of tiles (a place in the source's units goes under \"source\")");
     WS_TRY(ws__json_require(reader->json, object, "at", "[x, y]", &at));
     return ws__spot_read(reader->json, at, spot);
 }

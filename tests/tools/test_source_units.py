@@ -165,6 +165,7 @@ class PlacesInTheRules(ProgramTest):
         self.write("word.csv", "x,y\nnan,3\n")
         for marker, words in [({"source": [1]}, "[x, y, z]"), ({"source": [1, "2"]}, "a number"),
                               ({"source": [1, 2], "at": [1, 2]}, "one place"),
+                              ({"at": [1.5, 2]}, '"source"'),
                               ({"source": [1e14, 0, 0]}, "outside the range"),
                               ({"source": [500, 0, 100], "kind": "entrance"}, "on no tile"),
                               ({"file": "comma.csv", "sourceUnits": True}, "thousands"),
