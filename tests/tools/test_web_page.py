@@ -239,6 +239,8 @@ class OtherWorlds(PageTest):
         self.expect(shows_deck, True)
         self.fill("#storey-height", "9", Keys.ENTER)
         self.expect(shows_deck, False)
+        self.open(self.url + "#tile=0,1&storey=-5")
+        self.expect_words("#inspector .why", "Walk to")
 
     def test_source_units_lead_where_the_command_goes(self):
         self.write("a.png", png(mesa(top=50001)))

@@ -68,7 +68,8 @@ async function load(tile) {
     const [{ places }, query] = await Promise.all([loadPlaces(map, boxOf(tile)),
         currentMap()?.results ? ask("query", { map, at: flat, limit: MOST_FINDINGS, brief: !finding }) : null]);
     const height = tile[2] ?? storey ?? Infinity;
-    const floor = query?.surfaces?.filter(surface => surface.floor <= height).at(-1)?.floor;
+    const floors = query?.surfaces?.map(surface => surface.floor) ?? [];
+    const floor = floors.filter(each => each <= height).at(-1) ?? floors.at(0);
     const why = floor === undefined || status.stale ? null : await ask("why", { map, at: [...flat, floor] });
     return { places, query, floor, why };
 }

@@ -13,7 +13,7 @@ export const KINDS = {
     link: { label: "Broken link", colour: "#f2a6cf", path: "M2 8h3M9 8h5M10.5 4.5L14 8l-3.5 3.5" },
     marker: { label: "Marker", colour: "#c3b1f0", path: FLAG },
     occlusion: { label: "Occlusion", colour: "#6aa8f5", path: "M1.5 8Q8 0 14.5 8Q8 16 1.5 8M3 13L13 3" },
-    reuse: { label: "Reuse", colour: "#8fc7bb", path: "M3 3h7v7H3zM13 6v7H6" },
+    reuse: { label: "Reuse", colour: "#9cf59c", path: "M3 3h7v7H3zM13 6v7H6" },
     cavity: { label: "Cavity", colour: "#d9c7a3", path: "M8 3.5a4.5 4.5 0 1 0 .01 0" },
 };
 
