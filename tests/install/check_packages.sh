@@ -7,6 +7,8 @@ check_package() {
     check_library "$1"
     cmp "$build/worldscan.1" <(zcat --force "$1"/share/man/man1/worldscan.1*)
     cmp "$build/worldscan.bash" "$1/share/bash-completion/completions/worldscan"
+    grep -q Agafonkin "$1/share/doc/worldscan/LICENSE.leaflet" || fail "$1 lacks the licence of Leaflet"
+    grep -q Bitstream "$1/share/doc/worldscan/LICENSE.dejavu" || fail "$1 lacks the licence of the font"
 }
 
 cpack --config "$build/CPackConfig.cmake" -B packages
@@ -23,7 +25,6 @@ check_package "$scratch/root/usr"
 depends=$(dpkg-deb --field packages/worldscan_*.deb Depends)
 [[ $depends == *libassimp* ]] || fail "'$depends' lacks assimp, which is loaded for meshes"
 [[ $depends == *libmicrohttpd* ]] || fail "'$depends' lacks libmicrohttpd, which is loaded for serve"
-[[ -f root/usr/share/doc/worldscan/LICENSE.leaflet ]] || fail "the .deb holds Leaflet, but not its licence"
 needed=$(readelf --dynamic root/usr/bin/worldscan "$(find root -name libworldscan.so)" |
     sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | sort -u)
 [[ $needed == *libsqlite3* ]] || fail "the program needs only: $needed"

@@ -6,7 +6,7 @@ import struct
 import zlib
 from xml.etree import ElementTree
 
-from harness import CLEAN, FINDINGS, GateTest, kit_of, pocket_scene, room
+from harness import CELLAR, CLEAN, FINDINGS, GateTest, kit_of, pocket_scene, room
 
 
 def text_of(element):
@@ -65,6 +65,20 @@ class Html(GateTest):
         self.assertIn("Unreachable", text_of(worst.find("ul")))
         self.assertNotRegex(text, r"<script|url\(|@import| on\w+=")
         self.assertEqual(set(re.findall(r'(?:src|href)="(.{5})', text)), {"data:"})
+
+    def test_the_legend_explains_heat_and_cuts_where_pictures_have_them(self):
+        def legend_of(source, *options):
+            worst = section(self.page("audit", source, *options), "worst")
+            return [text_of(item) for item in worst.iter("li")], text_of(worst.find("div"))
+
+        wide = self.write("k.json", kit_of(room("a", "." * 2000 + "#" + "." * 1000)))
+        near, captions = legend_of(wide)
+        self.assertNotRegex(" ".join(near) + captions, "heat map|Cut through")
+        far, captions = legend_of(wide, "--cell", 4)
+        self.assertEqual(far[-4:], ["In a heat map:", "Unreachable", "Trapped",
+                                    "on under 1%, 5% and 20% of the walkable tiles, or on more"])
+        self.assertIn("the picture is a heat map", captions)
+        self.assertIn("Cut through", legend_of(self.write("c.json", kit_of(CELLAR)))[0])
 
     def test_accepted_findings_have_pictures_when_nothing_is_new(self):
         self.accept(room("same", "..#.."))

@@ -112,6 +112,26 @@ class RenderTest(ProgramTest):
         self.assertTrue(hot)
         self.assertEqual(tiles_in(where(pixels[::8, ::8], UNREACHABLE)), hot)
 
+    def test_islands_far_apart_do_not_vanish(self):
+        self.run_program("import", self.write("k.json", kit_of(room("a", "..."))), "--db", "w.wsdb")
+        for x, y in (1 << 20, 0), (300000, 1 << 19), (1 << 20, 1 << 20):
+            self.run_program("edit", "w.wsdb", "--module", "floor", "--at", f"{x},{y}")
+        self.run_program("scan", "w.wsdb", status=FINDINGS)
+        for size in 300, 700:
+            for view, least in ([], 64), (["--isometric"], 8):
+                pixels = self.render("w.wsdb", "--bare", "--size", size, *view)
+                self.assertTrue(self.is_heat_map)
+                self.assertTrue(3 * least <= where(pixels, UNREACHABLE).sum() <= 3 * 81, (size, view))
+
+    def test_a_finding_is_captioned_as_stale_and_its_ring_is_whole(self):
+        self.audit_into_world(self.write("k.json", kit_of(room("a", "." * 500 + "#."))))
+        before = self.render("w.wsdb", "--finding", 1, "--scale", 1)
+        self.assertGreater(len({y for _, y in tiles_in(where(before[70:110], (255, 255, 255)))}), 26)
+        self.run_program("edit", "w.wsdb", "--module", "wall", "--at", "0,0")
+        after = self.render("w.wsdb", "--finding", 1, "--scale", 1)
+        self.assertEqual(before[:48].tolist(), after[:48].tolist())
+        self.assertNotEqual(before[48:70].tolist(), after[48:70].tolist())
+
     def test_isometric_tiles_lie_where_the_projection_puts_them(self):
         flat_wall = [FLOOR_AND_WALL[0], {"id": "wall", "walkable": False}]
         scene = {"id": "yard", "entrance": [0, 0], "rows": ["...#.", "....#", "#....", ".#..."]}

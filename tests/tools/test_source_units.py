@@ -37,7 +37,16 @@ class RoundTrip(ProgramTest):
                     tiles = self.run_json("query", "w.wsdb", *where, *query, "--tiles")["tiles"]
                     self.assertIn([x, y, z], [tile["at"] for tile in tiles], query)
                     self.assertEqual({tuple(tile["at"][:2]) for tile in tiles}, {(x, y)})
+            self.assert_box_is_the_tile(finding["map"], ground, [x, y])
         self.assertIn("unreachable", [finding["kind"] for finding in findings])
+
+    def assert_box_is_the_tile(self, name, ground, tile):
+        for command, out in ("render", "o.png"), ("export", "o.obj"), ("export", "o.json"):
+            written = []
+            for box in [text_of(tile * 2)], [text_of(ground * 2), "--source-units"]:
+                self.run_program(command, "w.wsdb", "--map", name, "--out", out, "--box", *box)
+                written.append(self.read(out))
+            self.assertEqual(*written)
 
     def test_heightmaps(self):
         self.write("a.png", png(mesa(top=50001)))

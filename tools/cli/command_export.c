@@ -1,6 +1,6 @@
+#include "tools/cli/extent.h"
 #include "tools/cli/mesh_export.h"
 #include "tools/cli/outputs.h"
-#include "tools/cli/values.h"
 #include "tools/report/failure.h"
 
 #include <string.h>
@@ -31,16 +31,14 @@ static ws_status find_type(const char *path, export_type *type, ws_error *error)
 
 static ws_status write_kit_file(session *current, ws_output output, void *context)
 {
-    const coordinates_value *place = &current->args.box;
-    ws_box box = box_between(place->values, place->values + 2);
-    return ws_snapshot_export_kit(current->report.snapshot, current->report.exported.map,
-                                  place->text ? &box : NULL, output, context, &current->error);
-}
-
-static ws_box overlap_of(ws_box a, ws_box b)
-{
-    return (ws_box){a.x0 > b.x0 ? a.x0 : b.x0, a.y0 > b.y0 ? a.y0 : b.y0, a.x1 < b.x1 ? a.x1 : b.x1,
-                    a.y1 < b.y1 ? a.y1 : b.y1};
+    const ws_map *map = current->report.exported.map;
+    bool has_box = current->args.box.text;
+    ws_box box;
+    ws_status status = has_box ? extent_given(current, map, &box) : WS_OK;
+    if (status != WS_OK)
+        return status;
+    return ws_snapshot_export_kit(current->report.snapshot, map, has_box ? &box : NULL, output, context,
+                                  &current->error);
 }
 
 static ws_status run_export(session *current)
@@ -50,17 +48,19 @@ static ws_status run_export(session *current)
     export_type type = EXPORT_KIT;
     ws_status status = find_type(args->save_path, &type, &current->error);
     if (status == WS_OK)
-        status = check_tiles(&args->box, &current->error);
+        status = extent_check(args, &current->error);
     if (status == WS_OK)
         status = mesh_export_check(current, type);
     if (status == WS_OK)
         status = session_open_world(current, args->operands[0], WS_OPEN_READ);
     if (status == WS_OK)
         status = session_find_map(current, args->map, &exported->map);
+    if (status == WS_OK)
+        status = extent_find(current, exported->map, &exported->bounds);
+    if (status == WS_OK && type != EXPORT_KIT)
+        status = extent_require_tiles(current, exported->map, exported->bounds);
     if (status != WS_OK)
         return status;
-    ws_box box = args->box.text ? box_between(args->box.values, args->box.values + 2) : exported->map->bounds;
-    exported->bounds = overlap_of(box, exported->map->bounds);
     status = type == EXPORT_KIT ? outputs_save(current, write_kit_file) : mesh_export_save(current, type);
     return status == WS_OK ? outputs_write(current) : status;
 }

@@ -1,3 +1,4 @@
+#include "tools/cli/extent.h"
 #include "tools/cli/outputs.h"
 #include "tools/cli/values.h"
 #include "tools/picture/picture.h"
@@ -29,7 +30,7 @@ static ws_status check_options(const arguments *args, ws_error *error)
     if (args->height.text && !are_whole(args->height.values, 1, INT32_MIN, INT32_MAX))
         return fail(error, WS_BAD_INPUT, "--z needs a whole number of height units, not '%s'",
                     args->height.text);
-    return check_tiles(&args->box, error);
+    return extent_check(args, error);
 }
 
 static bool is_source(const char *path)
@@ -96,6 +97,9 @@ static ws_status find_finding(session *current, finding_search *search)
             ws_snapshot_findings(current->report.snapshot, &query, consider_finding, search, &current->error);
     if (status != WS_OK || search->found.id)
         return status;
+    if (search->passed == 0)
+        return fail(&current->error, WS_BAD_INPUT, "the %s has no findings; leave out --finding to draw it",
+                    args->map ? "map" : "world");
     return fail(
         &current->error, WS_BAD_INPUT,
         "there is no finding '%s' among the %s of the %s; `worldscan query` lists them, and with --format "
@@ -116,14 +120,9 @@ static ws_status frame_map(session *current, picture_request *request)
     request->overlays = picture_usual_overlays(snapshot, request->map);
     if (!args->box.text)
         return WS_OK;
-    ws_box box = box_between(args->box.values, args->box.values + 2), all = request->map->bounds;
-    if (box.x0 > all.x1 || box.x1 < all.x0 || box.y0 > all.y1 || box.y1 < all.y0)
-        return fail(&current->error, WS_BAD_INPUT, "the box %s lies outside the map %s, which is %s",
-                    args->box.text, request->map->id, prose_box(all).text);
     request->has_box = true;
-    request->box = (ws_box){box.x0 > all.x0 ? box.x0 : all.x0, box.y0 > all.y0 ? box.y0 : all.y0,
-                            box.x1 < all.x1 ? box.x1 : all.x1, box.y1 < all.y1 ? box.y1 : all.y1};
-    return WS_OK;
+    ws_status status = extent_find(current, request->map, &request->box);
+    return status == WS_OK ? extent_require_tiles(current, request->map, request->box) : status;
 }
 
 static void apply_options(const arguments *args, picture_request *request)

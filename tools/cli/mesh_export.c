@@ -4,7 +4,6 @@
 #include "tools/cli/outputs.h"
 #include "tools/model/model.h"
 #include "tools/report/failure.h"
-#include "tools/report/prose.h"
 #include "tools/report/unicode.h"
 
 #include <float.h>
@@ -146,10 +145,6 @@ static ws_status write_files(session *current, model *mesh, export_type type)
 ws_status mesh_export_save(session *current, export_type type)
 {
     export_outcome *exported = &current->report.exported;
-    if (exported->bounds.x0 > exported->bounds.x1 || exported->bounds.y0 > exported->bounds.y1)
-        return fail(&current->error, WS_BAD_INPUT,
-                    "the box lies outside the map \"%s\"; choose one within %s", exported->map->id,
-                    prose_box(exported->map->bounds).text);
     ws_status status = outputs_spare_sources(current);
     if (status == WS_OK)
         status = check_results(current);

@@ -59,7 +59,7 @@ static const option options[] = {
     {"--near", "X,Y", GROUP_QUERYING, "a circle around this tile", read_coordinates, INTO(near), .least = 2,
      .most = 3},
     {"--radius", "R", GROUP_QUERYING, "the radius of that circle", read_coordinates, INTO(radius), .most = 1},
-    {"--source-units", NULL, GROUP_QUERYING | GROUP_TRACING | GROUP_EDITING,
+    {"--source-units", NULL, GROUP_QUERYING | GROUP_TRACING | GROUP_EDITING | GROUP_EXPORTING | GROUP_DRAWING,
      "the place is in the source's units and axes, not in tiles", read_flag, INTO(source_units)},
     {"--kind", "KIND[,KIND]", GROUP_QUERYING, "occlusion, unreachable, reuse, trap, marker, link or cavity",
      read_kinds, .repeats = true},

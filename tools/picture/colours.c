@@ -84,16 +84,30 @@ uint32_t colour_of_surface(const view *sight, const ws_slab *surface)
                                                                            : ground;
 }
 
-double heat_of_step(size_t step)
+picture_swatch picture_cut_swatch(void)
 {
-    static const double heats[HEAT_STEPS] = {0.1, 0.28, 0.6, 1};
-    return heats[step];
+    return (picture_swatch){"Cut through", mix(COLOUR_CUT, 0x999999, 0.25) & 0xFFFFFF};
+}
+
+/* How strongly a square shows a problem, in the steps of PICTURE_HEAT_LABEL. */
+static const double heats[PICTURE_HEAT_STEPS] = {0.1, 0.28, 0.6, 1};
+
+picture_ramp picture_heat_ramp(const picture_legend *entry)
+{
+    if (!(entry->overlay & OVERLAY_VERDICTS))
+        return (picture_ramp){0};
+    /* Tiles that are hidden within the cap are no problem. */
+    const picture_swatch *problem = &entry->swatches[entry->overlay == OVERLAY_OCCLUSION];
+    picture_ramp ramp = {.label = problem->label};
+    for (size_t step = 0; step < PICTURE_HEAT_STEPS; step++)
+        ramp.colours[step] = mix(lit(OPAQUE | COLOUR_COLD, 0.1), problem->colour, heats[step]) & 0xFFFFFF;
+    return ramp;
 }
 
 static uint32_t heated(uint32_t ground, uint32_t colour, uint64_t tiles, uint64_t walkable)
 {
     double share = (double)tiles / (double)walkable;
-    return mix(ground, colour, heat_of_step((size_t)(share >= 0.01) + (share >= 0.05) + (share >= 0.2)));
+    return mix(ground, colour, heats[(share >= 0.01) + (share >= 0.05) + (share >= 0.2)]);
 }
 
 uint32_t colour_of_square(const view *sight, const ws_square *square)

@@ -19,8 +19,7 @@ enum {
     COLOUR_COLD = 0x3A414D, /* the ground under a heat map tends to it */
     COLOUR_BACKGROUND = 0x1B2028,
 
-    OVERLAY_VERDICTS = OVERLAY_UNREACHABLE | OVERLAY_TRAPPED | OVERLAY_OCCLUSION,
-    HEAT_STEPS = 4
+    OVERLAY_VERDICTS = OVERLAY_UNREACHABLE | OVERLAY_TRAPPED | OVERLAY_OCCLUSION
 };
 
 /* Its module's, but greyer under overlays. */
@@ -36,8 +35,5 @@ uint32_t colour_of_depth(const view *sight, uint64_t depth);
 uint32_t colour_of_surface(const view *sight, const ws_slab *surface);
 
 uint32_t colour_of_square(const view *sight, const ws_square *square);
-
-/* How strongly a square shows a problem on under 1%, 5% and 20% of its walkable tiles, or on more. */
-double heat_of_step(size_t step);
 
 #endif

@@ -7,5 +7,13 @@ set_source_files_properties(picture/font.c PROPERTIES
                             OBJECT_DEPENDS ${WORLDSCAN_FONT})
 
 # The font's licence asks that its notice goes with it.
-install(FILES /usr/share/doc/fonts-dejavu-core/copyright DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/worldscan
-        RENAME LICENSE.dejavu OPTIONAL)
+get_filename_component(font_folder ${WORLDSCAN_FONT} DIRECTORY)
+find_file(WORLDSCAN_FONT_LICENSE NAMES LICENSE copyright NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+          PATHS ${font_folder} ${font_folder}/.. /usr/share/doc/fonts-dejavu-core
+                /usr/share/licenses/dejavu-sans-fonts /usr/share/licenses/ttf-dejavu)
+if(WORLDSCAN_FONT_LICENSE)
+    install(FILES ${WORLDSCAN_FONT_LICENSE} DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/worldscan
+            RENAME LICENSE.dejavu)
+else()
+    message(WARNING "The font's licence was not found; to ship the program, set WORLDSCAN_FONT_LICENSE")
+endif()

@@ -12,8 +12,8 @@ static bool paint_square(void *context, const ws_square *square)
 {
     const heat_painter *painter = context;
     const view *sight = painter->sight;
-    ws_box box = square->bounds;
-    if (!view_clip(sight, (area){box.x0, box.y0, (int64_t)box.x1 + 1, (int64_t)box.y1 + 1}, &box))
+    ws_box box;
+    if (!view_place_square(sight, square, &box))
         return true;
     spot from = view_project(sight, box.x0, box.y0, 0),
          to = view_project(sight, box.x1 + 1.0, box.y1 + 1.0, 0);
@@ -26,6 +26,8 @@ static bool paint_square(void *context, const ws_square *square)
 
 ws_status paint_heat(const view *sight, const canvas *band, ws_box box, ws_error *error)
 {
+    int64_t rim = view_least_square(sight); /* an island beside the band may be drawn into it */
+    view_clip(sight, (area){box.x0 - rim, box.y0 - rim, box.x1 + rim + 1, box.y1 + rim + 1}, &box);
     return ws_snapshot_squares(sight->snapshot, sight->map, box, view_square_side(sight), paint_square,
                                &(heat_painter){sight, band}, error);
 }

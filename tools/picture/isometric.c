@@ -138,7 +138,10 @@ static bool paint_square(void *context, const ws_square *square)
 {
     const scene *stage = context;
     ws_box box = square->bounds;
-    prism shape = prism_over(stage, box.x0, box.y0, (double)box.x1 - box.x0 + 1, 0);
+    if (view_least_square(stage->sight) && !view_place_square(stage->sight, square, &box))
+        return true;
+    int64_t side = greater((int64_t)box.x1 - box.x0, (int64_t)box.y1 - box.y0) + 1;
+    prism shape = prism_over(stage, box.x0, box.y0, (double)side, 0);
     shape.top_colour = colour_of_square(stage->sight, square);
     paint_prism(&stage->solid, &shape);
     return true;
@@ -154,6 +157,8 @@ static ws_status paint_rows(scene *stage, const canvas *band, ws_error *error)
         (int64_t)floor(((double)band->clip.top - view_project(sight, 0, 0, stage->base).y) / step);
     int64_t most =
         (int64_t)ceil(((double)band->clip.bottom - view_project(sight, 0, 0, sight->highest).y) / step);
+    least -= 2 * view_least_square(sight); /* an island beside the band may be drawn into it */
+    most += 2 * view_least_square(sight);
     ws_status status = WS_OK;
     for (int64_t y = floor_div(sight->box.y0, side) * side; status == WS_OK && y <= sight->box.y1;
          y += side) {

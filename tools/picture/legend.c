@@ -38,11 +38,11 @@ static void add_swatch(flow *line, picture_swatch swatch)
                 OPAQUE | swatch.colour);
 }
 
-static void add_heat(flow *line, const char *label, uint32_t colour)
+static void add_ramp(flow *line, picture_ramp ramp)
 {
-    area sample = add_label(line, (int64_t)HEAT_STEPS * SWATCH, label);
-    for (size_t step = 0; step < HEAT_STEPS; step++, sample.left += SWATCH)
-        canvas_fill(line->band, sample, mix(lit(OPAQUE | COLOUR_COLD, 0.1), colour, heat_of_step(step)));
+    area sample = add_label(line, (int64_t)PICTURE_HEAT_STEPS * SWATCH, ramp.label);
+    for (size_t step = 0; step < PICTURE_HEAT_STEPS; step++, sample.left += SWATCH)
+        canvas_fill(line->band, sample, OPAQUE | ramp.colours[step]);
 }
 
 int64_t legend_paint(const legend *key, area where, const canvas *band)
@@ -53,20 +53,18 @@ int64_t legend_paint(const legend *key, area where, const canvas *band)
         const picture_legend *entry = picture_legend_at(i);
         if (!(key->overlays & entry->overlay))
             continue;
-        const picture_swatch *swatch = entry->swatches;
         if (key->has_heat && entry->overlay & OVERLAY_VERDICTS) {
-            swatch += entry->overlay == OVERLAY_OCCLUSION;
-            add_heat(&line, swatch->label, swatch->colour);
+            add_ramp(&line, picture_heat_ramp(entry));
             if ((key->overlays & OVERLAY_VERDICTS) < 2U * entry->overlay) /* it is the last of them */
-                add_label(&line, 0, "on under 1%, 5% and 20% of the walkable tiles, or on more");
+                add_label(&line, 0, PICTURE_HEAT_LABEL);
             continue;
         }
-        for (; swatch->label; swatch++)
+        for (const picture_swatch *swatch = entry->swatches; swatch->label; swatch++)
             add_swatch(&line, *swatch);
     }
 
     if (key->has_cut)
-        add_swatch(&line, (picture_swatch){"Cut through", mix(COLOUR_CUT, 0x999999, 0.25)});
+        add_swatch(&line, picture_cut_swatch());
     for (mark_kind kind = 0; kind < MARK_KINDS; kind++)
         if (key->mark_kinds >> kind & 1) {
             area sample = add_label(&line, SWATCH, mark_name(kind));

@@ -7,7 +7,8 @@
 
 enum {
     WIDEST_TILE = 32, /* pixels, unless a scale is asked for */
-    OVERHANG = 8      /* pixels by which marks may pass the frame */
+    OVERHANG = 8,     /* pixels by which marks may pass the frame */
+    RING_OVERHANG = 18
 };
 
 /* The tiles of the whole blocks that the view's box meets. */
@@ -125,10 +126,9 @@ double panel_scale(const panel *part)
     return (view_project(sight, 1, 0, 0).x - sight->origin.x) * (sight->isometric ? 2 : 1);
 }
 
-static area with_overhang(area frame)
+static area with_overhang(area frame, int64_t pixels)
 {
-    return (area){frame.left - OVERHANG, frame.top - OVERHANG, frame.right + OVERHANG,
-                  frame.bottom + OVERHANG};
+    return (area){frame.left - pixels, frame.top - pixels, frame.right + pixels, frame.bottom + pixels};
 }
 
 ws_status panel_place(panel *part, int64_t left, int64_t top, ws_error *error)
@@ -136,7 +136,7 @@ ws_status panel_place(panel *part, int64_t left, int64_t top, ws_error *error)
     part->sight.origin.x += (double)left;
     part->sight.origin.y += (double)top;
     part->frame = (area){left, top, left + part->width, top + part->height};
-    return marks_find(&part->sight, with_overhang(part->frame), &part->found, error);
+    return marks_find(&part->sight, with_overhang(part->frame, OVERHANG), &part->found, error);
 }
 
 static void paint_focus(const panel *part, const picture_request *request, const canvas *band)
@@ -157,10 +157,9 @@ ws_status panel_paint(const panel *part, const picture_request *request, const c
 {
     canvas own;
     ws_status status = canvas_part(band, part->frame, &own) ? paint_view(&part->sight, &own, error) : WS_OK;
-    if (canvas_part(band, with_overhang(part->frame), &own)) {
-        if (request->has_focus)
-            paint_focus(part, request, &own);
+    if (request->has_focus && canvas_part(band, with_overhang(part->frame, RING_OVERHANG), &own))
+        paint_focus(part, request, &own);
+    if (canvas_part(band, with_overhang(part->frame, OVERHANG), &own))
         marks_paint(&part->sight, &part->found, &own);
-    }
     return status;
 }

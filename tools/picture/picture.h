@@ -44,6 +44,23 @@ typedef struct picture_legend {
 /* That of overlay 1 << index; NULL past the last. */
 const picture_legend *picture_legend_at(size_t index);
 
+/* Of what a storey's height cuts through. */
+picture_swatch picture_cut_swatch(void);
+
+enum {
+    PICTURE_HEAT_STEPS = 4
+};
+
+/* What the steps mean, to follow the names of the problems. */
+#define PICTURE_HEAT_LABEL "on under 1%, 5% and 20% of the walkable tiles, or on more"
+
+typedef struct picture_ramp {
+    const char *label; /* NULL if a heat map has no shades of the overlay */
+    uint32_t colours[PICTURE_HEAT_STEPS];
+} picture_ramp;
+
+picture_ramp picture_heat_ramp(const picture_legend *entry);
+
 /* As 0xRRGGBB: that of the kind's overlay, or else of its badge on the web map. */
 uint32_t picture_colour_of_kind(ws_kind kind);
 
@@ -88,6 +105,7 @@ typedef struct picture_request {
 typedef struct picture_outcome {
     uint32_t width, height;
     bool is_heat_map; /* it, or a part of it, was drawn from the summary tree */
+    bool has_cut;     /* it shows a storey, and so may cut through walls */
 } picture_outcome;
 
 /* The overlays that show what is wrong on the map or, if that is NULL, in the world. */
@@ -99,7 +117,7 @@ ws_status picture_frame_finding(ws_snapshot *snapshot, const ws_finding *finding
                                 ws_error *error);
 
 /* Rows go to `output` as they are made. Nothing is written if the picture would be too large. `outcome` may
-   be NULL. */
+   be NULL. A NULL `output` only gives the outcome. */
 ws_status picture_draw(ws_snapshot *snapshot, const picture_request *request, ws_output output, void *context,
                        picture_outcome *outcome, ws_error *error);
 

@@ -47,13 +47,18 @@ static phrase problems_of(const ws_map *map)
 }
 
 typedef struct caption {
-    char text[4 * sizeof(phrase)];
+    char text[4 * sizeof(phrase) + 1024];
 } caption;
+
+static void add_words(caption *line, const char *words)
+{
+    size_t used = strlen(line->text);
+    snprintf(line->text + used, sizeof line->text - used, "%s%s", used ? " \u00B7 " : "", words);
+}
 
 static void add_clause(caption *line, phrase clause)
 {
-    size_t used = strlen(line->text);
-    snprintf(line->text + used, sizeof line->text - used, "%s%s", used ? " \u00B7 " : "", clause.text);
+    add_words(line, clause.text);
 }
 
 static caption caption_of(const sheet *page)
@@ -63,6 +68,10 @@ static caption caption_of(const sheet *page)
     caption line = {""};
     if (ws_snapshot_info(page->snapshot)->stale)
         add_clause(&line, phrase_of("Stale results"));
+    if (page->request->caption) {
+        add_words(&line, page->request->caption);
+        return line;
+    }
     if (page->count > 1) {
         add_clause(&line, counted(page->count, "map"));
     } else if (page->request->has_box) {
@@ -86,7 +95,7 @@ static int64_t write_caption(const sheet *page, int64_t width, const canvas *ban
     area lines = {MARGIN, CAPTION_TOP, width - MARGIN, CAPTION_TOP + MOST_LINES * (TEXT_SIZE + LEADING)};
     lettering style = {TEXT_SIZE, COLOUR_FAINT_TEXT};
     if (page->request->caption)
-        return letters_wrap(band, lines, page->request->caption, style);
+        return letters_wrap(band, lines, caption_of(page).text, style);
     if (band)
         letters_paint(band, lines, caption_of(page).text, style);
     return 1;
@@ -223,12 +232,13 @@ ws_status picture_draw(ws_snapshot *snapshot, const picture_request *request, ws
     if (!page.panels)
         return fail_for_memory(error);
     ws_status status = lay_out(&page, error);
-    if (status == WS_OK)
+    if (status == WS_OK && output)
         status = encode_png(&(encoding){(uint32_t)page.width, (uint32_t)page.height, false, paint_band, &page,
                                         output, context},
                             error);
     if (outcome)
-        *outcome = (picture_outcome){(uint32_t)page.width, (uint32_t)page.height, page.key.has_heat};
+        *outcome = (picture_outcome){(uint32_t)page.width, (uint32_t)page.height, page.key.has_heat,
+                                     page.key.has_cut};
     for (size_t i = 0; i < page.count; i++)
         free(page.panels[i].found.items);
     free(page.panels);

@@ -44,6 +44,35 @@ uint32_t view_square_side(const view *sight)
     return (uint32_t)lesser(greater(sight->cell_side, (int64_t)sight->stride * SQUARE_BLOCKS), 1U << 31);
 }
 
+int64_t view_least_square(const view *sight)
+{
+    const ws_box *all = &sight->map->bounds;
+    double spanned = ((double)all->x1 - all->x0 + 1) * ((double)all->y1 - all->y0 + 1);
+    double covered = (double)sight->map->cell_count * sight->cell_side * sight->cell_side;
+    return sight->is_far && covered * 4 < spanned ? (int64_t)sight->stride * SQUARE_BLOCKS : 0;
+}
+
+/* Lengthens a stretch about its middle, and keeps it from `first` to `last`. */
+static void lengthen(int32_t *from, int32_t *to, int64_t length, int32_t first, int32_t last)
+{
+    int64_t lacking = length - ((int64_t)*to - *from + 1);
+    if (lacking <= 0)
+        return;
+    *from = (int32_t)greater(lesser(*from - lacking / 2, last - length + 1), first);
+    *to = (int32_t)lesser(*from + length - 1, last);
+}
+
+bool view_place_square(const view *sight, const ws_square *square, ws_box *box)
+{
+    const ws_box *own = &square->bounds;
+    if (!view_clip(sight, (area){own->x0, own->y0, (int64_t)own->x1 + 1, (int64_t)own->y1 + 1}, box))
+        return false;
+    int64_t least = view_least_square(sight);
+    lengthen(&box->x0, &box->x1, least, sight->box.x0, sight->box.x1);
+    lengthen(&box->y0, &box->y1, least, sight->box.y0, sight->box.y1);
+    return true;
+}
+
 spot view_project(const view *sight, double x, double y, double z)
 {
     if (!sight->isometric) {

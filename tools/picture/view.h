@@ -40,6 +40,13 @@ void view_set_stride(view *sight, uint32_t stride);
 /* The side of a far view's squares, in tiles. */
 uint32_t view_square_side(const view *sight);
 
+/* The least side, in tiles, at which a far view draws a square, so that islands far apart do not vanish. It
+   is 0 on a map that is mostly ground. */
+int64_t view_least_square(const view *sight);
+
+/* The tiles that a square is drawn over. False if it lies outside the view. */
+bool view_place_square(const view *sight, const ws_square *square, ws_box *box);
+
 /* Where a place is drawn. Tile (x, y) reaches from (x, y) to (x + 1, y + 1). */
 spot view_project(const view *sight, double x, double y, double z);
 

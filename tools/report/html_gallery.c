@@ -19,6 +19,7 @@ typedef struct exhibit {
     ws_finding finding;
     const ws_map *map;
     picture_request request;
+    bool is_heat_map;
     uint64_t alike; /* other findings that it stands for */
     char message[HTML_MESSAGE_BYTES + 8], file[HTML_NAME_BYTES + 8];
 } exhibit;
@@ -112,6 +113,8 @@ static void put_caption(const report *run, const exhibit *shown)
     html_element(out, "p", finding->message, HTML_MESSAGE_BYTES);
     if (shown->alike > 0)
         sink_format(out, "<p class=\"faint\">And at least %s more like it.</p>", grouped(shown->alike).text);
+    if (shown->is_heat_map)
+        sink_put(out, "<p class=\"faint\">From this far, the picture is a heat map.</p>");
     html_source(out, finding->file, finding->line);
     sink_put(out, "</figcaption>");
 }
@@ -130,19 +133,65 @@ static ws_status put_exhibit(const report *run, const exhibit *shown)
     return status;
 }
 
-static void put_legend(sink *out, uint32_t overlays)
+/* What the pictures show, between them. */
+typedef struct contents {
+    uint32_t near_overlays, heat_overlays;
+    bool has_cut;
+} contents;
+
+static ws_status frame_exhibit(const report *run, exhibit *shown, contents *all)
 {
+    picture_request *request = &shown->request;
+    picture_outcome outcome = {0};
+    ws_status status = picture_frame_finding(run->snapshot, &shown->finding, request, run->error);
+    request->size = PICTURE_SIDE;
+    request->bare = true;
+    if (status == WS_OK)
+        status = picture_draw(run->snapshot, request, NULL, NULL, &outcome, run->error);
+    shown->is_heat_map = outcome.is_heat_map;
+    *(outcome.is_heat_map ? &all->heat_overlays : &all->near_overlays) |= request->overlays;
+    all->has_cut |= outcome.has_cut;
+    return status;
+}
+
+static void put_swatch(sink *out, picture_swatch swatch)
+{
+    sink_format(out, "<li><i style=\"background:#%06x\"></i>%s</li>\n", swatch.colour, swatch.label);
+}
+
+static void put_heat_legend(sink *out, uint32_t overlays)
+{
+    sink_put(out, "<ul class=\"legend heat\">\n<li>In a heat map:</li>\n");
+    const picture_legend *legend;
+    for (size_t i = 0; (legend = picture_legend_at(i)); i++) {
+        picture_ramp ramp = picture_heat_ramp(legend);
+        if (!ramp.label || !(overlays & legend->overlay))
+            continue;
+        sink_put(out, "<li>");
+        for (size_t step = 0; step < PICTURE_HEAT_STEPS; step++)
+            sink_format(out, "<i style=\"background:#%06x\"></i>", ramp.colours[step]);
+        sink_format(out, "%s</li>\n", ramp.label);
+    }
+    sink_put(out, "<li>" PICTURE_HEAT_LABEL "</li>\n</ul>\n");
+}
+
+static void put_legend(sink *out, const contents *all)
+{
+    uint32_t overlays = all->near_overlays | (all->heat_overlays & OVERLAY_REUSE);
     sink_put(out, "<ul class=\"legend\">\n");
     const picture_legend *legend;
     for (size_t i = 0; (legend = picture_legend_at(i)) && legend->overlay < OVERLAY_MARKERS; i++)
         for (const picture_swatch *swatch = legend->swatches; overlays & legend->overlay && swatch->label;
              swatch++)
-            sink_format(out, "<li><i style=\"background:#%06x\"></i>%s</li>\n", swatch->colour,
-                        swatch->label);
+            put_swatch(out, *swatch);
+    if (all->has_cut)
+        put_swatch(out, picture_cut_swatch());
     sink_put(out,
              "<li>&#9655; Entrance</li><li>&#9633; Exit</li><li>&#9675; Marker</li><li>&#9671; Link</li>\n"
              "<li>Seen from above, with any roof cut away. The finding is outlined, and its tile "
              "ringed.</li>\n</ul>\n");
+    if (all->heat_overlays)
+        put_heat_legend(out, all->heat_overlays);
 }
 
 ws_status html_gallery(const report *run)
@@ -154,18 +203,13 @@ ws_status html_gallery(const report *run)
         status = choose_from(&worst, TIER_WARNINGS);
     if (status == WS_OK && worst.count == 0) /* they would bury what is new */
         status = choose_from(&worst, TIER_UNCHANGED);
-    uint32_t overlays = 0;
-    for (size_t i = 0; status == WS_OK && i < worst.count; i++) {
-        picture_request *request = &worst.exhibits[i].request;
-        status = picture_frame_finding(run->snapshot, &worst.exhibits[i].finding, request, run->error);
-        request->size = PICTURE_SIDE;
-        request->bare = true;
-        overlays |= request->overlays;
-    }
+    contents all = {0};
+    for (size_t i = 0; status == WS_OK && i < worst.count; i++)
+        status = frame_exhibit(run, &worst.exhibits[i], &all);
     if (status != WS_OK || worst.count == 0)
         return status;
     html_begin_section(run->out, "worst", "The worst findings", 0);
-    put_legend(run->out, overlays);
+    put_legend(run->out, &all);
     sink_put(run->out, "<div class=\"gallery\">\n");
     for (size_t i = 0; status == WS_OK && i < worst.count; i++)
         if (sink_position(run->out) < FULL_BYTES && report_goes_on(run))

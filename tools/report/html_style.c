@@ -33,6 +33,8 @@ static const char *const rules[] = {
     ".legend{margin-top:0;font-size:13px;color:var(--faint)}",
     ".kind{white-space:nowrap}",
     "i{display:inline-block;width:11px;height:11px;margin-right:7px;border-radius:3px}",
+    ".heat i{border-radius:0}",
+    ".heat i:not(:last-of-type){margin-right:0}",
     "i{box-shadow:0 0 0 1px #8888}",
     "figure{margin:0;min-width:0;overflow:hidden;break-inside:avoid}",
     ".charts{grid-template-columns:repeat(4,1fr)}",

@@ -14,6 +14,8 @@ find_file(WORLDSCAN_LEAFLET_LICENSE NAMES LICENSE copyright NO_DEFAULT_PATH NO_C
 if(WORLDSCAN_LEAFLET_LICENSE)
     install(FILES ${WORLDSCAN_LEAFLET_LICENSE} DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/worldscan
             RENAME LICENSE.leaflet)
+else()
+    message(WARNING "Leaflet's licence was not found; to ship the program, set WORLDSCAN_LEAFLET_LICENSE")
 endif()
 
 file(GLOB page_files CONFIGURE_DEPENDS web/*.html web/*.css web/*.js web/*.svg)
