@@ -270,9 +270,7 @@ static void put_maps(const report *run)
 static void put_map_changes(const report *run)
 {
     map_change change;
-    uint64_t count = 0, listed = 0;
-    for (uint64_t cursor = 0; next_map_change(run, &cursor, &change);)
-        count++;
+    uint64_t count = count_map_changes(run), listed = 0;
     if (count == 0)
         return;
     html_begin_section(run->out, "maps", "Maps that differ", count);

@@ -181,3 +181,12 @@ bool next_map_change(const report *run, uint64_t *cursor, map_change *change)
     }
     return false;
 }
+
+uint64_t count_map_changes(const report *run)
+{
+    map_change change;
+    uint64_t count = 0;
+    for (uint64_t cursor = 0; next_map_change(run, &cursor, &change);)
+        count++;
+    return count;
+}

@@ -67,4 +67,6 @@ typedef struct map_change {
 /* Steps through the maps whose figures differ. `cursor` starts at 0. False after the last. */
 bool next_map_change(const report *run, uint64_t *cursor, map_change *change);
 
+uint64_t count_map_changes(const report *run);
+
 #endif
