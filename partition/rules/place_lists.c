@@ -104,7 +104,7 @@ static ws_status read_source_place(const list_reader *reader, const cJSON *list,
 
 static const cJSON *first_fraction(const cJSON *list)
 {
-    const cJSON *part = cJSON_IsArray(list) ? list->child : NULL;
+    const cJSON *part = list && cJSON_IsArray(list) ? list->child : NULL;
     while (part && !(cJSON_IsNumber(part) && part->valuedouble != floor(part->valuedouble)))
         part = part->next;
     return part;

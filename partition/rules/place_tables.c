@@ -13,7 +13,7 @@ static ws_status read_source_place(const row_reader *reader, const ws_csv_table 
                                    const char *const columns[3], ws_spot *spot)
 {
     ws_source_place place = {.count = spot->has_z ? 3 : 2};
-    for (size_t i = 0; i < place.count; i++)
+    for (size_t i = 0; i < WS_COUNT_OF(place.values); i++)
         WS_TRY(ws__table_real(table, columns[i], WS_FARTHEST_PLACE, &place.values[i]));
     spot->given = ws__arena_copy(reader->out->arena, &place, sizeof place);
     return spot->given ? WS_OK : WS_OUT_OF_MEMORY(reader->out->error);
