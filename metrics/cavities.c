@@ -144,7 +144,7 @@ bool ws__cavities_of_cell(const ws_ground *ground, const ws_surroundings *surrou
     for (uint32_t direction = 0; direction < WS_DIRECTIONS; direction += 2)
         if ((surroundings->neighbours >> direction & 1) && !add_face(&air, cell, direction))
             return false;
-    if (!fold_item(&air, OPEN_AIR, (ws_hollow){0}))
+    if (!WS_PUSH(arena, &air.bodies, (ws_hollow){0})) /* the open air */
         return false;
     for (ws_under_walk at = {0}; ws__next_under(cell, &at);) {
         ws_hollow part = {ws__region_of_surface(ws__point_of(ground, at.x, at.y, &at.storey)),
@@ -197,6 +197,9 @@ bool ws__cavities_of_children(const ws_model *model, const ws_summary *children,
     for (uint32_t i = 0; air.parents && i < count; i++)
         air.parents[seams.first_regions[i]] = OPEN_AIR;
     if (!air.parents || !ws__pair_faces(&seams, arena, &summary->air.rim))
+        return false;
+    WS_PREPARE(arena, &air.bodies, items);
+    if (!air.bodies.items)
         return false;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t k = 0; k <= children[i].air.open.count; k++)

@@ -38,14 +38,18 @@ static void drop_top(ws_approaches *queue)
 
 bool ws__take_approach(ws_approaches *queue, ws_approach *first)
 {
-    const ws_approach *best = queue->heap.count ? queue->heap.items : NULL;
-    for (size_t i = 0; i < 2; i++)
+    bool found = queue->heap.count > 0;
+    if (found)
+        *first = queue->heap.items[0];
+    for (size_t i = 0; i < 2; i++) {
         if (queue->served[i] < queue->lines[i].count &&
-            (!best || comes_before(&queue->lines[i].items[queue->served[i]], best)))
-            best = &queue->lines[i].items[queue->served[i]];
-    if (!best)
+            (!found || comes_before(&queue->lines[i].items[queue->served[i]], first))) {
+            *first = queue->lines[i].items[queue->served[i]];
+            found = true;
+        }
+    }
+    if (!found)
         return false;
-    *first = *best;
     size_t line = first->cost % 2;
     if (first->excess)
         drop_top(queue);

@@ -75,8 +75,10 @@ static inline bool ws__add_moves(ws_arena *arena, ws_edges *edges, uint32_t here
 {
     for (; moves && here != there; moves &= moves - 1) {
         ws_edge edge = moves & WS_MOVES_FORTH ? (ws_edge){here, there} : (ws_edge){there, here};
-        const ws_edge *last = edges->count ? &edges->items[edges->count - 1] : NULL;
-        if (!(last && last->from == edge.from && last->to == edge.to) && !WS_PUSH(arena, edges, edge))
+        size_t count = edges->count;
+        bool repeats =
+            count && edges->items[count - 1].from == edge.from && edges->items[count - 1].to == edge.to;
+        if (!repeats && !WS_PUSH(arena, edges, edge))
             return false;
     }
     return true;
