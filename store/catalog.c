@@ -242,9 +242,17 @@ void ws__store_map_modules(ws_store *store, ws_map_id map, ws_arena *arena, ws_n
     }
 }
 
-void ws__store_add_map_module(ws_store *store, ws_map_id map, ws_name module)
+/* A tileset's map has hundreds, and a statement costs more than its row. */
+void ws__store_add_map_modules(ws_store *store, ws_map_id map, const ws_name *modules, size_t count)
 {
-    WS_RUN(store, "INSERT OR IGNORE INTO map_module VALUES (?, ?)", WS_INT(map), WS_INT(module));
+    for (; count >= 8; count -= 8, modules += 8)
+        WS_RUN(store,
+               "INSERT OR IGNORE INTO map_module VALUES "
+               "(?1, ?2), (?1, ?3), (?1, ?4), (?1, ?5), (?1, ?6), (?1, ?7), (?1, ?8), (?1, ?9)",
+               WS_INT(map), WS_INT(modules[0]), WS_INT(modules[1]), WS_INT(modules[2]), WS_INT(modules[3]),
+               WS_INT(modules[4]), WS_INT(modules[5]), WS_INT(modules[6]), WS_INT(modules[7]));
+    for (size_t i = 0; i < count; i++)
+        WS_RUN(store, "INSERT OR IGNORE INTO map_module VALUES (?, ?)", WS_INT(map), WS_INT(modules[i]));
 }
 
 void ws__store_clear_map_modules(ws_store *store, ws_map_id map)

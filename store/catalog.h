@@ -98,7 +98,7 @@ typedef WS_LIST(ws_named) ws_named_list;
 
 /* The modules that the map's cells name, or did before an edit, by number. */
 void ws__store_map_modules(ws_store *store, ws_map_id map, ws_arena *arena, ws_named_list *modules);
-void ws__store_add_map_module(ws_store *store, ws_map_id map, ws_name module);
+void ws__store_add_map_modules(ws_store *store, ws_map_id map, const ws_name *modules, size_t count);
 void ws__store_clear_map_modules(ws_store *store, ws_map_id map);
 
 /* Here an origin's file is relative to the world file. */

@@ -18,8 +18,7 @@ static void extend(ws_cell_writer *writer, const ws_cell *cell)
             ws__store_out_of_memory(writer->store);
     }
     WS_SORT(&fresh, ws__by_number); /* rows that come in order are appended */
-    for (size_t i = 0; i < fresh.count; i++)
-        ws__store_add_map_module(writer->store, writer->map, fresh.items[i]);
+    ws__store_add_map_modules(writer->store, writer->map, fresh.items, fresh.count);
     ws__arena_free(&arena);
 }
 

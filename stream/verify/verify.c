@@ -100,12 +100,13 @@ ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error 
     bool sound = true;
     if (suspicion == WS_REVISING || suspicion == WS_THOROUGH)
         WS_TRY(ws__verify_inputs(world, &sound, error));
-    /* A first scan reads every cell anyway, but would not miss one that is gone. */
+    /* A first or full scan reads every cell anyway, but would not miss one that is gone. */
     bool alarmed = suspicion == WS_ALARMED || !sound || ws__store_has_noted_damage(store) ||
                    (state.inputs_hash && !has_same_packed_inputs(store, state.inputs_hash)) ||
                    (!state.stale && !ws__store_is_sealed(store, WS_SEAL_TOTALS)) ||
-                   (!state.scanned && ws__store_count_cells(store) != ws__store_claimed_cells(store));
-    bool looks = alarmed || (state.scanned && (suspicion == WS_THOROUGH || is_small(store)));
+                   ((!state.scanned || suspicion == WS_THOROUGH) &&
+                    ws__store_count_cells(store) != ws__store_claimed_cells(store));
+    bool looks = alarmed || (state.scanned && is_small(store));
     WS_TRY(ws__store_check(store, error));
     if (!looks)
         return WS_OK;
