@@ -393,8 +393,8 @@ static ws_status scan_world(void *context, ws_error *error)
     scan *run = context;
     if (ws__store_is_blank(run->store))
         return WS_FAIL(error, WS_BAD_INPUT, "the world has no maps to scan; import one first");
-    ws_suspicion usual = run->options.rules_path ? WS_REVISING : WS_ROUTINE;
-    WS_TRY(ws__verify_for_scan(run->world, run->options.full ? WS_THOROUGH : usual, error));
+    ws_suspicion usual = run->options.full ? WS_THOROUGH : WS_ROUTINE;
+    WS_TRY(ws__verify_for_scan(run->world, run->options.rules_path ? WS_REVISING : usual, error));
     ws_status status = attempt(run, error);
     if (status != WS_DAMAGED)
         return status;

@@ -98,13 +98,13 @@ ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error 
     ws_store *store = world->store;
     ws_cache_state state = ws__store_state(store);
     bool sound = true;
-    if (suspicion == WS_REVISING || suspicion == WS_THOROUGH)
+    if (suspicion == WS_REVISING)
         WS_TRY(ws__verify_inputs(world, &sound, error));
     /* A first or full scan reads every cell anyway, but would not miss one that is gone. */
     bool alarmed = suspicion == WS_ALARMED || !sound || ws__store_has_noted_damage(store) ||
                    (state.inputs_hash && !has_same_packed_inputs(store, state.inputs_hash)) ||
                    (!state.stale && !ws__store_is_sealed(store, WS_SEAL_TOTALS)) ||
-                   ((!state.scanned || suspicion == WS_THOROUGH) &&
+                   ((!state.scanned || suspicion != WS_ROUTINE) &&
                     ws__store_count_cells(store) != ws__store_claimed_cells(store));
     bool looks = alarmed || (state.scanned && is_small(store));
     WS_TRY(ws__store_check(store, error));

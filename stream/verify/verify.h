@@ -9,8 +9,8 @@
 
 typedef enum ws_suspicion {
     WS_ROUTINE,  /* a small world is checked whole, a large one only for its rules and totals */
+    WS_THOROUGH, /* and for its count of cells */
     WS_REVISING, /* and for its rows of markers and links, which new rules will pack and seal again */
-    WS_THOROUGH, /* and for its count of cells, each of which the scan is about to read */
     WS_ALARMED   /* damage has been met */
 } ws_suspicion;
 
