@@ -26,7 +26,7 @@ PICTURE_IS_WHOLE = """
     const images = [...document.querySelectorAll("img.leaflet-tile")];
     return images.length > 0 && images.every(image => image.complete && image.naturalWidth === 256) &&
         document.querySelectorAll(".leaflet-layer").length === 1 &&
-        !document.querySelector(".leaflet-zoom-anim, .leaflet-pan-anim");"""
+        !document.querySelector(".leaflet-zoom-anim, .leaflet-pan-anim, .flying");"""
 COLOUR_AT = """
     const [x, y] = arguments;
     const holds = box => x >= box.left && x < box.right && y >= box.top && y < box.bottom;
@@ -155,7 +155,11 @@ class PageTest(ProgramTest):
         self.expect(lambda: {key: self.view().get(key) for key in wanted}, wanted)
 
     def camera(self):
-        text = self.waiter().until(lambda _: self.view().get("camera"), "the address has no camera")
+        """The address names a flight's goal from its start, so this waits for the landing."""
+        def landed(_):
+            text = self.view().get("camera")
+            return not self.browser.find_elements(By.CSS_SELECTOR, "#map.flying") and text
+        text = self.waiter().until(landed, "the address has no camera, or the map is still in flight")
         return [float(number) for number in text.split(",")]
 
     def expect_camera(self, x, y, zoom):

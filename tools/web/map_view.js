@@ -38,7 +38,7 @@ function pick({ lat, lng }) {
 function followCamera(map, animated) {
     let shown = "";
     let steering = false;
-    let flying = false;
+    const container = byId("map");
 
     /** @param {boolean} mayFly */
     function steer(mayFly) {
@@ -47,7 +47,7 @@ function followCamera(map, animated) {
         map.options.minZoom = Math.max(MIN_ZOOM, Math.floor(wholeMap()[2]) - 2);
         map.invalidateSize({ pan: false });
         const allowed = Math.max(map.options.minZoom, Math.min(zoom, MAX_ZOOM));
-        flying = mayFly;
+        container.classList.toggle("flying", mayFly);
         if (mayFly) map.flyTo([y, x], allowed, { duration: FLIGHT_SECONDS });
         else map.setView([y, x], allowed, { reset: true });
         steering = false;
@@ -56,7 +56,7 @@ function followCamera(map, animated) {
 
     map.on("moveend", () => {
         if (steering) return;
-        flying = false;
+        container.classList.remove("flying");
         map.invalidateSize({ pan: false });
         update({ camera: cameraOf(map), visible: visibleBox(map), zoom: map.getZoom() });
     });
@@ -67,10 +67,10 @@ function followCamera(map, animated) {
     });
     // When the inspector opens, what was clicked stays under the pointer. A flight takes its new size on landing.
     new ResizeObserver(() => {
-        if (flying) return;
+        if (container.classList.contains("flying")) return;
         if (state.camera === null && state.tile === null) steer(false);
         else map.invalidateSize({ pan: false });
-    }).observe(byId("map"));
+    }).observe(container);
 }
 
 export function startMap() {
