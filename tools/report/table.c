@@ -22,7 +22,7 @@ void table_begin(table *rows, sink *out, const table_column *columns, size_t col
 static void print_row(const table *rows, text_style style, const char *const *entries)
 {
     size_t spaces_owed = 0; /* paid only before more text, so that no line ends in spaces */
-    for (size_t i = 0; i < rows->column_count; i++) {
+    for (size_t i = 0, count = rows->column_count; i < count; i++) {
         if (rows->columns[i].hidden)
             continue;
         size_t slack = rows->widths[i] - text_columns(entries[i]);
