@@ -66,6 +66,10 @@ typedef struct ws_observer {
 } ws_observer;
 #define WS_OBSERVER_INIT ((ws_observer){.size = sizeof(ws_observer)})
 
+/* Reads a size as the rules and the program write it: "4096", "512K", "1.5 GiB". K is 1,024. False if the
+ * text is none, or is over 2^53 bytes. */
+WS_API bool ws_parse_size(const char *text, uint64_t *bytes);
+
 /* ---- The grid ---- */
 
 typedef struct ws_point {
@@ -238,7 +242,9 @@ typedef enum ws_kind {
     WS_KIND_TRAP = 3,
     WS_KIND_MARKER = 4,
     WS_KIND_LINK = 5,
-    WS_KIND_CAVITY = 6
+    WS_KIND_CAVITY = 6,
+    WS_KIND_VIEW = 7,
+    WS_KIND_STREAMING = 8
 } ws_kind;
 
 /* Room for the kinds of later versions: the length of arrays that a ws_kind indexes. */
@@ -419,6 +425,35 @@ typedef struct ws_advice {
     const char *whole_message;
 } ws_advice;
 
+/* What a budget limits. */
+typedef enum ws_measure {
+    WS_MEASURE_PLANES = 0, /* distinct floors and ceilings in view */
+    WS_MEASURE_COST = 1,   /* of the modules in view */
+    WS_MEASURE_MEMORY = 2  /* bytes, of the modules in the cells that a source can want */
+} ws_measure;
+
+/* Room for the measures of later versions: the length of arrays that a ws_measure indexes. */
+#define WS_MEASURE_LIMIT 8
+
+/* "planes", "cost" or "memory"; NULL past the last. */
+WS_API const char *ws_measure_name(ws_measure measure);
+
+/* A module's part in an amount. */
+typedef struct ws_module_share {
+    const char *module;
+    uint64_t amount;
+    uint64_t placements; /* that are in view, or in the cells wanted */
+} ws_module_share;
+
+/* The worst place of a hot spot. */
+typedef struct ws_overrun {
+    ws_measure measure; /* the one that is furthest over its budget */
+    uint64_t amount, budget;
+    uint32_t heading;                       /* views: degrees clockwise from north, which is y - 1 */
+    const ws_module_share *const *heaviest; /* the first few, then NULL */
+    const ws_module_share *const *rare; /* memory: the heaviest that only a few tiles pull in, then NULL */
+} ws_overrun;
+
 typedef struct ws_finding {
     const char *id; /* made of the kind, the map and the place or name: the same at every cell size */
     ws_kind kind;
@@ -443,6 +478,7 @@ typedef struct ws_finding {
     ws_standing standing;      /* WS_STANDING_NEW until ws_snapshot_gate has judged it */
     uint64_t former_size;      /* of its matches in the baseline, together: tiles, or for a cavity volume */
     const char *waiver_reason; /* or NULL */
+    const ws_overrun *overrun; /* view and streaming; else NULL */
 } ws_finding;
 
 typedef struct ws_problem_cell {

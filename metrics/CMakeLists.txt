@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c reach/*.c sight/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c budget/*.c reach/*.c sight/*.c view/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c)
 worldscan_layer(ws_metrics ${sources} ${kernels})
 

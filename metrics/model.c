@@ -7,20 +7,18 @@ static int by_module(const void *a, const void *b)
     return WS_COMPARE(((const ws_kit_entry *)a)->module, ((const ws_kit_entry *)b)->module);
 }
 
-const ws_traits *ws__kit_traits(const ws_kit *kit, ws_name module)
+const ws_kit_entry *ws__kit_entry(const ws_kit *kit, ws_name module)
 {
     ws_kit_entry wanted = {.module = module};
-    const ws_kit_entry *entry =
-        kit->count ? bsearch(&wanted, kit->items, kit->count, sizeof wanted, by_module) : NULL;
-    return entry ? &entry->traits : NULL;
+    return kit->count ? bsearch(&wanted, kit->items, kit->count, sizeof wanted, by_module) : NULL;
 }
 
 ws_traits ws__piece_traits(const ws_model *model, const ws_piece *piece)
 {
-    const ws_traits *own = ws__kit_traits(&model->kit, piece->module);
+    const ws_kit_entry *own = ws__kit_entry(&model->kit, piece->module);
     if (!own || (piece->overrides & WS_OVERRIDE_ENDLESS))
         return (ws_traits){0};
-    ws_traits traits = *own;
+    ws_traits traits = own->traits;
     if (piece->overrides & WS_OVERRIDE_WALKABLE)
         traits.walkable = piece->traits.walkable;
     if (piece->overrides & WS_OVERRIDE_BLOCK_HEIGHT)

@@ -23,6 +23,8 @@ enum {
 typedef struct ws_kit_entry {
     ws_name module;
     ws_traits traits;
+    uint64_t cost, memory;
+    uint32_t order; /* of its id among the kit's, since names are numbered as they came */
 } ws_kit_entry;
 
 typedef WS_LIST(ws_kit_entry) ws_kit; /* by module */
@@ -48,7 +50,7 @@ typedef struct ws_surroundings {
 } ws_surroundings;
 
 /* NULL if the kit lacks the module. */
-const ws_traits *ws__kit_traits(const ws_kit *kit, ws_name module);
+const ws_kit_entry *ws__kit_entry(const ws_kit *kit, ws_name module);
 
 /* The traits of a piece: its module's, but for its overrides. Nothing walks on or hides behind no span. */
 ws_traits ws__piece_traits(const ws_model *model, const ws_piece *piece);

@@ -6,8 +6,8 @@
 
 const char *ws_kind_name(ws_kind kind)
 {
-    static const char *const names[] = {"occlusion", "unreachable", "reuse", "trap",
-                                        "marker",    "link",        "cavity"};
+    static const char *const names[] = {"occlusion", "unreachable", "reuse", "trap",     "marker",
+                                        "link",      "cavity",      "view",  "streaming"};
     return (size_t)kind < WS_COUNT_OF(names) ? names[kind] : NULL;
 }
 
@@ -22,6 +22,12 @@ bool ws__kind_named(const char *name, ws_kind *kind)
         if (!strcmp(name, ws_kind_name(*kind)) || !strcmp(name, ws_kind_violation(*kind)))
             return true;
     return false;
+}
+
+const char *ws_measure_name(ws_measure measure)
+{
+    static const char *const names[] = {"planes", "cost", "memory"};
+    return (size_t)measure < WS_COUNT_OF(names) ? names[measure] : NULL;
 }
 
 const char *ws_severity_name(ws_severity severity)

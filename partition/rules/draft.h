@@ -41,6 +41,8 @@ ws_status ws__draft_modules(ws_draft *draft, const cJSON *list);
 ws_status ws__draft_legend(ws_draft *draft, const cJSON *legend);
 ws_status ws__draft_series(ws_draft *draft, const cJSON *counts);
 ws_status ws__draft_severities(ws_draft *draft, const cJSON *section);
+ws_status ws__draft_view(ws_draft *draft, const cJSON *section);
+ws_status ws__draft_streaming(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_doom(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_heightmap(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_ldtk(ws_draft *draft, const cJSON *section);

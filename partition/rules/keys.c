@@ -7,7 +7,6 @@ enum {
     MAX_TILE_PIXELS = 65536
 };
 
-static const int64_t LARGEST_EXACT_NUMBER = INT64_C(1) << 53;
 static const char *const camera_rules[] = {
     [WS_CAMERA_OFF] = "off", [WS_CAMERA_COLUMN] = "column", [WS_CAMERA_SIGHTLINE] = "sightline", NULL};
 
@@ -38,18 +37,15 @@ static ws_status apply_reuse_window(ws_draft *draft, const cJSON *value)
 
 static ws_status apply_min_pocket(ws_draft *draft, const cJSON *value)
 {
-    int64_t tiles = 1;
-    WS_TRY(ws__json_int64(draft->json, value, 0, LARGEST_EXACT_NUMBER, &tiles));
-    draft->rules.min_pocket_tiles = (uint64_t)WS_MAX(tiles, 1);
+    uint64_t tiles = 1;
+    WS_TRY(ws__json_amount(draft->json, value, &tiles));
+    draft->rules.min_pocket_tiles = WS_MAX(tiles, 1);
     return WS_OK;
 }
 
 static ws_status apply_min_cavity(ws_draft *draft, const cJSON *value)
 {
-    int64_t volume = 0;
-    WS_TRY(ws__json_int64(draft->json, value, 0, LARGEST_EXACT_NUMBER, &volume));
-    draft->rules.min_cavity_volume = (uint64_t)volume;
-    return WS_OK;
+    return ws__json_amount(draft->json, value, &draft->rules.min_cavity_volume);
 }
 
 static ws_status apply_tile_width(ws_draft *draft, const cJSON *value)
@@ -164,6 +160,8 @@ static const rules_key keys[] = {
     {"tileH", apply_tile_height},
     {"camera", apply_camera},
     {"agent", apply_agent},
+    {"view", ws__draft_view},
+    {"streaming", ws__draft_streaming},
     {"severity", ws__draft_severities},
     {"optionalMarkers", apply_optional_markers},
     {"grid", apply_grid},

@@ -94,13 +94,6 @@ static ws_status apply_sides(const ws_json *json, const cJSON *list, uint8_t *si
     return WS_OK;
 }
 
-static ws_status check_amount(const ws_json *json, const cJSON *value)
-{
-    if (value && !(cJSON_IsNumber(value) && value->valuedouble >= 0 && value->valuedouble < 1e300))
-        return WS_JSON_EXPECTED(json, value, "a number, 0 or more");
-    return WS_OK;
-}
-
 static ws_status apply_traits(ws_draft *draft, const cJSON *object, ws_draft_module *drafted)
 {
     const ws_json *json = draft->json;
@@ -117,8 +110,8 @@ static ws_status apply_traits(ws_draft *draft, const cJSON *object, ws_draft_mod
     WS_TRY(apply_sides(json, cJSON_GetObjectItemCaseSensitive(object, "exitTo"), &traits->exit_to,
                        &drafted->says_exit_to));
     WS_TRY(apply_color(json, ws__json_member(object, "color"), drafted));
-    WS_TRY(check_amount(json, ws__json_member(object, "cost")));
-    return check_amount(json, ws__json_member(object, "memory"));
+    WS_TRY(ws__json_amount(json, ws__json_member(object, "cost"), &drafted->module.cost));
+    return ws__json_bytes(json, ws__json_member(object, "memory"), &drafted->module.memory);
 }
 
 /* The first `sorted` modules are those of earlier layers. */

@@ -17,6 +17,8 @@ static const ws_rules built_in = {
     .tile_h = 16,
     .camera = {.rule = WS_CAMERA_SIGHTLINE, .dx = 1, .dy = 1, .rise = 1},
     .agent = {.neighbours = 4},
+    .view = WS_VIEW_DEFAULTS,
+    .streaming = WS_STREAMING_DEFAULTS,
     .mesh = WS_MESH_DEFAULTS,
 };
 
@@ -49,6 +51,9 @@ static ws_status finish_movement_and_camera(ws_draft *draft, const char *map, ws
     ws_camera *camera = &draft->rules.camera;
     if (!draft->says_max_drop)
         draft->rules.agent.max_drop = draft->rules.agent.step_up;
+    if (!draft->rules.view.eye_height)
+        draft->rules.view.eye_height =
+            WS_MAX(1, draft->rules.agent.height - WS_MAX(1, draft->rules.agent.height / 8));
     if (!draft->says_range)
         camera->range = camera->rule == WS_CAMERA_SIGHTLINE ? DEFAULT_SIGHTLINE_RANGE : 0;
     if (camera->rule == WS_CAMERA_SIGHTLINE && !camera->range)

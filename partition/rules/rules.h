@@ -5,6 +5,7 @@
 #include "partition/cell.h"
 #include "partition/kinds.h"
 #include "partition/places.h"
+#include "partition/rules/budget_settings.h"
 #include "partition/rules/doom_settings.h"
 #include "partition/rules/heightmap_settings.h"
 #include "partition/rules/ldtk_settings.h"
@@ -20,6 +21,8 @@ typedef struct ws_module {
     const char *id;
     ws_traits traits; /* traits.key is 0: only a world can number `key` */
     const char *key;  /* what it requires, or NULL */
+    uint64_t cost;    /* of drawing one placement */
+    uint64_t memory;  /* bytes, however often it is placed */
     uint8_t color[3];
     bool has_color; /* it is not just the default */
 } ws_module;
@@ -66,6 +69,8 @@ typedef struct ws_rules {
     int32_t tile_w, tile_h;
     ws_camera camera;
     ws_agent agent;
+    ws_view_settings view;
+    ws_streaming_settings streaming;
     ws_severities severities;
     bool fits_agent; /* the reader's defaults say "fitsAgent": what it stores depends on the agent */
     ws_globs optional_markers; /* kinds that need not be reached */

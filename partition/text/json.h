@@ -12,6 +12,8 @@ enum {
     WS_MAX_JSON_DEPTH = 64
 };
 
+#define WS_LARGEST_EXACT_NUMBER (INT64_C(1) << 53)
+
 typedef struct ws_json {
     const char *file;
     cJSON *root;
@@ -84,6 +86,12 @@ ws_status ws__json_bool(const ws_json *json, const cJSON *value, bool *result);
 ws_status ws__json_int64(const ws_json *json, const cJSON *value, int64_t low, int64_t high, int64_t *result);
 ws_status ws__json_int32(const ws_json *json, const cJSON *value, int32_t low, int32_t high, int32_t *result);
 ws_status ws__json_uint32(const ws_json *json, const cJSON *value, uint32_t high, uint32_t *result);
+
+/* A whole number from 0 to 2^53. */
+ws_status ws__json_amount(const ws_json *json, const cJSON *value, uint64_t *result);
+
+/* The same, or text such as "64M" or "1.5 GiB". */
+ws_status ws__json_bytes(const ws_json *json, const cJSON *value, uint64_t *result);
 
 /* `wanted` is the range in words. */
 ws_status ws__json_real(const ws_json *json, const cJSON *value, double low, double high, const char *wanted,

@@ -183,6 +183,22 @@ ws_status ws__json_int64(const ws_json *json, const cJSON *value, int64_t low, i
     return WS_JSON_EXPECTED(json, value, wanted);
 }
 
+ws_status ws__json_amount(const ws_json *json, const cJSON *value, uint64_t *result)
+{
+    int64_t amount = (int64_t)*result;
+    WS_TRY(ws__json_int64(json, value, 0, WS_LARGEST_EXACT_NUMBER, &amount));
+    *result = (uint64_t)amount;
+    return WS_OK;
+}
+
+ws_status ws__json_bytes(const ws_json *json, const cJSON *value, uint64_t *result)
+{
+    if (cJSON_IsString(value) ? ws_parse_size(value->valuestring, result)
+                              : ws__json_amount(json, value, result) == WS_OK)
+        return WS_OK;
+    return WS_JSON_EXPECTED(json, value, "a whole number of bytes, or a size such as \"512K\" or \"1.5G\"");
+}
+
 ws_status ws__json_int32(const ws_json *json, const cJSON *value, int32_t low, int32_t high, int32_t *result)
 {
     int64_t wide = 0;

@@ -175,10 +175,10 @@ static void compare_settings(invalidation *work, ws_blob old_settings)
     for (uint32_t count = ws__get_count(&old); count > 0; count--) {
         ws_name module = ws__get_below(&old, UINT32_MAX);
         uint64_t reach = ws__get(&old), sight = ws__get(&old);
-        const ws_traits *now = ws__kit_traits(&model->kit, module);
+        const ws_kit_entry *now = ws__kit_entry(&model->kit, module);
         bool sees = model->rules.camera.rule != WS_CAMERA_OFF;
-        uint32_t facets = (now && reach != reach_traits(now) ? WS_FACET_REACH : 0U) |
-                          (now && sees && sight != sight_traits(now) ? WS_FACET_SIGHT : 0U);
+        uint32_t facets = (now && reach != reach_traits(&now->traits) ? WS_FACET_REACH : 0U) |
+                          (now && sees && sight != sight_traits(&now->traits) ? WS_FACET_SIGHT : 0U);
         if (facets)
             note(work, &work->changed_modules, module, facets);
     }

@@ -52,7 +52,6 @@ ws_status ws_snapshot_looks(ws_snapshot *snapshot, const ws_map *map, const ws_m
 uint32_t ws__look_index(const ws_snapshot_entry *map, ws_name module)
 {
     const ws_kit *kit = &map->setup->model.kit;
-    const ws_kit_entry *found =
-        kit->count ? bsearch(&module, kit->items, kit->count, sizeof *kit->items, ws__by_number) : NULL;
+    const ws_kit_entry *found = ws__kit_entry(kit, module);
     return (uint32_t)(found ? (size_t)(found - kit->items) : kit->count);
 }

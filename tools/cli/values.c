@@ -65,27 +65,13 @@ ws_status read_power_of_two(const option *row, const char *text, arguments *args
                 row->name, row->least, row->most, text);
 }
 
-/* What "", "K", "MB", "GiB" and the like stand for, in any letter case; 0 for any other text. */
-static double bytes_in_unit(const char *unit)
-{
-    static const char *const prefixes[] = {"", "K", "M", "G", "T"}, *const endings[] = {"", "B", "iB"};
-    for (size_t power = 0; power < COUNT_OF(prefixes); power++)
-        for (size_t i = 0; i < COUNT_OF(endings); i++)
-            if (strcasecmp(unit, phrase_of("%s%s", prefixes[power], endings[i]).text) == 0)
-                return pow(1024, (double)power);
-    return 0;
-}
-
 ws_status read_size(const option *row, const char *text, arguments *args, ws_error *error)
 {
-    char *unit;
-    double amount = strtod(text, &unit);
-    bool plain = unit == text + strspn(text, "0123456789.");
-    double bytes = amount * bytes_in_unit(unit + strspn(unit, " "));
-    if (!plain || bytes < 1 || bytes > 0x1p62)
+    uint64_t bytes;
+    if (!ws_parse_size(text, &bytes) || !bytes)
         return fail(error, WS_BAD_INPUT, "%s needs a size such as 512K, 64M or 1.5G, not '%s'", row->name,
                     text);
-    *(number_value *)field_of(row, args) = (number_value){.given = true, .value = (uint64_t)ceil(bytes)};
+    *(number_value *)field_of(row, args) = (number_value){.given = true, .value = bytes};
     return WS_OK;
 }
 

@@ -1,0 +1,74 @@
+/* Reading the "view" and "streaming" sections. Each key replaces that key of an earlier layer of rules. */
+#include "partition/rules/draft.h"
+
+enum {
+    MAX_BAND_PERCENT = 10000,
+    MAX_FOV = 170
+};
+
+static ws_status read_positive(const ws_json *json, const cJSON *value, int32_t high, uint32_t *result)
+{
+    int32_t number = (int32_t)*result;
+    WS_TRY(ws__json_int32(json, value, 1, high, &number));
+    *result = (uint32_t)number;
+    return WS_OK;
+}
+
+static ws_status read_band(ws_json *json, const cJSON *object, ws_view_band *band)
+{
+    const cJSON *from, *percent;
+    WS_TRY(ws__json_object(json, object, (const char *const[]){"from", "percent", NULL}));
+    WS_TRY(ws__json_require(json, object, "from", "32", &from));
+    WS_TRY(ws__json_require(json, object, "percent", "50", &percent));
+    WS_TRY(ws__json_uint32(json, from, WS_MAX_VIEW_RANGE, &band->from));
+    return ws__json_uint32(json, percent, MAX_BAND_PERCENT, &band->percent);
+}
+
+static ws_status read_bands(ws_json *json, const cJSON *list, ws_view_settings *view)
+{
+    if (!list)
+        return WS_OK;
+    WS_TRY(ws__json_list(json, list));
+    view->band_count = 0;
+    for (const cJSON *object = list->child; object; object = object->next) {
+        if (view->band_count == WS_MAX_VIEW_BANDS)
+            return WS_JSON_FAIL(json, object, "there are too many bands; keep %d", WS_MAX_VIEW_BANDS);
+        ws_view_band *band = &view->bands[view->band_count++];
+        WS_TRY(read_band(json, object, band));
+        if (band > view->bands && band->from <= band[-1].from)
+            return WS_JSON_FAIL(json, object,
+                                "this band does not start past the last; list the nearest first");
+    }
+    return WS_OK;
+}
+
+ws_status ws__draft_view(ws_draft *draft, const cJSON *section)
+{
+    static const char *const known[] = {"planes",    "cost",  "stride", "range", "fov",
+                                        "eyeHeight", "doors", "bands",  NULL};
+    ws_json *json = draft->json;
+    ws_view_settings *view = &draft->rules.view;
+    int doors = view->closes_doors;
+    WS_TRY(ws__json_object(json, section, known));
+    WS_TRY(ws__json_amount(json, ws__json_member(section, "planes"), &view->max_planes));
+    WS_TRY(ws__json_amount(json, ws__json_member(section, "cost"), &view->max_cost));
+    WS_TRY(read_positive(json, ws__json_member(section, "stride"), WS_MAX_VIEW_STRIDE, &view->stride));
+    WS_TRY(read_positive(json, ws__json_member(section, "range"), WS_MAX_VIEW_RANGE, &view->range));
+    WS_TRY(read_positive(json, ws__json_member(section, "fov"), MAX_FOV, &view->fov));
+    WS_TRY(ws__json_int32(json, ws__json_member(section, "eyeHeight"), 1, INT32_MAX, &view->eye_height));
+    WS_TRY(ws__json_choice(json, ws__json_member(section, "doors"),
+                           (const char *const[]){"open", "closed", NULL}, &doors));
+    view->closes_doors = doors;
+    return read_bands(json, ws__json_member(section, "bands"), view);
+}
+
+ws_status ws__draft_streaming(ws_draft *draft, const cJSON *section)
+{
+    ws_json *json = draft->json;
+    ws_streaming_settings *streaming = &draft->rules.streaming;
+    WS_TRY(ws__json_object(json, section, (const char *const[]){"memory", "range", "fewTiles", NULL}));
+    WS_TRY(ws__json_bytes(json, ws__json_member(section, "memory"), &streaming->max_memory));
+    WS_TRY(
+        ws__json_uint32(json, ws__json_member(section, "range"), WS_MAX_STREAMING_RANGE, &streaming->range));
+    return ws__json_uint32(json, ws__json_member(section, "fewTiles"), UINT32_MAX, &streaming->few_tiles);
+}
