@@ -17,8 +17,9 @@ ws_traits ws__piece_traits(const ws_model *model, const ws_piece *piece)
 {
     const ws_kit_entry *own = ws__kit_entry(&model->kit, piece->module);
     if (!own || (piece->overrides & WS_OVERRIDE_ENDLESS))
-        return (ws_traits){0};
+        return (ws_traits){.sky = own && own->traits.sky};
     ws_traits traits = own->traits;
+    traits.door |= (piece->overrides & WS_OVERRIDE_DOOR) != 0;
     if (piece->overrides & WS_OVERRIDE_WALKABLE)
         traits.walkable = piece->traits.walkable;
     if (piece->overrides & WS_OVERRIDE_BLOCK_HEIGHT)

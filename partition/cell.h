@@ -35,6 +35,8 @@ typedef struct ws_traits {
     bool fenced;        /* it has an enterFrom or exitTo list, so it takes no part in diagonal moves */
     uint8_t enter_from; /* ws_side bits */
     uint8_t exit_to;
+    bool door;            /* with doors closed, the air over it is solid to the eye */
+    bool sky;             /* it is one plane at any height, and as a ceiling hides nothing */
     int32_t block_height; /* height units, 0 or more */
     ws_name key;          /* what it requires, or 0 */
 } ws_traits;
@@ -44,7 +46,8 @@ enum ws_override {
     WS_OVERRIDE_BLOCK_HEIGHT = 2,
     WS_OVERRIDE_SIDES = 4, /* fenced, enter_from and exit_to */
     WS_OVERRIDE_KEY = 8,
-    WS_OVERRIDE_ENDLESS = 16 /* a ceiling that fills the sky: its top is INT32_MAX, and is no surface */
+    WS_OVERRIDE_ENDLESS = 16, /* a ceiling that fills the sky: its top is INT32_MAX, and is no surface */
+    WS_OVERRIDE_DOOR = 32     /* it is a door, whatever its module */
 };
 
 /* A module, with the traits that the source gives this span in place of the module's own. */

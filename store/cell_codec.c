@@ -12,7 +12,7 @@ enum {
     HAS_TOPS = 1,
     HAS_BOTTOMS = 2,
     KNOWN_OVERRIDES = WS_OVERRIDE_WALKABLE | WS_OVERRIDE_BLOCK_HEIGHT | WS_OVERRIDE_SIDES | WS_OVERRIDE_KEY |
-                      WS_OVERRIDE_ENDLESS
+                      WS_OVERRIDE_ENDLESS | WS_OVERRIDE_DOOR
 };
 
 void ws__cell_codec_free(ws_cell_codec *codec)

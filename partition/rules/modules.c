@@ -103,6 +103,8 @@ static ws_status apply_traits(ws_draft *draft, const cJSON *object, ws_draft_mod
     if (cJSON_IsNull(cJSON_GetObjectItemCaseSensitive(object, "requires")))
         drafted->module.key = NULL;
     WS_TRY(ws__json_bool(json, walkable, &traits->walkable));
+    WS_TRY(ws__json_bool(json, ws__json_member(object, "door"), &traits->door));
+    WS_TRY(ws__json_bool(json, ws__json_member(object, "sky"), &traits->sky));
     WS_TRY(ws__json_int32(json, ws__json_member(object, "blockHeight"), 0, INT32_MAX, &traits->block_height));
     WS_TRY(ws__json_name(json, ws__json_member(object, "requires"), draft->arena, &drafted->module.key));
     WS_TRY(apply_sides(json, cJSON_GetObjectItemCaseSensitive(object, "enterFrom"), &traits->enter_from,
@@ -117,8 +119,9 @@ static ws_status apply_traits(ws_draft *draft, const cJSON *object, ws_draft_mod
 /* The first `sorted` modules are those of earlier layers. */
 static ws_status apply_module(ws_draft *draft, const cJSON *object, size_t sorted)
 {
-    static const char *const known[] = {"id",     "walkable", "blockHeight", "color", "requires", "enterFrom",
-                                        "exitTo", "cost",     "memory",      "cn",    NULL};
+    static const char *const known[] = {"id",        "walkable", "blockHeight", "color",  "requires",
+                                        "enterFrom", "exitTo",   "cost",        "memory", "door",
+                                        "sky",       "cn",       NULL};
     ws_draft_module fresh = {.module.traits = {.enter_from = WS_ALL_SIDES, .exit_to = WS_ALL_SIDES}};
     const cJSON *id;
     WS_TRY(ws__json_object(draft->json, object, known));

@@ -57,7 +57,8 @@ static bool behave_alike(const ws_module *a, const ws_module *b)
     const ws_traits *first = &a->traits, *second = &b->traits;
     return first->walkable == second->walkable && first->block_height == second->block_height &&
            first->fenced == second->fenced && first->enter_from == second->enter_from &&
-           first->exit_to == second->exit_to && strcmp(a->key ? a->key : "", b->key ? b->key : "") == 0;
+           first->exit_to == second->exit_to && first->door == second->door &&
+           strcmp(a->key ? a->key : "", b->key ? b->key : "") == 0;
 }
 
 /* "grass~1", "grass~2" and so on, passing over ids that the rules have taken. */

@@ -20,6 +20,10 @@ static void put_module(ws_json_out *out, const ws_module *module)
     ws__out_integer(out, "blockHeight", module->traits.block_height);
     ws__out_integers(out, "color", (int32_t[]){module->color[0], module->color[1], module->color[2]}, 3);
     ws__out_text(out, "requires", module->key);
+    if (module->traits.door)
+        ws__out_bool(out, "door", true);
+    if (module->traits.sky)
+        ws__out_bool(out, "sky", true);
     if (module->traits.fenced) {
         put_sides(out, "enterFrom", module->traits.enter_from);
         put_sides(out, "exitTo", module->traits.exit_to);

@@ -6,6 +6,7 @@ static ws_piece random_piece(test_random *random)
 {
     ws_piece piece = {.module = (ws_name)random_between(random, 1, 100000),
                       .overrides = (uint8_t)random_between(random, 0, 15)};
+    piece.overrides |= random_between(random, 0, 1) ? WS_OVERRIDE_DOOR : 0;
     if (piece.overrides & WS_OVERRIDE_WALKABLE)
         piece.traits.walkable = random_chance(random, 50);
     if (piece.overrides & WS_OVERRIDE_BLOCK_HEIGHT)

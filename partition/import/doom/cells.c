@@ -50,6 +50,14 @@ static ws_status name_module(cutter *cut, uint16_t sector, part which, ws_name *
     return WS_OK;
 }
 
+/* Shut as the map starts, and stored open. */
+static bool is_door(const ws_doom_map *map, uint16_t sector)
+{
+    const ws_doom_sector *record = &map->level.sectors.items[sector];
+    ws_doom_gap shown = ws__doom_shown(map, sector);
+    return record->ceiling <= record->floor && shown.ceiling > shown.floor;
+}
+
 static ws_status make_piece(cutter *cut, uint16_t sector, part which, uint32_t lock, ws_piece *piece)
 {
     static const uint8_t overrides[] = {[CEILING] = WS_OVERRIDE_ENDLESS,
@@ -57,6 +65,8 @@ static ws_status make_piece(cutter *cut, uint16_t sector, part which, uint32_t l
                                         [WALL] = WS_OVERRIDE_ENDLESS};
     ws_error *error = cut->map->source->error;
     *piece = (ws_piece){.overrides = lock ? WS_OVERRIDE_KEY : overrides[which]};
+    if ((which == FLOOR || which == BLOCKED_FLOOR) && is_door(cut->map, sector))
+        piece->overrides |= WS_OVERRIDE_DOOR;
     WS_TRY(name_module(cut, sector, which, &piece->module));
     if (!lock)
         return WS_OK;

@@ -14,7 +14,8 @@ static const char DEFAULTS[] =
     "\"warning\"},"
     "\"optionalMarkers\":[\"enemy\",\"multiplayerItem\",\"start\",\"switch\"],"
     "\"doom\":{\"runSpeed\":16,\"fitsAgent\":true},"
-    "\"modules\":[{\"id\":\"wall\",\"walkable\":false},{\"id\":\"sky\",\"walkable\":true}],\"series\":{";
+    "\"modules\":[{\"id\":\"wall\",\"walkable\":false},{\"id\":\"sky\",\"walkable\":true,\"sky\":true}],"
+    "\"series\":{";
 
 typedef struct reader {
     ws_source *source;
