@@ -2,7 +2,10 @@
  * The benchmark's peer for Doom's view budget: counts the visplanes that the original renderer would use at
  * 320 x 200, with doors open. It shares no code with the library, and trusts its WAD.
  *
- *   visplane_peer WAD MAP < points      each line "X Y" gives a line with the most in any of eight headings
+ *   visplane_peer WAD MAP [--one-flat] < points
+ *
+ * Each line "X Y" gives a line with the most in any of eight headings. With --one-flat, all flats but the sky
+ * are taken for the same, which is how the counts of Visplane Explorer come out.
  *
  * The renderer walks the BSP tree from front to back, and passes over boxes that solid walls hide. Each
  * subsector that it enters claims a plane for its floor and its ceiling, seen or not. A plane has one run of
@@ -440,8 +443,12 @@ int main(int count, char **arguments)
 {
     static frame view;
     static level map;
-    require(count == 3, "usage: visplane_peer WAD MAP < points");
+    require(count == 3 || (count == 4 && !strcmp(arguments[3], "--one-flat")),
+            "usage: visplane_peer WAD MAP [--one-flat] < points");
     map = read_level(read_file(arguments[1]), arguments[2]);
+    for (size_t i = 0; count == 4 && i < 2 * map.counts[SECTORS]; i++)
+        if (!is_sky(&map.sectors[i / 2].surfaces[i % 2]))
+            map.sectors[i / 2].surfaces[i % 2].flat[0] = 0;
     view.map = &map;
     for (char line[80], *rest; fgets(line, sizeof line, stdin);) {
         double x = strtod(line, &rest);
