@@ -140,6 +140,14 @@ static inline bool ws__box_holds(ws_box box, int32_t x, int32_t y)
 /* Whether a tile of the box lies within `radius` of (x, y), by straight-line distance. */
 bool ws__box_within(ws_box box, int32_t x, int32_t y, uint32_t radius);
 
+/* From a place to the nearest tile of the box. A source wants the cells that this puts within its range. */
+static inline double ws__squared_distance(ws_box box, double x, double y)
+{
+    double across = WS_MAX(0, WS_MAX(box.x0 - x, x - box.x1)),
+           down = WS_MAX(0, WS_MAX(box.y0 - y, y - box.y1));
+    return across * across + down * down;
+}
+
 /* By y, then x, then z: the order that settles every tie. */
 static inline int ws__point_compare(ws_point a, ws_point b)
 {

@@ -203,3 +203,32 @@ bool ws__cell_decode(ws_cell_codec *codec, ws_blob blob, ws_arena *arena, ws_cel
     ws__get_under(&body, arena, cell);
     return !arena->failed && !body.failed && !has_stray_index(cell) && ws__unread(&body) == 0;
 }
+
+static bool count_spans(ws_cell *cell, ws_arena *arena)
+{
+    size_t area = (size_t)cell->side * cell->side;
+    uint16_t *indices = WS_RESERVE(arena, uint16_t, area);
+    if (!indices)
+        return false;
+    ws__cell_indices(cell, indices);
+    memset(cell->uses, 0, cell->piece_count * sizeof *cell->uses);
+    for (size_t tile = 0; tile < area; tile++)
+        cell->uses[indices[tile]]++;
+    for (uint32_t i = 0; i < cell->under_count; i++)
+        cell->uses[cell->under[i].piece]++;
+    return true;
+}
+
+bool ws__cell_decode_span_counts(ws_cell_codec *codec, ws_blob blob, ws_arena *arena, ws_cell *cell)
+{
+    uint64_t checksum;
+    ws_reader head = ws__checked_reader(blob, &checksum);
+    if (!get_palette(&head, arena, cell))
+        return false;
+    ws__get(&head); /* which heights it has */
+    bool all_are_surfaces = ws__get(&head) == 0;
+    for (uint32_t i = 0; i < cell->piece_count; i++)
+        all_are_surfaces &= !(cell->pieces[i].overrides & WS_OVERRIDE_ENDLESS);
+    return all_are_surfaces ? !head.failed
+                            : ws__cell_decode(codec, blob, arena, cell) && count_spans(cell, arena);
+}

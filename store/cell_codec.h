@@ -26,4 +26,8 @@ bool ws__cell_decode(ws_cell_codec *codec, ws_blob blob, ws_arena *arena, ws_cel
 /* The same, but the cell gets only its palette, which needs no decompression. */
 bool ws__cell_decode_palette(ws_blob blob, ws_arena *arena, ws_cell *cell);
 
+/* The palette, but with `uses` counting spans. Only a cell with spans that may be no surfaces is
+ * decompressed. */
+bool ws__cell_decode_span_counts(ws_cell_codec *codec, ws_blob blob, ws_arena *arena, ws_cell *cell);
+
 #endif

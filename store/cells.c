@@ -20,6 +20,15 @@ bool ws__store_use_cell(ws_store *store, ws_map_id map, ws_key key, ws_cell_user
     return true;
 }
 
+void ws__store_use_cells(ws_store *store, ws_map_id map, ws_key node, ws_cell_user use, void *context)
+{
+    ws_rows rows =
+        WS_QUERY(store, "SELECT key, hash, data FROM cell WHERE map = ? AND key BETWEEN ? AND ? ORDER BY key",
+                 WS_INT(map), WS_INT(ws__key_first(node)), WS_INT(ws__key_last(node)));
+    while (ws__next_row(&rows))
+        use_row(&rows, use, context);
+}
+
 void ws__store_use_all_cells(ws_store *store, ws_map_id map, ws_cell_user use, void *context)
 {
     ws_rows rows =

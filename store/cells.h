@@ -10,6 +10,7 @@ typedef WS_LIST(ws_key) ws_keys;
 /* Calls `use` with the cell's hash and blob, which is valid for that call. False if there is no such cell. */
 typedef void (*ws_cell_user)(void *context, ws_key key, uint64_t hash, ws_blob blob);
 bool ws__store_use_cell(ws_store *store, ws_map_id map, ws_key key, ws_cell_user use, void *context);
+void ws__store_use_cells(ws_store *store, ws_map_id map, ws_key node, ws_cell_user use, void *context);
 void ws__store_use_all_cells(ws_store *store, ws_map_id map, ws_cell_user use, void *context);
 
 /* The lowest node that covers all the cells under `node`, or 0 if there are none. */

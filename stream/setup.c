@@ -288,6 +288,12 @@ ws_status ws__setup_revise(ws_store *store, ws_setup *setup, ws_error *error)
     return ws__store_check(store, error);
 }
 
+void ws__setup_fail_cell(ws_store *store, const ws_map_setup *map, const ws_cell *cell)
+{
+    ws__store_fail(store, WS_DAMAGED, "cell (%d, %d) of map \"%s\" is damaged; import %s again", cell->x,
+                   cell->y, map->stored->header.id, map->stored->source->path);
+}
+
 uint64_t ws__setup_cell_count(const ws_setup *setup)
 {
     uint64_t count = 0;

@@ -50,6 +50,9 @@ static inline ws_severities ws__setup_severities(const ws_setup *setup, uint32_t
     return map == WS_NO_MAP ? setup->stray_severities : setup->maps[map].model.rules.severities;
 }
 
+/* Records in the store that the cell, of which only x and y are read, is damaged. */
+void ws__setup_fail_cell(ws_store *store, const ws_map_setup *map, const ws_cell *cell);
+
 uint64_t ws__setup_cell_count(const ws_setup *setup);
 void ws__setup_free(ws_setup *setup);
 

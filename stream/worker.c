@@ -22,8 +22,7 @@ bool ws__worker_decode(ws_worker *worker, const ws_map_setup *map, ws_key key, w
         return true;
     if (arena->failed)
         ws__store_out_of_memory(worker->store);
-    ws__store_fail(worker->store, WS_DAMAGED, "cell (%d, %d) of map \"%s\" is damaged; import %s again",
-                   cell->x, cell->y, map->stored->header.id, map->stored->source->path);
+    ws__setup_fail_cell(worker->store, map, cell);
     return false;
 }
 

@@ -4,17 +4,6 @@
 
 #define PI 3.14159265358979323846
 
-static double gap(double low, double high, double place)
-{
-    return WS_MAX(0, WS_MAX(low - place, place - high));
-}
-
-static double squared_distance(ws_box box, double x, double y)
-{
-    double across = gap(box.x0, box.x1, x), down = gap(box.y0, box.y1, y);
-    return across * across + down * down;
-}
-
 static double clamp(double value, double low, double high)
 {
     return WS_MAX(low, WS_MIN(value, high));
@@ -24,14 +13,16 @@ static double clamp(double value, double low, double high)
    of a corner, or where the way crosses the line of a side. */
 static double squared_distance_on_way(ws_box box, const double from[2], const double step[2])
 {
-    double length = step[0] * step[0] + step[1] * step[1], least = squared_distance(box, from[0], from[1]);
+    double length = step[0] * step[0] + step[1] * step[1],
+           least = ws__squared_distance(box, from[0], from[1]);
     for (int corner = 0; length > 0 && corner < 4; corner++) {
         double x = (corner & 1 ? box.x1 : box.x0) - from[0], y = (corner & 2 ? box.y1 : box.y0) - from[1];
         double shares[] = {1, (x * step[0] + y * step[1]) / length, step[0] != 0 ? x / step[0] : 0,
                            step[1] != 0 ? y / step[1] : 0};
         for (size_t i = 0; i < WS_COUNT_OF(shares); i++) {
             double share = clamp(shares[i], 0, 1);
-            least = fmin(least, squared_distance(box, from[0] + share * step[0], from[1] + share * step[1]));
+            least =
+                fmin(least, ws__squared_distance(box, from[0] + share * step[0], from[1] + share * step[1]));
         }
     }
     return least;
@@ -63,20 +54,20 @@ static bool is_ahead(const ws_stream_source *source, ws_box box, double speed)
     ws_stream_source later = *source;
     later.position[0] += step[0];
     later.position[1] += step[1];
-    return in_cone(&later, box, sqrt(squared_distance(box, later.position[0], later.position[1])), 0);
+    return in_cone(&later, box, sqrt(ws__squared_distance(box, later.position[0], later.position[1])), 0);
 }
 
 ws_interest ws__interest(const ws_mover *mover, ws_box square)
 {
     const ws_stream_source *source = &mover->source;
     double range = source->range, outer = range + source->margin;
-    double squared = squared_distance(square, source->position[0], source->position[1]);
+    double squared = ws__squared_distance(square, source->position[0], source->position[1]);
     ws_interest interest = {WS_WANTED, source->priority, 0, sqrt(squared)};
     if (squared <= range * range || in_cone(source, square, interest.distance, 0))
         return interest;
     double step[2] = {source->position[0] - mover->came_from[0], source->position[1] - mover->came_from[1]};
     double speed = hypot(source->velocity[0], source->velocity[1]);
-    if (squared_distance(square, mover->came_from[0], mover->came_from[1]) > range * range &&
+    if (ws__squared_distance(square, mover->came_from[0], mover->came_from[1]) > range * range &&
         squared_distance_on_way(square, mover->came_from, step) <= range * range) {
         interest.need = WS_PASSED;
     } else if (squared > outer * outer && !in_cone(source, square, interest.distance, source->margin)) {

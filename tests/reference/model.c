@@ -29,6 +29,7 @@ ref_world *ref_world_new(void)
     world->rules = (ref_rules){.max_occlusion_cap = 3,
                                .min_reuse_permille = 800,
                                .min_pocket_tiles = 1,
+                               .streaming = {.range = 256, .few_tiles = 16},
                                .camera = {.rule = "column", .dx = 1, .dy = 1, .rise = 1},
                                .agent = {.neighbours = 4}};
     return world;

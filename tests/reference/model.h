@@ -47,6 +47,7 @@ typedef struct ref_module {
     int32_t block_height;
     ref_name key; /* what it requires, or "" */
     ref_fence enter_from, exit_to;
+    uint64_t memory;
 } ref_module;
 
 typedef struct ref_camera {
@@ -58,11 +59,17 @@ typedef struct ref_agent {
     int32_t neighbours, step_up, max_drop, height;
 } ref_agent;
 
+typedef struct ref_streaming {
+    uint64_t memory; /* 0 is no budget */
+    uint32_t range, few_tiles;
+} ref_streaming;
+
 typedef struct ref_rules {
     ref_module modules[REF_MAX_MODULES];
     int module_count;
     int32_t max_occlusion_cap, min_reuse_permille, reuse_window, min_pocket_tiles, min_cavity_volume;
     bool items_are_optional;
+    ref_streaming streaming;
     ref_camera camera;
     ref_agent agent;
 } ref_rules;

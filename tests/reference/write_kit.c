@@ -37,6 +37,7 @@ static void write_modules(FILE *file, const ref_rules *rules)
         const ref_module *module = &rules->modules[i];
         fprintf(file, "%s\n {\"id\": \"%s\", \"walkable\": %s, \"blockHeight\": %d, \"color\": [%d, 90, 90]",
                 separator(i), module->id, truth(module->walkable), module->block_height, i * 8);
+        fprintf(file, ", \"memory\": %llu", (unsigned long long)module->memory);
         write_optional(file, "requires", module->key);
         write_fence(file, "enterFrom", &module->enter_from);
         write_fence(file, "exitTo", &module->exit_to);
@@ -52,6 +53,8 @@ static void write_settings(FILE *file, const ref_rules *rules)
             rules->max_occlusion_cap, rules->min_reuse_permille, rules->reuse_window);
     fprintf(file, ", \"minPocketTiles\": %d, \"minCavityVolume\": %d", rules->min_pocket_tiles,
             rules->min_cavity_volume);
+    fprintf(file, ",\n\"streaming\": {\"memory\": %llu, \"range\": %u, \"fewTiles\": %u}",
+            (unsigned long long)rules->streaming.memory, rules->streaming.range, rules->streaming.few_tiles);
     fprintf(file, ", \"optionalMarkers\": [%s]", rules->items_are_optional ? "\"it*\", \"keepOut\"" : "");
     fprintf(file, ",\n\"camera\": {\"rule\": \"%s\", \"toward\": [%d, %d], \"rise\": %d, \"range\": %d}",
             camera->rule, camera->dx, camera->dy, camera->rise, camera->range);
