@@ -256,6 +256,19 @@ WS_API const char *ws_kind_name(ws_kind kind);
 /* The kind's word among a map's violations: its name, but "reachability" for WS_KIND_UNREACHABLE. */
 WS_API const char *ws_kind_violation(ws_kind kind);
 
+/* What a budget limits. */
+typedef enum ws_measure {
+    WS_MEASURE_PLANES = 0, /* distinct floors and ceilings in view */
+    WS_MEASURE_COST = 1,   /* of the modules in view */
+    WS_MEASURE_MEMORY = 2  /* bytes, of the modules in the cells that a source can want */
+} ws_measure;
+
+/* Room for the measures of later versions: the length of arrays that a ws_measure indexes. */
+#define WS_MEASURE_LIMIT 8
+
+/* "planes", "cost" or "memory"; NULL past the last. */
+WS_API const char *ws_measure_name(ws_measure measure);
+
 /* The rules give one for each kind on each map. A kind that they turn off has no findings. */
 typedef enum ws_severity {
     WS_SEVERITY_ERROR = 0,
@@ -334,7 +347,9 @@ typedef struct ws_map {
     uint64_t cavities;       /* of minCavityVolume or more */
     uint64_t cavity_volume;  /* of those, in tiles times height units */
     uint64_t finding_counts[WS_KIND_LIMIT];
-    uint32_t warning_kinds; /* bits 1 << ws_kind: those whose findings here are warnings */
+    uint32_t warning_kinds;              /* bits 1 << ws_kind: those whose findings here are warnings */
+    uint32_t measures;                   /* bits 1 << ws_measure: those that had a budget */
+    uint64_t greatest[WS_MEASURE_LIMIT]; /* of its reachable places */
 } ws_map;
 
 /* Maps are in the order of their sources' paths, then of their place in the source. NULL past the last. */
@@ -361,6 +376,9 @@ typedef struct ws_map_rules {
     int32_t grid_w, grid_h;                  /* 0 if the rules give no grid */
     const char *project_json;                /* the rules' "project" as JSON text, or NULL */
     const char *spec_version_json;           /* the rules' "specVersion" as JSON text, or NULL */
+    uint64_t budgets[WS_MEASURE_LIMIT];      /* 0 is none */
+    uint32_t view_stride;                    /* tiles between samples; each is in the middle of its square */
+    uint32_t view_range, streaming_range;    /* tiles */
 } ws_map_rules;
 
 WS_API ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_map_rules **rules,
@@ -425,19 +443,6 @@ typedef struct ws_advice {
     const char *whole_message;
 } ws_advice;
 
-/* What a budget limits. */
-typedef enum ws_measure {
-    WS_MEASURE_PLANES = 0, /* distinct floors and ceilings in view */
-    WS_MEASURE_COST = 1,   /* of the modules in view */
-    WS_MEASURE_MEMORY = 2  /* bytes, of the modules in the cells that a source can want */
-} ws_measure;
-
-/* Room for the measures of later versions: the length of arrays that a ws_measure indexes. */
-#define WS_MEASURE_LIMIT 8
-
-/* "planes", "cost" or "memory"; NULL past the last. */
-WS_API const char *ws_measure_name(ws_measure measure);
-
 /* A module's part in an amount. */
 typedef struct ws_module_share {
     const char *module;
@@ -491,7 +496,19 @@ typedef struct ws_problem_cell {
     uint64_t occluded_tiles;
     uint64_t max_occlusion;
     uint32_t reuse_permille;
+    uint32_t measures;                   /* bits 1 << ws_measure: those that have a budget */
+    uint64_t greatest[WS_MEASURE_LIMIT]; /* of its reachable places; 0 if it has none */
+    uint64_t
+        over_budget_tiles; /* samples over a view budget and, if its memory is over, reachable surfaces */
 } ws_problem_cell;
+
+/* What a player sees from one surface of the view's lattice. */
+typedef struct ws_sample {
+    const char *map;
+    ws_point at;
+    uint64_t amounts[WS_MEASURE_LIMIT];  /* planes and cost, each in its worst heading */
+    uint32_t headings[WS_MEASURE_LIMIT]; /* degrees clockwise from north */
+} ws_sample;
 
 typedef struct ws_surface {
     const char *map;
@@ -517,6 +534,7 @@ typedef struct ws_module_use {
 typedef bool (*ws_finding_visitor)(void *context, const ws_finding *finding);
 typedef bool (*ws_cell_visitor)(void *context, const ws_problem_cell *cell);
 typedef bool (*ws_surface_visitor)(void *context, const ws_surface *surface);
+typedef bool (*ws_sample_visitor)(void *context, const ws_sample *sample);
 typedef bool (*ws_module_visitor)(void *context, const ws_module_use *use);
 
 /* Findings whose bounds meet the place, worst first. A NULL query lists all. */
@@ -686,8 +704,9 @@ typedef struct ws_square {
     uint64_t occluded_tiles;
     uint64_t max_occlusion;
     uint32_t reuse_permille;
-    uint64_t poor_reuse_windows; /* below the minimum, and no larger than the square */
-    uint8_t color[3];            /* the mean over its surfaces */
+    uint64_t poor_reuse_windows;         /* below the minimum, and no larger than the square */
+    uint8_t color[3];                    /* the mean over its surfaces */
+    uint64_t greatest[WS_MEASURE_LIMIT]; /* of its reachable places; 0 without such a place or budget */
 } ws_square;
 
 typedef bool (*ws_square_visitor)(void *context, const ws_square *square);
@@ -696,6 +715,11 @@ typedef bool (*ws_square_visitor)(void *context, const ws_square *square);
    number. `side` is a power of two; one below the cell side gives cells. */
 WS_API ws_status ws_snapshot_squares(ws_snapshot *snapshot, const ws_map *map, ws_box box, uint32_t side,
                                      ws_square_visitor visit, void *context, ws_error *error);
+
+/* The reachable samples in the box, as the last scan stored them: cell by cell in Z order, with the amounts
+   that have a budget. It reads no tiles. */
+WS_API ws_status ws_snapshot_samples(ws_snapshot *snapshot, const ws_map *map, ws_box box,
+                                     ws_sample_visitor visit, void *context, ws_error *error);
 
 /* A marker or a link. Where none is given, z is INT32_MAX: the highest surface. */
 typedef struct ws_landmark {

@@ -138,7 +138,13 @@ ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_m
                                   .grid_w = own->grid_w,
                                   .grid_h = own->grid_h,
                                   .project_json = own->project_json,
-                                  .spec_version_json = own->spec_version_json};
+                                  .spec_version_json = own->spec_version_json,
+                                  .budgets = {[WS_MEASURE_PLANES] = own->view.max_planes,
+                                              [WS_MEASURE_COST] = own->view.max_cost,
+                                              [WS_MEASURE_MEMORY] = own->streaming.max_memory},
+                                  .view_stride = own->view.stride,
+                                  .view_range = own->view.range,
+                                  .streaming_range = own->streaming.range};
     *rules = &entry->rules;
     return WS_OK;
 }
