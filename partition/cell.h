@@ -36,7 +36,7 @@ typedef struct ws_traits {
     uint8_t enter_from; /* ws_side bits */
     uint8_t exit_to;
     bool door;            /* with doors closed, the air over it is solid to the eye */
-    bool sky;             /* it is one plane at any height, and as a ceiling hides nothing */
+    bool sky;             /* all its floors and ceilings are one plane to the eye */
     int32_t block_height; /* height units, 0 or more */
     ws_name key;          /* what it requires, or 0 */
 } ws_traits;

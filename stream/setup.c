@@ -151,6 +151,7 @@ ws_status ws__setup_load_model(ws_store *store, ws_setup *setup, ws_map_setup *m
                        model->rules.fits_agent
                            ? "its reader settings, or the agent's height, stepUp or maxDrop"
                            : "its legend or reader settings");
+    ws__scale_view(&model->rules.view, &stored->header.transform);
     WS_TRY(load_kit(store, &setup->arena, map, adds_names, error));
     ws__hash_facets(model);
     load_probes(store, map);

@@ -40,6 +40,10 @@ size_t ws__eye_cached_bytes(const ws_eye *eye);
 bool ws__eye_look(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings, ws_point surface,
                   uint32_t wanted, ws_outlook *outlook);
 
+/* The same for one heading of any whole degrees, clockwise from north. The loads' headings are 0. */
+bool ws__eye_look_toward(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings,
+                         ws_point surface, uint32_t degrees, uint32_t wanted, ws_outlook *outlook);
+
 /* Of the settings that a look depends on: not the budgets, the stride or the kit. */
 uint64_t ws__view_hash(const ws_view_settings *view);
 

@@ -1,6 +1,7 @@
 #include "partition/base/table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static size_t home_of(const ws_table *table, uint64_t key)
 {
@@ -61,6 +62,13 @@ void ws__table_remove(ws_table *table, uint64_t key)
     }
     table->slots[gap] = (ws_table_slot){0};
     table->count--;
+}
+
+void ws__table_clear(ws_table *table)
+{
+    if (table->count)
+        memset(table->slots, 0, table->capacity * sizeof *table->slots);
+    table->count = 0;
 }
 
 void ws__table_free(ws_table *table)

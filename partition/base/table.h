@@ -23,6 +23,9 @@ uint64_t *ws__table_entry(ws_table *table, uint64_t key);
 uint64_t ws__table_get(const ws_table *table, uint64_t key);
 
 void ws__table_remove(ws_table *table, uint64_t key);
+
+/* Keeps its memory. */
+void ws__table_clear(ws_table *table);
 void ws__table_free(ws_table *table);
 
 #endif

@@ -3,7 +3,8 @@
 
 enum {
     MAX_BAND_PERCENT = 10000,
-    MAX_FOV = 170
+    MAX_FOV = 170,
+    MAX_UNITS_PER_TILE = 1 << 20
 };
 
 static ws_status read_positive(const ws_json *json, const cJSON *value, int32_t high, uint32_t *result)
@@ -42,10 +43,51 @@ static ws_status read_bands(ws_json *json, const cJSON *list, ws_view_settings *
     return WS_OK;
 }
 
+static ws_status read_rays(const ws_json *json, const cJSON *value, uint32_t *rays)
+{
+    WS_TRY(ws__json_uint32(json, value, WS_MAX_VIEW_RAYS, rays));
+    if (*rays % 8)
+        return WS_JSON_FAIL(json, value, "the eight headings cannot share %u rays; give a multiple of 8",
+                            *rays);
+    return WS_OK;
+}
+
+static uint32_t to_tile_width(double units)
+{
+    double width = WS_MIN(units, MAX_UNITS_PER_TILE) * WS_TILE_WIDTH_ONE;
+    return width >= 1 ? (uint32_t)(width + 0.5) : 1;
+}
+
+static ws_status read_tile_width(const ws_json *json, const cJSON *value, uint32_t *width)
+{
+    double units = 0;
+    WS_TRY(ws__json_real(json, value, 0.01, MAX_UNITS_PER_TILE, "a number from 0.01 to 1048576", &units));
+    if (value)
+        *width = to_tile_width(units);
+    return WS_OK;
+}
+
+/* Every reader's axes lie along those of its source. */
+static double axis_length(const double axis[3])
+{
+    double length = 0;
+    for (int i = 0; i < 3; i++)
+        length += axis[i] < 0 ? -axis[i] : axis[i];
+    return length;
+}
+
+void ws__scale_view(ws_view_settings *view, const ws_transform *transform)
+{
+    double unit = axis_length(transform->z_axis);
+    if (!view->tile_width)
+        view->tile_width = to_tile_width(unit > 0 ? axis_length(transform->x_axis) / unit : 1);
+}
+
 ws_status ws__draft_view(ws_draft *draft, const cJSON *section)
 {
-    static const char *const known[] = {"planes",    "cost",  "stride", "range", "fov",
-                                        "eyeHeight", "doors", "bands",  NULL};
+    static const char *const known[] = {"planes",    "cost",        "stride", "range",
+                                        "fov",       "verticalFov", "rays",   "unitsPerTile",
+                                        "eyeHeight", "doors",       "bands",  NULL};
     ws_json *json = draft->json;
     ws_view_settings *view = &draft->rules.view;
     int doors = view->closes_doors;
@@ -55,6 +97,9 @@ ws_status ws__draft_view(ws_draft *draft, const cJSON *section)
     WS_TRY(read_positive(json, ws__json_member(section, "stride"), WS_MAX_VIEW_STRIDE, &view->stride));
     WS_TRY(read_positive(json, ws__json_member(section, "range"), WS_MAX_VIEW_RANGE, &view->range));
     WS_TRY(read_positive(json, ws__json_member(section, "fov"), MAX_FOV, &view->fov));
+    WS_TRY(read_positive(json, ws__json_member(section, "verticalFov"), MAX_FOV, &view->vertical_fov));
+    WS_TRY(read_rays(json, ws__json_member(section, "rays"), &view->rays));
+    WS_TRY(read_tile_width(json, ws__json_member(section, "unitsPerTile"), &view->tile_width));
     WS_TRY(ws__json_int32(json, ws__json_member(section, "eyeHeight"), 1, INT32_MAX, &view->eye_height));
     WS_TRY(ws__json_choice(json, ws__json_member(section, "doors"),
                            (const char *const[]){"open", "closed", NULL}, &doors));

@@ -16,6 +16,7 @@ enum {
     REF_MAX_PLACES = 32,
     REF_MAX_SPANS = 6, /* over a tile's ground */
     REF_MAX_COLUMN = REF_MAX_SPANS + 1,
+    REF_MAX_BANDS = 8,
     REF_ABSENT = -1
 };
 
@@ -47,6 +48,8 @@ typedef struct ref_module {
     int32_t block_height;
     ref_name key; /* what it requires, or "" */
     ref_fence enter_from, exit_to;
+    uint64_t cost;
+    bool door, sky;
     uint64_t memory;
 } ref_module;
 
@@ -64,6 +67,19 @@ typedef struct ref_streaming {
     uint32_t range, few_tiles;
 } ref_streaming;
 
+typedef struct ref_band {
+    int32_t from, percent;
+} ref_band;
+
+/* A number that is 0 is left out of the rules, and so has its default. */
+typedef struct ref_view {
+    uint64_t max_planes, max_cost;
+    int32_t stride, range, fov, vertical_fov, rays, units_per_tile, eye_height;
+    bool closes_doors;
+    int band_count;
+    ref_band bands[REF_MAX_BANDS];
+} ref_view;
+
 typedef struct ref_rules {
     ref_module modules[REF_MAX_MODULES];
     int module_count;
@@ -72,6 +88,7 @@ typedef struct ref_rules {
     ref_streaming streaming;
     ref_camera camera;
     ref_agent agent;
+    ref_view view;
 } ref_rules;
 
 /* The solid stretch [bottom, top). */

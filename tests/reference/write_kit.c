@@ -19,6 +19,12 @@ static void write_optional(FILE *file, const char *key, const char *text)
         fprintf(file, ", \"%s\": \"%s\"", key, text);
 }
 
+static void write_unless_zero(FILE *file, const char *key, uint64_t number)
+{
+    if (number)
+        fprintf(file, ", \"%s\": %llu", key, (unsigned long long)number);
+}
+
 static void write_fence(FILE *file, const char *key, const ref_fence *fence)
 {
     if (!fence->given)
@@ -38,12 +44,33 @@ static void write_modules(FILE *file, const ref_rules *rules)
         fprintf(file, "%s\n {\"id\": \"%s\", \"walkable\": %s, \"blockHeight\": %d, \"color\": [%d, 90, 90]",
                 separator(i), module->id, truth(module->walkable), module->block_height, i * 8);
         fprintf(file, ", \"memory\": %llu", (unsigned long long)module->memory);
+        fprintf(file, ", \"door\": %s, \"sky\": %s", truth(module->door), truth(module->sky));
+        write_unless_zero(file, "cost", module->cost);
         write_optional(file, "requires", module->key);
         write_fence(file, "enterFrom", &module->enter_from);
         write_fence(file, "exitTo", &module->exit_to);
         fputs("}", file);
     }
     fputs("]", file);
+}
+
+static void write_view(FILE *file, const ref_view *view)
+{
+    fprintf(file, ",\n\"view\": {\"planes\": %llu, \"cost\": %llu, \"doors\": \"%s\"",
+            (unsigned long long)view->max_planes, (unsigned long long)view->max_cost,
+            view->closes_doors ? "closed" : "open");
+    write_unless_zero(file, "stride", (uint64_t)view->stride);
+    write_unless_zero(file, "range", (uint64_t)view->range);
+    write_unless_zero(file, "fov", (uint64_t)view->fov);
+    write_unless_zero(file, "verticalFov", (uint64_t)view->vertical_fov);
+    write_unless_zero(file, "rays", (uint64_t)view->rays);
+    write_unless_zero(file, "unitsPerTile", (uint64_t)view->units_per_tile);
+    write_unless_zero(file, "eyeHeight", (uint64_t)view->eye_height);
+    fputs(", \"bands\": [", file);
+    for (int i = 0; i < view->band_count; i++)
+        fprintf(file, "%s{\"from\": %d, \"percent\": %d}", separator(i), view->bands[i].from,
+                view->bands[i].percent);
+    fputs("]}", file);
 }
 
 static void write_settings(FILE *file, const ref_rules *rules)
@@ -60,6 +87,7 @@ static void write_settings(FILE *file, const ref_rules *rules)
             camera->rule, camera->dx, camera->dy, camera->rise, camera->range);
     fprintf(file, ",\n\"agent\": {\"neighbours\": %d, \"stepUp\": %d, \"maxDrop\": %d, \"height\": %d}",
             rules->agent.neighbours, rules->agent.step_up, rules->agent.max_drop, rules->agent.height);
+    write_view(file, &rules->view);
 }
 
 static void write_overrides(FILE *file, const ref_world *world)

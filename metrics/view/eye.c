@@ -1,0 +1,131 @@
+#include "metrics/view/eye.h"
+
+#include "metrics/view/walk.h"
+#include "partition/base/bytes.h"
+
+struct ws_eye {
+    const ws_model *model; /* what all else was made for, or NULL */
+    uint64_t view_hash;
+    const ws_witness *witness;
+    ws_arena arena;
+    ws_fan fan;
+    ws_view_tally tally;
+    ws_walker walker;
+    ws_tracts tracts;
+};
+
+uint64_t ws__view_hash(const ws_view_settings *view)
+{
+    int64_t settings[] = {view->range,      view->fov,        view->vertical_fov, view->rays,
+                          view->tile_width, view->eye_height, view->closes_doors};
+    return ws__hash(ws__hash(0, settings, sizeof settings), view->bands,
+                    view->band_count * sizeof *view->bands);
+}
+
+ws_eye *ws__eye_new(size_t cache_bytes)
+{
+    ws_eye *eye = calloc(1, sizeof *eye);
+    if (eye)
+        eye->tracts.budget = cache_bytes;
+    return eye;
+}
+
+void ws__eye_forget(ws_eye *eye)
+{
+    ws__clear_tracts(&eye->tracts);
+    ws__view_tally_free(&eye->tally);
+    ws__arena_free(&eye->arena);
+    eye->model = NULL;
+}
+
+void ws__eye_free(ws_eye *eye)
+{
+    if (eye)
+        ws__eye_forget(eye);
+    free(eye);
+}
+
+size_t ws__eye_cached_bytes(const ws_eye *eye)
+{
+    return eye->tracts.bytes;
+}
+
+void ws__eye_call_witness(ws_eye *eye, const ws_witness *witness)
+{
+    eye->witness = witness;
+}
+
+static bool adopt_model(ws_eye *eye, const ws_model *model)
+{
+    uint64_t view_hash = ws__view_hash(&model->rules.view);
+    if (eye->model == model && eye->view_hash == view_hash && !eye->tally.failed && !eye->arena.failed)
+        return true;
+    ws__eye_forget(eye);
+    eye->model = eye->tracts.model = model;
+    eye->view_hash = view_hash;
+    eye->walker = (ws_walker){.tracts = &eye->tracts, .arena = &eye->arena, .tally = &eye->tally};
+    return ws__view_tally_init(&eye->tally, model, &eye->arena) &&
+           ws__spread_fan(&model->rules.view, WS_HEADINGS, 0, &eye->arena, &eye->fan);
+}
+
+static bool stand(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings, ws_point surface)
+{
+    if (!adopt_model(eye, model))
+        return false;
+    eye->tracts.surroundings = surroundings;
+    eye->tracts.now++;
+    return ws__place_eye(&eye->walker, surface);
+}
+
+static ws_counting counting_for(uint32_t wanted)
+{
+    if ((wanted & WS_WANT_PLANES) && (wanted & WS_WANT_BLAME))
+        return WS_COUNT_ALL_PLACEMENTS;
+    return wanted & WS_WANT_COST ? WS_COUNT_COSTLY_PLACEMENTS : WS_COUNT_NO_PLACEMENTS;
+}
+
+static bool look_along(ws_eye *eye, const ws_fan *fan, uint32_t wanted, ws_outlook *outlook)
+{
+    ws_walker *walker = &eye->walker;
+    *outlook = (ws_outlook){0};
+    walker->visit = NULL;
+    walker->counts_planes = wanted & WS_WANT_PLANES;
+    walker->counting = counting_for(wanted);
+    eye->tally.witness = eye->witness;
+    ws__view_tally_begin(&eye->tally, walker->surface);
+    for (size_t i = 0; walker->home.count && i < fan->count; i++, eye->tracts.now++)
+        if (!ws__walk_ray(walker, &fan->items[i]))
+            return false;
+    return ws__view_tally_end(&eye->tally, wanted, outlook);
+}
+
+bool ws__eye_look(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings, ws_point surface,
+                  uint32_t wanted, ws_outlook *outlook)
+{
+    return stand(eye, model, surroundings, surface) && look_along(eye, &eye->fan, wanted, outlook);
+}
+
+bool ws__eye_look_toward(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings,
+                         ws_point surface, uint32_t degrees, uint32_t wanted, ws_outlook *outlook)
+{
+    ws_arena arena = {0};
+    ws_fan fan;
+    bool done = stand(eye, model, surroundings, surface) &&
+                ws__spread_fan(&model->rules.view, 1, degrees, &arena, &fan) &&
+                look_along(eye, &fan, wanted, outlook);
+    ws__arena_free(&arena);
+    return done;
+}
+
+bool ws__eye_column(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings, ws_point surface,
+                    double dx, double dy, ws_strip_visitor visit, void *context)
+{
+    ws_walker *walker = &eye->walker;
+    if (!stand(eye, model, surroundings, surface))
+        return false;
+    walker->visit = visit;
+    walker->context = context;
+    walker->counting = WS_COUNT_ALL_PLACEMENTS;
+    ws_ray ray = ws__aim_ray(&model->rules.view, dx, dy);
+    return !walker->home.count || ws__walk_ray(walker, &ray);
+}

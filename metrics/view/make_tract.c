@@ -1,0 +1,192 @@
+/* Makes a tract from cells. */
+#include "metrics/view/tracts.h"
+
+#include <string.h>
+
+enum {
+    RECENT_BITS = 10
+};
+
+/* A piece of the cell at hand, as it looks. */
+typedef struct look_of_piece {
+    ws_layer layer; /* but for its heights */
+    int64_t raise;
+    bool is_known, is_present;
+} look_of_piece;
+
+typedef struct maker {
+    const ws_model *model;
+    ws_arena *arena;
+    const ws_cell *cell;
+    look_of_piece *looks;
+    WS_LIST(ws_layer) layers; /* the first is the column of an absent tile */
+    uint32_t *firsts;         /* by tile */
+    uint32_t recent[1 << RECENT_BITS];
+} maker;
+
+static const ws_layer no_ground = {.top = -WS_BEYOND, .ceiling = WS_BEYOND, .is_topmost = true};
+
+static look_of_piece learn_piece(const ws_model *model, const ws_piece *piece)
+{
+    const ws_kit_entry *entry = ws__kit_entry(&model->kit, piece->module);
+    if (!entry)
+        return (look_of_piece){.is_known = true};
+    ws_traits traits = ws__piece_traits(model, piece);
+    bool fills = !ws__piece_has_surface(piece) || (traits.door && model->rules.view.closes_doors);
+    int64_t standing = traits.door ? 0 : traits.block_height;
+    ws_layer layer = {.ceiling = WS_BEYOND,
+                      .entry = (uint32_t)(entry - model->kit.items) & 0xFFFFFFF,
+                      .is_sky = entry->traits.sky,
+                      .is_endless = !ws__piece_has_surface(piece),
+                      .has_cost = entry->cost > 0};
+    return (look_of_piece){layer, fills ? 2 * WS_BEYOND : standing, true, true};
+}
+
+static void add_span(maker *make, size_t first, ws_span span)
+{
+    look_of_piece *look = &make->looks[span.piece];
+    if (!look->is_known)
+        *look = learn_piece(make->model, &make->cell->pieces[span.piece]);
+    if (!look->is_present)
+        return;
+    if (make->layers.count == first && span.bottom != WS_BOTTOMLESS)
+        (void)WS_PUSH(make->arena, &make->layers, no_ground);
+    if (make->layers.count > first) {
+        ws_layer *below = &make->layers.items[make->layers.count - 1];
+        below->ceiling = span.bottom;
+        below->top = WS_MIN(below->top, below->ceiling);
+    }
+    ws_layer layer = look->layer;
+    layer.span_top = span.top;
+    layer.top = WS_MIN(span.top + look->raise, WS_BEYOND);
+    (void)WS_PUSH(make->arena, &make->layers, layer);
+}
+
+/* Sets the flags that speak of later layers, and returns a hash. */
+static uint64_t finish_column(ws_layer *layers, size_t count)
+{
+    bool has_air = false, has_cost = false;
+    uint64_t hash = 0;
+    for (size_t i = count; i-- > 0;) {
+        ws_layer *layer = &layers[i];
+        has_cost |= layer->has_cost;
+        layer->has_cost = has_cost;
+        layer->is_topmost = !has_air;
+        has_air |= layer->top < layer->ceiling;
+        hash = (hash + (uint64_t)(layer->top + layer->ceiling * 8191) * 8191 + layer->entry) *
+               UINT64_C(0x9E3779B97F4A7C15);
+    }
+    return hash;
+}
+
+static bool is_same_column(const ws_layer *a, const ws_layer *b)
+{
+    for (; a->top == b->top && a->ceiling == b->ceiling && a->span_top == b->span_top &&
+           a->entry == b->entry && a->is_endless == b->is_endless;
+         a++, b++)
+        if (a->ceiling == WS_BEYOND)
+            return true;
+    return false;
+}
+
+/* Returns its first layer. */
+static uint32_t add_column(maker *make, uint32_t x, uint32_t y)
+{
+    const ws_cell *cell = make->cell;
+    uint32_t tile = y * cell->side + x;
+    size_t first = make->layers.count;
+    for (uint32_t i = ws__first_under(cell, tile); i < ws__first_under(cell, tile + 1); i++)
+        add_span(make, first, cell->under[i]);
+    add_span(make, first,
+             (ws_span){ws__cell_bottom(cell, tile), ws__cell_floor(cell, x, y), ws__cell_index(cell, x, y)});
+    if (make->layers.count == first || make->arena->failed)
+        return 0;
+    ws_layer *layers = make->layers.items;
+    uint32_t *recent =
+        &make->recent[finish_column(layers + first, make->layers.count - first) >> (64 - RECENT_BITS)];
+    if (is_same_column(layers + *recent, layers + first))
+        make->layers.count = first;
+    else
+        *recent = (uint32_t)first;
+    return *recent;
+}
+
+/* The part of the tract from tile (left, top) of the map on that lies in one cell. */
+static void add_part(maker *make, const ws_surroundings *surroundings, int64_t left, int64_t top)
+{
+    uint32_t side = make->model->side, size = WS_MIN(side, WS_TRACT_SIDE);
+    int shift = __builtin_ctz(side);
+    if (left != (int32_t)left || top != (int32_t)top)
+        return;
+    make->cell = surroundings->cell(surroundings->context, left >> shift, top >> shift);
+    make->looks = make->cell ? WS_NEW(make->arena, look_of_piece, make->cell->piece_count) : NULL;
+    uint32_t *firsts =
+        make->firsts + (top & (WS_TRACT_SIDE - 1)) * WS_TRACT_SIDE + (left & (WS_TRACT_SIDE - 1));
+    for (uint32_t y = 0; make->looks && y < size; y++)
+        for (uint32_t x = 0; x < size; x++)
+            firsts[y * WS_TRACT_SIDE + x] =
+                add_column(make, ((uint32_t)left & (side - 1)) + x, ((uint32_t)top & (side - 1)) + y);
+}
+
+/* From the far corner back: a square is one larger than the least of the three that start next to it. */
+static void find_leaps(ws_tract_tile *tiles, int32_t sign_x, int32_t sign_y)
+{
+    uint32_t quadrant = ws__quadrant(sign_x, sign_y);
+    ptrdiff_t down = (ptrdiff_t)sign_y * WS_TRACT_SIDE;
+    ws_tract_tile *corner =
+        tiles + (sign_x > 0 ? WS_TRACT_SIDE - 1 : 0) + (sign_y > 0 ? WS_TRACT_AREA - WS_TRACT_SIDE : 0);
+    for (ptrdiff_t row = 1; row < WS_TRACT_SIDE; row++) {
+        for (ptrdiff_t column = 1; column < WS_TRACT_SIDE; column++) {
+            ws_tract_tile *tile = corner - row * down - column * sign_x;
+            const ws_tract_tile *a = tile + sign_x, *b = tile + down, *c = b + sign_x;
+            if (a->first == tile->first && b->first == tile->first && c->first == tile->first)
+                tile->leaps[quadrant] =
+                    (uint8_t)(1 + WS_MIN(a->leaps[quadrant], WS_MIN(b->leaps[quadrant], c->leaps[quadrant])));
+        }
+    }
+}
+
+static void find_peaks(ws_tract *tract)
+{
+    for (size_t i = 0; i < WS_COUNT_OF(tract->peaks); i++)
+        tract->peaks[i] = -WS_BEYOND;
+    for (uint32_t tile = 0; tile < WS_TRACT_AREA; tile++) {
+        const ws_layer *layer = &tract->layers[tract->tiles[tile].first];
+        while (layer->ceiling != WS_BEYOND)
+            layer++;
+        int64_t *peak = &tract->peaks[tile / WS_TRACT_SIDE / WS_BLOCK_SIDE * WS_TRACT_BLOCKS +
+                                      tile % WS_TRACT_SIDE / WS_BLOCK_SIDE];
+        *peak = WS_MAX(*peak, layer->top);
+    }
+}
+
+static ws_tract *assemble(const maker *make)
+{
+    size_t layer_bytes = make->layers.count * sizeof(ws_layer);
+    ws_tract *tract = malloc(sizeof *tract + layer_bytes);
+    if (!tract)
+        return NULL;
+    tract->bytes = sizeof *tract + layer_bytes;
+    memcpy(tract->layers, make->layers.items, layer_bytes);
+    for (uint32_t tile = 0; tile < WS_TRACT_AREA; tile++)
+        tract->tiles[tile] = (ws_tract_tile){.first = make->firsts[tile]};
+    for (int32_t sign_y = -1; sign_y <= 1; sign_y += 2)
+        for (int32_t sign_x = -1; sign_x <= 1; sign_x += 2)
+            find_leaps(tract->tiles, sign_x, sign_y);
+    find_peaks(tract);
+    return tract;
+}
+
+ws_tract *ws__make_tract(const ws_model *model, const ws_surroundings *surroundings, int32_t x, int32_t y,
+                         ws_arena *scratch)
+{
+    maker make = {.model = model, .arena = scratch, .firsts = WS_NEW(scratch, uint32_t, WS_TRACT_AREA)};
+    WS_PREPARE(scratch, &make.layers, WS_TRACT_AREA + 1);
+    if (!make.firsts || !WS_PUSH(scratch, &make.layers, no_ground))
+        return NULL;
+    for (uint32_t top = 0; top < WS_TRACT_SIDE; top += model->side)
+        for (uint32_t left = 0; left < WS_TRACT_SIDE; left += model->side)
+            add_part(&make, surroundings, (int64_t)x * WS_TRACT_SIDE + left,
+                     (int64_t)y * WS_TRACT_SIDE + top);
+    return scratch->failed ? NULL : assemble(&make);
+}
