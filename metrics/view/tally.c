@@ -44,7 +44,7 @@ static ws_module_tally *module_seen(ws_view_tally *tally, uint32_t entry)
     return module;
 }
 
-void ws__tally_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer, ws_face face,
+void ws__tally_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer, ws_solid_face face,
                      int64_t height)
 {
     uint64_t key = layer->is_sky ? (uint64_t)SKY_HEIGHT << KEY_HEIGHT_SHIFT

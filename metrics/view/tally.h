@@ -36,7 +36,7 @@ bool ws__view_tally_init(ws_view_tally *tally, const ws_model *model, ws_arena *
 void ws__view_tally_free(ws_view_tally *tally);
 
 void ws__view_tally_begin(ws_view_tally *tally, ws_point eye);
-void ws__tally_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer, ws_face face,
+void ws__tally_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer, ws_solid_face face,
                      int64_t height);
 
 /* Layer `index` of the column (dx, dy) from the eye. Rays must come clockwise from north. */

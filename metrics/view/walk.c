@@ -21,7 +21,7 @@ ALWAYS_INLINE ws_slope slope_to(const ws_walker *walker, int64_t height, int64_t
     return (ws_slope){2 * height - walker->level, time};
 }
 
-static void draw(const ws_walker *walker, const crossing *at, const ws_layer *layer, ws_face face,
+static void draw(const ws_walker *walker, const crossing *at, const ws_layer *layer, ws_solid_face face,
                  int64_t height, ws_window part)
 {
     const ws_model *model = walker->tracts->model;
@@ -39,7 +39,7 @@ static void draw(const ws_walker *walker, const crossing *at, const ws_layer *la
     walker->visit(walker->context, &strip);
 }
 
-ALWAYS_INLINE void see(ws_walker *walker, const crossing *at, const ws_layer *layer, ws_face face,
+ALWAYS_INLINE void see(ws_walker *walker, const crossing *at, const ws_layer *layer, ws_solid_face face,
                        int64_t height, ws_window part)
 {
     if (walker->visit) {
