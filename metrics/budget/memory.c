@@ -21,7 +21,7 @@ static bool is_wanted(const ws_model *model, int32_t x, int32_t y)
 
 static int by_blame(const void *a, const void *b)
 {
-    const ws_kit_entry *first = ((const ws_weight *)a)->entry, *second = ((const ws_weight *)b)->entry;
+    const ws_kit_entry *first = ((const ws_disc_weight *)a)->entry, *second = ((const ws_disc_weight *)b)->entry;
     return first->memory != second->memory ? WS_COMPARE(second->memory, first->memory)
                                            : WS_COMPARE(first->order, second->order);
 }
@@ -42,7 +42,7 @@ bool ws__disc_init(ws_disc *disc, const ws_model *model, ws_arena *arena)
     }
     for (size_t i = 0; i < kit->count; i++)
         if (kit->items[i].memory)
-            disc->weights.items[disc->weights.count++] = (ws_weight){.entry = &kit->items[i]};
+            disc->weights.items[disc->weights.count++] = (ws_disc_weight){.entry = &kit->items[i]};
     WS_SORT(&disc->weights, by_blame);
     for (uint32_t i = 0; i < disc->weights.count; i++)
         disc->weight_of[disc->weights.items[i].entry - kit->items] = i;
@@ -90,7 +90,7 @@ static stock_run covered_run(const ws_disc *disc, ws_centre centre, const uint32
 }
 
 /* Adds `sign` times the stocks that are in `run` but not in `other`. */
-static void add_difference(ws_weight *weights, const ws_stock *stocks, stock_run run, stock_run other,
+static void add_difference(ws_disc_weight *weights, const ws_stock *stocks, stock_run run, stock_run other,
                            int64_t sign)
 {
     for (uint32_t i = run.first; i < WS_MIN(run.end, other.first); i++)
@@ -110,7 +110,7 @@ void ws__disc_slide(ws_disc *disc, const ws_stock_patch *patch, ws_centre corner
     }
 }
 
-static void blame_next(ws_blame *blame, const ws_weight *weight)
+static void blame_next(ws_blame *blame, const ws_disc_weight *weight)
 {
     if (blame->count < WS_MOST_BLAMED)
         blame->shares[blame->count++] =
@@ -121,7 +121,7 @@ ws_memory_load ws__disc_load(const ws_disc *disc)
 {
     ws_memory_load result = {0};
     for (size_t i = 0; i < disc->weights.count; i++) {
-        const ws_weight *weight = &disc->weights.items[i];
+        const ws_disc_weight *weight = &disc->weights.items[i];
         if (!weight->placements)
             continue;
         result.load.amount = WS_MIN(result.load.amount + weight->entry->memory, WS_LARGEST_LOAD);

@@ -31,16 +31,16 @@ typedef struct ws_centre {
     int64_t x, y;
 } ws_centre;
 
-typedef struct ws_weight {
+typedef struct ws_disc_weight {
     const ws_kit_entry *entry;
     uint64_t placements; /* in the disc */
-} ws_weight;
+} ws_disc_weight;
 
 typedef struct ws_disc {
     const ws_model *model;
     int64_t radius;
     uint32_t *half_widths;      /* by distance from the middle row */
-    WS_LIST(ws_weight) weights; /* the modules that have memory, in the order of blame */
+    WS_LIST(ws_disc_weight) weights; /* the modules that have memory, in the order of blame */
     uint32_t *weight_of;        /* by kit entry */
     ws_centre centre, last;     /* the tally is being moved from `last` */
 } ws_disc;
