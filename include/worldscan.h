@@ -52,7 +52,7 @@ typedef struct ws_error {
 } ws_error;
 
 typedef struct ws_progress {
-    const char *stage; /* "waiting", "import", "edit", "scan", "verdicts", "stream" or "verify" */
+    const char *stage; /* "waiting", "import", "edit", "scan", "verdicts", "stream", "view" or "verify" */
     const char *unit;  /* what `done` counts: "tiles" */
     uint64_t done;
     uint64_t total; /* 0 while unknown */
@@ -739,6 +739,114 @@ typedef bool (*ws_landmark_visitor)(void *context, const ws_landmark *landmark);
 /* The markers, then the links with either end, on the map and in `box` unless that is NULL. Needs no scan. */
 WS_API ws_status ws_snapshot_landmarks(ws_snapshot *snapshot, const ws_map *map, const ws_box *box,
                                        ws_landmark_visitor visit, void *context, ws_error *error);
+
+/* ---- What players see ---- */
+
+typedef enum ws_doors {
+    WS_DOORS_AS_RULED = 0,
+    WS_DOORS_OPEN = 1,
+    WS_DOORS_CLOSED = 2
+} ws_doors;
+
+/* A setting of 0 keeps that of the map's rules. */
+typedef struct ws_view_options {
+    size_t size;
+    uint32_t stride;    /* tiles between samples, up to 65,536 */
+    uint32_t range;     /* tiles: the draw distance, up to 1,024 */
+    uint32_t fov;       /* degrees from left to right, up to 170 */
+    int32_t eye_height; /* height units over the floor */
+    ws_doors doors;
+    uint32_t threads;     /* as for ws_scan */
+    uint64_t cache_bytes; /* for the ground that all threads together keep at hand */
+    ws_box box;           /* only the samples in it, */
+    int32_t z0, z1;       /* whose floor is from z0 to z1 */
+} ws_view_options;
+#define WS_VIEW_OPTIONS_INIT                                                \
+    ((ws_view_options){.size = sizeof(ws_view_options),                     \
+                       .cache_bytes = 64 << 20,                             \
+                       .box = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, \
+                       .z0 = INT32_MIN,                                     \
+                       .z1 = INT32_MAX})
+
+/* The map's rules for views, with the options' in their place. */
+typedef struct ws_view_rules {
+    uint64_t max_planes, max_cost; /* 0 is no budget */
+    uint32_t stride, range, fov, vertical_fov;
+    int32_t eye_height;
+    bool doors_closed;
+} ws_view_rules;
+
+/* Valid until the next such call. Here and below, `options` may be NULL. */
+WS_API ws_status ws_snapshot_view_rules(ws_snapshot *snapshot, const ws_map *map,
+                                        const ws_view_options *options, const ws_view_rules **rules,
+                                        ws_error *error);
+
+/* One measure of a viewpoint, and the heading in which it is that much. */
+typedef struct ws_view_load {
+    ws_measure measure;
+    uint64_t amount;
+    uint64_t budget;  /* 0 is none */
+    uint32_t heading; /* degrees clockwise from north, which is y - 1 */
+    const ws_module_share *const
+        *heaviest; /* the first few, then NULL; only ws_snapshot_viewpoint gives any */
+} ws_view_load;
+
+typedef struct ws_viewpoint {
+    const char *map;
+    ws_point at;      /* z is the floor */
+    double source[3]; /* `at` as ws_to_source gives it */
+    const ws_view_load *planes, *cost;
+    /* The one of those that takes the greater part of its budget. Without budgets, the cost unless it is 0.
+     */
+    const ws_view_load *worst;
+    bool over_budget;
+} ws_viewpoint;
+
+typedef bool (*ws_viewpoint_visitor)(void *context, const ws_viewpoint *viewpoint);
+
+/* Looks from each reachable surface on the lattice, whether or not the rules give a budget. At any cell side
+   and on any threads, they come by aligned squares of 256 tiles in Z order, and in each by y, x and z. Stale
+   results give WS_NOT_SCANNED; a world that changes meanwhile may give WS_BUSY. */
+WS_API ws_status ws_snapshot_viewpoints(ws_snapshot *snapshot, const ws_map *map,
+                                        const ws_view_options *options, ws_viewpoint_visitor visit,
+                                        void *context, ws_error *error);
+
+/* In place of a heading: each measure in its own worst of the eight. */
+#define WS_WORST_HEADING UINT32_MAX
+
+/* Looks from the highest surface of a tile whose floor is at.z or lower, or else from its lowest, reachable
+   or not, toward a heading of 0 to 359 degrees. A tile without a surface is WS_BAD_INPUT. Needs no scan. */
+WS_API ws_status ws_snapshot_viewpoint(ws_snapshot *snapshot, const ws_map *map,
+                                       const ws_view_options *options, ws_point at, uint32_t heading,
+                                       ws_viewpoint_visitor visit, void *context, ws_error *error);
+
+typedef enum ws_view_face {
+    WS_VIEW_FLOOR = 0,
+    WS_VIEW_CEILING = 1,
+    WS_VIEW_WALL_X = 2, /* it looks east or west */
+    WS_VIEW_WALL_Y = 3
+} ws_view_face;
+
+/* A stretch of one face of one tile, as a column of a picture shows it. */
+typedef struct ws_view_strip {
+    uint32_t column; /* from the left */
+    ws_view_face face;
+    uint32_t module; /* an index into the map's looks */
+    bool is_sky;
+    ws_point at;      /* the tile, and the top of the span */
+    int64_t height;   /* of a floor or ceiling */
+    double low, high; /* its ends: their rise over the eye, divided by their depth straight ahead */
+    double distance;  /* tiles along the ground */
+} ws_view_strip;
+
+typedef bool (*ws_view_strip_visitor)(void *context, const ws_view_strip *strip);
+
+/* What a picture of `columns` shows from that surface: column by column, and in
+   each the nearest first. A column's strips never overlap. Needs no scan. */
+WS_API ws_status ws_snapshot_view_strips(ws_snapshot *snapshot, const ws_map *map,
+                                         const ws_view_options *options, ws_point at, uint32_t heading,
+                                         uint32_t columns, ws_view_strip_visitor visit, void *context,
+                                         ws_error *error);
 
 /* ---- The gate ---- */
 

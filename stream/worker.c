@@ -1,8 +1,11 @@
 #include "stream/worker.h"
 
+#include "metrics/view/eye.h"
+
 void ws__worker_free(ws_worker *worker)
 {
     ws__cell_codec_free(&worker->codec);
+    ws__eye_free(worker->eye);
     for (size_t i = 0; i < WS_RECENT_CELLS; i++)
         ws__arena_free(&worker->recent[i].arena);
     for (size_t i = 0; i < WS_COUNT_OF(worker->levels); i++)
@@ -60,12 +63,36 @@ static const ws_recent_cell *read_cell(ws_worker *worker, const ws_map_setup *ma
     return oldest->present ? oldest : NULL;
 }
 
+void ws__worker_trim(ws_worker *worker, size_t bytes)
+{
+    for (;;) {
+        size_t held = 0;
+        ws_recent_cell *oldest = NULL;
+        for (ws_recent_cell *slot = worker->recent; slot < worker->recent + WS_RECENT_CELLS; slot++) {
+            size_t size = ws__arena_size(&slot->arena);
+            held += size;
+            if (size && slot != worker->at_hand && slot->last_use != worker->clock &&
+                (!oldest || slot->last_use < oldest->last_use))
+                oldest = slot;
+        }
+        if (held <= bytes || !oldest)
+            return;
+        ws__arena_free(&oldest->arena);
+        *oldest = (ws_recent_cell){0};
+    }
+}
+
+const ws_cell *ws__worker_cell(ws_worker *worker, const ws_map_setup *map, int64_t x, int64_t y)
+{
+    ws_key key = ws__cell_key(x, y);
+    const ws_recent_cell *found = key ? read_cell(worker, map, key) : NULL;
+    return found ? &found->cell : NULL;
+}
+
 static const ws_cell *read_neighbour(void *context, int64_t x, int64_t y)
 {
     ws_worker *worker = context;
-    ws_key key = ws__cell_key(x, y);
-    const ws_recent_cell *found = key ? read_cell(worker, worker->at_hand->map, key) : NULL;
-    return found ? &found->cell : NULL;
+    return ws__worker_cell(worker, worker->at_hand->map, x, y);
 }
 
 void ws__worker_list_cells(ws_worker *worker, const ws_map_setup *map, ws_key node)

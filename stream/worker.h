@@ -37,6 +37,7 @@ typedef struct ws_worker {
     ws_keys *decoded; /* if not NULL, gets the key of each cell that is decoded */
     ws_arena *decoded_arena;
 
+    struct ws_eye *eye; /* NULL until it first looks */
     ws_arena scratch;
     ws_arena levels[WS_TOP_LEVEL + 1]; /* for walks down the tree: one for the node at each level */
     ws_writer writer;
@@ -53,6 +54,13 @@ bool ws__worker_decode(ws_worker *worker, const ws_map_setup *map, ws_key key, w
    absent, or on failure. */
 const ws_recent_cell *ws__worker_take_cell(ws_worker *worker, const ws_map_setup *map, ws_key key,
                                            ws_surroundings *surroundings);
+
+/* Frees the recent cells that were used longest ago, until the others take no more than `bytes`. The one at
+   hand and the last that was read stay. */
+void ws__worker_trim(ws_worker *worker, size_t bytes);
+
+/* Any cell of a map, valid until the next is read. NULL if it is absent, or on failure. */
+const ws_cell *ws__worker_cell(ws_worker *worker, const ws_map_setup *map, int64_t x, int64_t y);
 
 /* Lists the cells under `node`, which the worker is about to go through. */
 void ws__worker_list_cells(ws_worker *worker, const ws_map_setup *map, ws_key node);

@@ -3,7 +3,6 @@
 
 enum {
     MAX_BAND_PERCENT = 10000,
-    MAX_FOV = 170,
     MAX_UNITS_PER_TILE = 1 << 20
 };
 
@@ -96,8 +95,9 @@ ws_status ws__draft_view(ws_draft *draft, const cJSON *section)
     WS_TRY(ws__json_amount(json, ws__json_member(section, "cost"), &view->max_cost));
     WS_TRY(read_positive(json, ws__json_member(section, "stride"), WS_MAX_VIEW_STRIDE, &view->stride));
     WS_TRY(read_positive(json, ws__json_member(section, "range"), WS_MAX_VIEW_RANGE, &view->range));
-    WS_TRY(read_positive(json, ws__json_member(section, "fov"), MAX_FOV, &view->fov));
-    WS_TRY(read_positive(json, ws__json_member(section, "verticalFov"), MAX_FOV, &view->vertical_fov));
+    WS_TRY(read_positive(json, ws__json_member(section, "fov"), WS_MAX_VIEW_FOV, &view->fov));
+    WS_TRY(
+        read_positive(json, ws__json_member(section, "verticalFov"), WS_MAX_VIEW_FOV, &view->vertical_fov));
     WS_TRY(read_rays(json, ws__json_member(section, "rays"), &view->rays));
     WS_TRY(read_tile_width(json, ws__json_member(section, "unitsPerTile"), &view->tile_width));
     WS_TRY(ws__json_int32(json, ws__json_member(section, "eyeHeight"), 1, INT32_MAX, &view->eye_height));

@@ -43,7 +43,7 @@ static bool is_as_scanned(ws_snapshot *snapshot, const ws_snapshot_entry *map, w
     return ws__node_is_current(now) && now.summary == node->summary;
 }
 
-static bool judge_tiles(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key,
+static bool judge_reach(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key,
                         const ws_surroundings *surroundings, ws_arena *arena, ws_cell_view *view)
 {
     ws_published node;
@@ -55,13 +55,19 @@ static bool judge_tiles(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_
         if (!view->verdicts)
             return false;
     }
+    return true;
+}
+
+static bool find_depths(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key,
+                        const ws_surroundings *surroundings, ws_arena *arena, ws_cell_view *view)
+{
     ws_lines beyond = {0};
     return (!ws__sees_to_the_end(view->ground.model) || find_beyond(snapshot, map, key, arena, &beyond)) &&
            ws__depths_of_cell(&view->ground, surroundings, &beyond, arena, &view->depths);
 }
 
-bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
-                   ws_cell_view *view)
+bool ws__view_cell_parts(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, uint32_t facets,
+                         ws_arena *arena, ws_cell_view *view)
 {
     ws_worker *worker = &snapshot->worker;
     ws_error error;
@@ -75,9 +81,16 @@ bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws
         return false;
     *view = (ws_cell_view){0};
     if (!ws__ground(&map->setup->model, &found->cell, arena, &view->ground) ||
-        !judge_tiles(snapshot, map, key, &surroundings, arena, view))
+        (facets & WS_FACET_REACH && !judge_reach(snapshot, map, key, &surroundings, arena, view)) ||
+        (facets & WS_FACET_SIGHT && !find_depths(snapshot, map, key, &surroundings, arena, view)))
         return ws__worker_fail(worker, map->setup, key, arena);
     return ws__worker_is_sound(worker);
+}
+
+bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
+                   ws_cell_view *view)
+{
+    return ws__view_cell_parts(snapshot, map, key, WS_FACET_REACH | WS_FACET_SIGHT, arena, view);
 }
 
 void ws__view_verdicts(const ws_cell_view *view, uint32_t y, ws_row *unreachable, ws_row *trapped)

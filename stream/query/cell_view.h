@@ -18,6 +18,10 @@ typedef struct ws_cell_view {
 bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
                    ws_cell_view *view);
 
+/* The same, with verdicts only for WS_FACET_REACH, and depths only for WS_FACET_SIGHT. */
+bool ws__view_cell_parts(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, uint32_t facets,
+                         ws_arena *arena, ws_cell_view *view);
+
 /* The tiles of row y whose highest span has each verdict; none if the cell has changed. */
 void ws__view_verdicts(const ws_cell_view *view, uint32_t y, ws_row *unreachable, ws_row *trapped);
 

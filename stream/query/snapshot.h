@@ -12,6 +12,7 @@ typedef struct ws_snapshot_entry {
     ws_map_setup *setup;
     bool has_model;
     ws_map_rules rules;
+    ws_view_rules view_rules;
     ws_map_looks looks; /* as the model's kit; `modules` is NULL until they are asked for */
 } ws_snapshot_entry;
 

@@ -116,6 +116,9 @@ class HostileNames(ProgramTest):
         for listing in ("--cells", "--tiles", "--at=3,0"):
             run("query", world, "--map", NAME, listing)
         run("why", world, "--map", NAME, "--at", "3,0")
+        run("view", world, "--stride", 1)
+        run("view", world, "--map", NAME, "--at", "0,0")
+        run("render", world, "--map", NAME, "--view", "0,0,east", "--out", f"{FOLDER}/v.png")
         run("stream", world, "--map", NAME, "--route", self.write("r.csv", "0,0,0\n"), "--range", 99)
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.json")
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.glb", "--findings")

@@ -54,6 +54,11 @@ class Schemas(GateTest):
             with self.subTest(case=case.name):
                 validator_of("rules").validate(read_json(case))
 
+    def test_views(self):
+        self.audit_into_world(self.write("k.json", kit_of(CELLAR, view={"planes": 1, "stride": 1})))
+        self.assertTrue(self.check_output("view", "view", "w.wsdb")["samples"])
+        self.check_output("view", "view", "w.wsdb", "--at", "0,0")
+
     def test_findings_of_every_kind(self):
         kinds = set()
         cellar = self.write("cellar.json", kit_of(CELLAR, minCavityVolume=1))

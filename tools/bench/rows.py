@@ -11,6 +11,7 @@ import picture_rows
 import serve_rows
 import stream_rows
 import tiled_rows
+import view_rows
 from process import alternate, run
 from result import MIB, Result
 from workshop import Workshop, World
@@ -117,6 +118,8 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "cut": edit_rows.cut_off,
     "realtime": stream_rows.realtime,
     "roaming": stream_rows.roaming,
+    "view": view_rows.speed,
+    "view-memory": view_rows.memory,
     "picture": picture_rows.whole_world,
     "serve-memory": serve_rows.serve_memory,
     "serve-images": serve_rows.serve_images,

@@ -1,3 +1,4 @@
+#include "tools/cli/extent.h"
 #include "tools/cli/outputs.h"
 #include "tools/cli/values.h"
 #include "tools/report/failure.h"
@@ -67,25 +68,6 @@ static ws_status choose_map(session *current, const ws_map **map)
     return session_find_map(current, args->map, map);
 }
 
-static ws_status choose_box(session *current, const ws_map *map)
-{
-    const coordinates_value *box = &current->args.box;
-    size_t count = box->count / 2;
-    ws_point a, b;
-    ws_status status = session_find_tile(current, map, box->values, count, &a);
-    if (status == WS_OK)
-        status = session_find_tile(current, map, box->values + count, count, &b);
-    if (status != WS_OK)
-        return status;
-    ws_query *query = &current->report.query;
-    query->place = WS_IN_BOX;
-    query->box = box_between((double[]){a.x, a.y}, (double[]){b.x, b.y});
-    query->has_z = count == 3;
-    query->z0 = a.z < b.z ? a.z : b.z;
-    query->z1 = a.z < b.z ? b.z : a.z;
-    return WS_OK;
-}
-
 static ws_status choose_circle(session *current, const ws_map *map)
 {
     const arguments *args = &current->args;
@@ -114,7 +96,7 @@ static ws_status build_query(session *current, const ws_map *map)
     if (args->at.text)
         return session_choose_point(current, map);
     if (args->box.text)
-        return choose_box(current, map);
+        return extent_given_with_heights(current, map, &run->query);
     return args->near.text ? choose_circle(current, map) : WS_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "tools/cli/extent.h"
 #include "tools/cli/outputs.h"
 #include "tools/cli/values.h"
+#include "tools/cli/viewing.h"
 #include "tools/picture/picture.h"
 #include "tools/report/failure.h"
 #include "tools/report/prose.h"
@@ -23,6 +24,12 @@ static ws_status check_options(const arguments *args, ws_error *error)
                     path);
     if (destination_is_standard(path) && isatty(STDOUT_FILENO))
         return fail(error, WS_BAD_INPUT, "a terminal cannot show a PNG; give --out a file, or use a pipe");
+    if (args->view.text)
+        return viewing_check_picture(args, error);
+    if (viewing_has_settings(args))
+        return fail(
+            error, WS_BAD_INPUT,
+            "--range, --fov, --eye-height and --doors are for a player's view; add --view X,Y,HEADING");
     if (args->finding && args->box.text)
         return fail(error, WS_BAD_INPUT, "--finding and --box each choose what to draw; give one of them");
     if (args->size.given && args->scale.given)
@@ -178,7 +185,7 @@ static ws_status run_render(session *current)
     if (status == WS_OK)
         status = session_open_snapshot(current);
     if (status == WS_OK)
-        status = outputs_save(current, write_picture);
+        status = outputs_save(current, current->args.view.text ? viewing_write_picture : write_picture);
     return status == WS_OK ? outputs_write(current) : status;
 }
 
@@ -189,10 +196,12 @@ const command render_command = {
     .description =
         "Draws a map, a box of it or the surroundings of a finding, from above or in isometric view, "
         "with its problems in colour. Without --map, several maps are drawn side by side. A map "
-        "file or folder is audited first. A far view of a large map is a heat map.",
+        "file or folder is audited first. A far view of a large map is a heat map. With --view, it draws "
+        "what a player sees from one place.",
     .examples = {"render world.wsdb --map harbour --out harbour.png",
                  "render world.wsdb --finding 1 --isometric --out worst.png",
                  "render world.wsdb --box 0,0,255,255 --z 12 --overlays unreachable,grid --out storey.png",
+                 "render world.wsdb --view 120,-40,ne --out view.png",
                  "render kit.json --isometric --out scenes.png"},
     .operand = "a world file, or a map file or folder",
     .most_operands = 1,

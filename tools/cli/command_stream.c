@@ -5,13 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A writer also makes files beside the world. */
-static ws_open_mode best_mode(const char *path)
-{
-    path_text folder = path_beside(path_followed(path).text, ".");
-    return access(path, W_OK) == 0 && access(folder.text, W_OK) == 0 ? WS_OPEN_WRITE : WS_OPEN_READ;
-}
-
 static ws_status open_route(playback *play)
 {
     session *current = play->current;
@@ -93,7 +86,7 @@ static ws_status run_stream(session *current)
                     "stream needs --route: a CSV file of time,x,y, or - for standard input");
     playback play = {
         .current = current, .format = outputs_main_format(args), .live = !strcmp(args->route, "-")};
-    ws_open_mode mode = best_mode(args->operands[0]);
+    ws_open_mode mode = path_can_hold_world(args->operands[0]) ? WS_OPEN_WRITE : WS_OPEN_READ;
     current->report.stream.stores = mode == WS_OPEN_WRITE;
     ws_status status = session_open_world(current, args->operands[0], mode);
     if (status == WS_OK)

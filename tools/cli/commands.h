@@ -24,7 +24,7 @@ typedef struct command {
 extern const command audit_command, init_command, import_command, scan_command, query_command, info_command,
     stream_command, why_command, kit_command, edit_command, undo_command, redo_command, export_command,
     render_command, generate_command, baseline_command, history_command, diff_command, verify_command,
-    copy_command, serve_command, help_command;
+    copy_command, serve_command, view_command, help_command;
 
 /* NULL past the last. */
 const command *command_at(size_t index);

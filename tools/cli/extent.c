@@ -29,6 +29,24 @@ ws_status extent_given(session *current, const ws_map *map, ws_box *box)
     return status;
 }
 
+ws_status extent_given_with_heights(session *current, const ws_map *map, ws_query *query)
+{
+    const coordinates_value *box = &current->args.box;
+    size_t count = box->count / 2;
+    ws_point a, b;
+    ws_status status = session_find_tile(current, map, box->values, count, &a);
+    if (status == WS_OK)
+        status = session_find_tile(current, map, box->values + count, count, &b);
+    if (status != WS_OK)
+        return status;
+    query->place = WS_IN_BOX;
+    query->box = box_between((double[]){a.x, a.y}, (double[]){b.x, b.y});
+    query->has_z = count == 3;
+    query->z0 = a.z < b.z ? a.z : b.z;
+    query->z1 = a.z < b.z ? b.z : a.z;
+    return WS_OK;
+}
+
 ws_status extent_find(session *current, const ws_map *map, ws_box *extent)
 {
     ws_box box = map->bounds;

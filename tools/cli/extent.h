@@ -1,4 +1,4 @@
-/* The part of a map that `render` and `export` work on. */
+/* The part of a map that a command works on. */
 #ifndef CLI_EXTENT_H
 #define CLI_EXTENT_H
 
@@ -9,6 +9,9 @@ ws_status extent_check(const arguments *args, ws_error *error);
 
 /* --box in tiles. It may reach beyond the map. */
 ws_status extent_given(session *current, const ws_map *map, ws_box *box);
+
+/* The same as the place of a query, where --box may have heights. */
+ws_status extent_given_with_heights(session *current, const ws_map *map, ws_query *query);
 
 /* The map's tiles in --box, or all of them. With none there, x0 > x1 or y0 > y1. */
 ws_status extent_find(session *current, const ws_map *map, ws_box *extent);

@@ -1,6 +1,7 @@
 #include "tools/cli/options.h"
 
 #include "tools/cli/values.h"
+#include "tools/cli/viewing.h"
 #include "tools/picture/picture.h"
 #include "tools/report/prose.h"
 
@@ -150,6 +151,8 @@ static const option options[] = {
      INTO(box), .most = 4},
     {"--finding", "ID|RANK", GROUP_DRAWING, "the surroundings of a finding; 1 is the worst", read_text,
      INTO(finding)},
+    {"--view", "X,Y[,Z],HEADING", GROUP_DRAWING,
+     "what a player sees there; degrees from north, or a name such as ne", read_view, .repeats = false},
     {"--isometric", NULL, GROUP_DRAWING, "as the game's camera sees it, not from above", read_flag,
      INTO(isometric)},
     {"--z", "HEIGHT", GROUP_DRAWING, "cut away all above this height, to show a storey", read_coordinates,
@@ -163,6 +166,33 @@ static const option options[] = {
      .least = 1, .most = 256},
     {"--bare", NULL, GROUP_DRAWING, "no title, legend or margin", read_flag, INTO(bare)},
     {"--rules", "FILE", GROUP_DRAWING, "the rules for a map file, as JSON", read_text, INTO(rules)},
+
+    {"--map", "MAP", GROUP_VIEWING, "only this map; --at needs it if there are several", read_text,
+     INTO(map)},
+    {"--stride", "N", GROUP_VIEWING, "tiles between samples (default: the rules')", read_number, INTO(stride),
+     .least = 1, .most = 65536},
+    {"--box", "X0,Y0,X1,Y1", GROUP_VIEWING, "only the samples in this box; with heights, X0,Y0,Z0,X1,Y1,Z1",
+     read_coordinates, INTO(box), .least = 4, .most = 6},
+    {"--at", "X,Y[,Z]", GROUP_VIEWING, "look from this one surface, reachable or not", read_coordinates,
+     INTO(at), .least = 2, .most = 3},
+    {"--source-units", NULL, GROUP_VIEWING, "the place is in the source's units and axes, not in tiles",
+     read_flag, INTO(source_units)},
+    {"--range", "R", GROUP_VIEWING | GROUP_DRAWING,
+     "the view's draw distance in tiles, in place of the rules'", read_number, INTO(range), .least = 1,
+     .most = 1024},
+    {"--fov", "DEGREES", GROUP_VIEWING | GROUP_DRAWING, "the view's width, in place of the rules'",
+     read_number, INTO(fov), .least = 1, .most = 170},
+    {"--eye-height", "N", GROUP_VIEWING | GROUP_DRAWING,
+     "height units from the floor to the eye, in place of the rules'", read_number, INTO(eye_height),
+     .least = 1, .most = INT32_MAX},
+    {"--doors", "STATE", GROUP_VIEWING | GROUP_DRAWING, "open or closed to the eye, in place of the rules'",
+     read_doors, .repeats = false},
+    {"--threads", "N", GROUP_VIEWING, "1 to 256 (default: one for each processor)", read_number,
+     INTO(threads), .least = 1, .most = 256},
+    {"--cache", "SIZE", GROUP_VIEWING, "memory for ground, which the threads share (default 64M)", read_size,
+     INTO(cache)},
+    {"--limit", "N", GROUP_VIEWING, "the worst places in text (default 3), or else samples (default: all)",
+     read_number, INTO(limit), .most = INT64_MAX},
 
     {"--limit", "N", GROUP_LISTING | GROUP_VERIFYING, "list at most N; 0 lists all (default 100)",
      read_number, INTO(limit), .most = INT64_MAX},

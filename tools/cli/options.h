@@ -32,6 +32,7 @@ typedef enum option_group {
     GROUP_RECALLING = 1 << 18,
     GROUP_VERIFYING = 1 << 19,
     GROUP_COPYING = 1 << 20,
+    GROUP_VIEWING = 1 << 22,
     GROUP_DRAWING = 1 << 27,
     GROUP_SERVING = 1 << 29,
     GROUP_RASTERISING = 1 << 21
@@ -90,6 +91,11 @@ typedef struct arguments {
     const char *finding;
     coordinates_value height;
     number_value overlays, scale;
+
+    number_value stride, fov, eye_height;
+    coordinates_value view; /* without its heading */
+    uint32_t heading;       /* degrees */
+    ws_doors doors;
 
     const report_format *format;
     const char *out;

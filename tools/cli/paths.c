@@ -76,3 +76,8 @@ bool path_is_descriptor(const char *path, int descriptor)
     struct stat named, opened;
     return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && is_one_file(&named, &opened);
 }
+
+bool path_can_hold_world(const char *path)
+{
+    return access(path, W_OK) == 0 && access(path_beside(path_followed(path).text, ".").text, W_OK) == 0;
+}

@@ -24,4 +24,7 @@ bool paths_meet(const char *a, const char *b);
 /* Whether `path` is the file that `descriptor` has open, as /dev/stdout is. */
 bool path_is_descriptor(const char *path, int descriptor);
 
+/* Whether the file may be written, and its folder too, where a writer of a world makes others. */
+bool path_can_hold_world(const char *path);
+
 #endif

@@ -75,7 +75,7 @@ ws_status read_size(const option *row, const char *text, arguments *args, ws_err
     return WS_OK;
 }
 
-static bool parse_coordinates(const char *text, size_t count, double *values)
+bool parse_coordinates(const char *text, size_t count, double *values)
 {
     if (text[strspn(text, "0123456789+-.eE, ")]) /* strtod would also take "nan" and "0x10" */
         return false;

@@ -23,6 +23,9 @@ option_reader read_format;
 option_reader read_report;
 option_reader read_colour;
 
+/* Exactly `count` finite numbers, with commas between them. */
+bool parse_coordinates(const char *text, size_t count, double *values);
+
 bool are_whole(const double *values, size_t count, double least, double most);
 
 /* Refuses a place that is not in whole tiles. */

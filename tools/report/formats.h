@@ -18,6 +18,7 @@ ws_status write_text_diff(report *run);
 ws_status write_text_verify(report *run);
 ws_status write_text_picture(report *run);
 ws_status write_text_copy(report *run);
+ws_status write_text_views(report *run);
 ws_status write_text_watch(report *run);
 ws_status write_text_stream(report *run);
 void write_text_event(report *run, const ws_event *event);
@@ -33,6 +34,7 @@ ws_status write_csv_maps(report *run);
 ws_status write_csv_modules(report *run);
 ws_status write_csv_scans(report *run);
 ws_status write_csv_diff(report *run);
+ws_status write_csv_views(report *run);
 
 ws_status write_junit(report *run);
 ws_status write_sarif(report *run);

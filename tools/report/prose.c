@@ -75,6 +75,13 @@ phrase prose_source(const ws_map *map, const ws_finding *finding)
     return phrase_of(" (source %.12g,%.12g,%.12g)", source[0] + 0.0, source[1] + 0.0, source[2] + 0.0);
 }
 
+phrase prose_source_of(const ws_map *map, ws_point at)
+{
+    ws_finding place = {.at = at};
+    ws_to_source(map->transform, at, place.source);
+    return prose_source(map, &place);
+}
+
 phrase prose_share(uint64_t part, uint64_t whole)
 {
     if (part == whole)

@@ -44,6 +44,7 @@ phrase prose_place(const ws_map *map, ws_point at);
 
 /* " (source 176,48)", as --source-units takes it; empty where the source's units are tiles. */
 phrase prose_source(const ws_map *map, const ws_finding *finding);
+phrase prose_source_of(const ws_map *map, ws_point at);
 
 /* "95.3%", rounded down, so that 100% means all. */
 phrase prose_share(uint64_t part, uint64_t whole);

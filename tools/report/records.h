@@ -30,6 +30,8 @@ ws_status record_waivers(records *writer);
 ws_status record_map_changes(records *writer);
 ws_status record_scans(records *writer);
 ws_status record_damage(records *writer);
+ws_status record_viewpoints(records *writer);
+ws_status record_view_totals(records *writer); /* after record_viewpoints */
 
 /* These write members of the open object. */
 void member_answer(records *writer, const char *key, ws_answer answer);

@@ -9,7 +9,7 @@
     [SUBJECT_INFO] = (writer), [SUBJECT_EDIT] = (writer), [SUBJECT_EXPORT] = (writer),     \
     [SUBJECT_WHY] = (writer), [SUBJECT_MODULES] = (writer), [SUBJECT_BASELINE] = (writer), \
     [SUBJECT_HISTORY] = (writer), [SUBJECT_DIFF] = (writer), [SUBJECT_VERIFY] = (writer),  \
-    [SUBJECT_COPY] = (writer), [SUBJECT_PICTURE] = (writer)
+    [SUBJECT_COPY] = (writer), [SUBJECT_PICTURE] = (writer), [SUBJECT_VIEWS] = (writer)
 
 static const report_format formats[] = {
     {.name = "text",
@@ -28,6 +28,7 @@ static const report_format formats[] = {
                  [SUBJECT_DIFF] = write_text_diff,
                  [SUBJECT_VERIFY] = write_text_verify,
                  [SUBJECT_PICTURE] = write_text_picture,
+                 [SUBJECT_VIEWS] = write_text_views,
                  [SUBJECT_COPY] = write_text_copy},
      .stream_event = write_text_event},
     {.name = "json", .extension = ".json", .writers = {DOCUMENTS(write_json)}},
@@ -42,6 +43,7 @@ static const report_format formats[] = {
                  [SUBJECT_QUERY] = write_csv_items,
                  [SUBJECT_INFO] = write_csv_maps,
                  [SUBJECT_MODULES] = write_csv_modules,
+                 [SUBJECT_VIEWS] = write_csv_views,
                  [SUBJECT_HISTORY] = write_csv_scans,
                  [SUBJECT_DIFF] = write_csv_diff},
      .silent_about_cuts = true},

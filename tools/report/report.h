@@ -25,6 +25,7 @@ typedef enum report_subject {
     SUBJECT_VERIFY,
     SUBJECT_COPY,
     SUBJECT_PICTURE,
+    SUBJECT_VIEWS,
     SUBJECT_COUNT
 } report_subject;
 
@@ -114,6 +115,7 @@ typedef struct report {
     uint64_t accepted;   /* findings in the baseline that was written */
     ws_snapshot *former; /* of the older world of a diff */
     verify_outcome verified;
+    struct view_survey *views;
     const ws_map *modules_map; /* NULL is every map */
     module_totals modules;     /* of those written so far */
 

@@ -1,0 +1,177 @@
+#include "stream/view/viewing.h"
+
+#include "stream/pool.h"
+
+#include <inttypes.h>
+
+__extension__ typedef unsigned __int128 wide_product;
+
+static ws_status check_setting(const char *name, int64_t value, int64_t most, ws_error *error)
+{
+    if (value >= 0 && value <= most)
+        return WS_OK;
+    return WS_FAIL(error, WS_BAD_INPUT, "the view's %s is %" PRId64 "; give 0 to %" PRId64, name, value,
+                   most);
+}
+
+static ws_status check_options(const ws_view_options *options, ws_error *error)
+{
+    WS_TRY(check_setting("stride", options->stride, WS_MAX_VIEW_STRIDE, error));
+    WS_TRY(check_setting("range", options->range, WS_MAX_VIEW_RANGE, error));
+    WS_TRY(check_setting("fov", options->fov, WS_MAX_VIEW_FOV, error));
+    WS_TRY(check_setting("eye_height", options->eye_height, INT32_MAX, error));
+    WS_TRY(check_setting("doors", options->doors, WS_DOORS_CLOSED, error));
+    WS_TRY(check_setting("threads", options->threads, WS_MOST_THREADS, error));
+    return ws__check_box(options->box, error);
+}
+
+static void override_settings(const ws_view_options *options, ws_view_settings *view)
+{
+    if (options->stride)
+        view->stride = options->stride;
+    if (options->range)
+        view->range = options->range;
+    if (options->fov)
+        view->fov = options->fov;
+    if (options->eye_height)
+        view->eye_height = options->eye_height;
+    if (options->doors != WS_DOORS_AS_RULED)
+        view->closes_doors = options->doors == WS_DOORS_CLOSED;
+}
+
+ws_status ws__viewing_begin(ws_viewing *viewing, ws_snapshot *snapshot, const ws_map *map,
+                            const ws_view_options *options, ws_error *error)
+{
+    *viewing = (ws_viewing){
+        .snapshot = snapshot, .map = ws__entry_of(snapshot, map), .options = WS_VIEW_OPTIONS_INIT};
+    WS_TRY(WS_TAKE(ws_view_options, &viewing->options, options, error));
+    WS_TRY(check_options(&viewing->options, error));
+    WS_TRY(ws__snapshot_model(snapshot, viewing->map, error));
+    viewing->model = viewing->map->setup->model;
+    override_settings(&viewing->options, &viewing->model.rules.view);
+    ws__viewing_share_cache(viewing, 1);
+    return WS_OK;
+}
+
+/* Cells are read only to fill the eye's cache, so that gets the most. */
+void ws__viewing_share_cache(ws_viewing *viewing, uint32_t threads)
+{
+    size_t share = (size_t)WS_MIN(viewing->options.cache_bytes / threads, SIZE_MAX);
+    viewing->cell_bytes = share / 4;
+    viewing->eye_bytes = share - viewing->cell_bytes;
+}
+
+void ws__viewing_end(ws_viewing *viewing)
+{
+    ws_snapshot *snapshot = viewing->snapshot;
+    ws__eye_free(snapshot->worker.eye);
+    snapshot->worker.eye = NULL;
+    snapshot->view = NULL; /* its cell may have given way to others */
+}
+
+ws_status ws_snapshot_view_rules(ws_snapshot *snapshot, const ws_map *map, const ws_view_options *options,
+                                 const ws_view_rules **rules, ws_error *error)
+{
+    ws_viewing viewing;
+    WS_TRY(ws__viewing_begin(&viewing, snapshot, map, options, error));
+    const ws_view_settings *view = &viewing.model.rules.view;
+    viewing.map->view_rules = (ws_view_rules){.max_planes = view->max_planes,
+                                              .max_cost = view->max_cost,
+                                              .stride = view->stride,
+                                              .range = view->range,
+                                              .fov = view->fov,
+                                              .eye_height = view->eye_height,
+                                              .doors_closed = view->closes_doors,
+                                              .vertical_fov = view->vertical_fov};
+    *rules = &viewing.map->view_rules;
+    return WS_OK;
+}
+
+static const ws_cell *read_cell(void *context, int64_t x, int64_t y)
+{
+    const ws_lookout *lookout = context;
+    const ws_cell *cell = ws__worker_cell(lookout->worker, lookout->viewing->map->setup, x, y);
+    ws__worker_trim(lookout->worker, lookout->viewing->cell_bytes);
+    return cell;
+}
+
+bool ws__lookout_open(ws_lookout *lookout, const ws_viewing *viewing, ws_worker *worker)
+{
+    *lookout = (ws_lookout){viewing, worker, {.context = lookout, .cell = read_cell}};
+    if (!worker->eye)
+        worker->eye = ws__eye_new(viewing->eye_bytes);
+    if (!worker->eye)
+        ws__store_out_of_memory(worker->store);
+    return ws__worker_is_sound(worker);
+}
+
+bool ws__lookout_look(ws_lookout *lookout, ws_point surface, uint32_t heading, bool blames,
+                      ws_outlook *outlook)
+{
+    ws_eye *eye = lookout->worker->eye;
+    const ws_model *model = &lookout->viewing->model;
+    uint32_t wanted = WS_WANT_PLANES | WS_WANT_COST | (blames ? WS_WANT_BLAME : 0);
+    bool seen =
+        heading == WS_WORST_HEADING
+            ? ws__eye_look(eye, model, &lookout->surroundings, surface, wanted, outlook)
+            : ws__eye_look_toward(eye, model, &lookout->surroundings, surface, heading, wanted, outlook);
+    if (!seen)
+        ws__store_out_of_memory(lookout->worker->store);
+    return ws__worker_is_sound(lookout->worker);
+}
+
+typedef struct named_load {
+    ws_view_load load;
+    ws_module_share shares[WS_MOST_BLAMED];
+    const ws_module_share *heaviest[WS_MOST_BLAMED + 1];
+} named_load;
+
+static void name_load(ws_store *store, ws_measure measure, const ws_load *load, uint64_t budget,
+                      ws_arena *arena, named_load *named)
+{
+    named->load =
+        (ws_view_load){measure, load->amount, budget, load->heading * (360 / WS_HEADINGS), named->heaviest};
+    for (uint32_t i = 0; i < load->heaviest.count; i++) {
+        const ws_share *share = &load->heaviest.shares[i];
+        named->shares[i] = (ws_module_share){.module = ws__store_name_text(store, share->module, arena),
+                                             .amount = share->amount,
+                                             .placements = share->placements};
+        named->heaviest[i] = &named->shares[i];
+    }
+    named->heaviest[load->heaviest.count] = NULL;
+}
+
+static const ws_view_load *worse_of(const ws_view_load *planes, const ws_view_load *cost)
+{
+    if (!planes->budget)
+        return cost->budget || cost->amount ? cost : planes;
+    return cost->budget &&
+                   (wide_product)cost->amount * planes->budget > (wide_product)planes->amount * cost->budget
+               ? cost
+               : planes;
+}
+
+bool ws__viewing_give(const ws_viewing *viewing, ws_point at, uint32_t heading, const ws_outlook *outlook,
+                      ws_viewpoint_visitor visit, void *context)
+{
+    const ws_map *map = &viewing->map->result.figures;
+    const ws_view_settings *view = &viewing->model.rules.view;
+    const ws_worker *worker = &viewing->snapshot->worker;
+    ws_arena names = {0};
+    named_load planes, cost;
+    name_load(worker->store, WS_MEASURE_PLANES, &outlook->planes, view->max_planes, &names, &planes);
+    name_load(worker->store, WS_MEASURE_COST, &outlook->cost, view->max_cost, &names, &cost);
+    if (heading != WS_WORST_HEADING)
+        planes.load.heading = cost.load.heading = heading;
+    const ws_view_load *worst = worse_of(&planes.load, &cost.load);
+    ws_viewpoint viewpoint = {.map = map->id,
+                              .at = at,
+                              .planes = &planes.load,
+                              .cost = &cost.load,
+                              .worst = worst,
+                              .over_budget = worst->budget && worst->amount > worst->budget};
+    ws_to_source(map->transform, at, viewpoint.source);
+    bool goes_on = ws__worker_is_sound(worker) && visit(context, &viewpoint);
+    ws__arena_free(&names);
+    return goes_on;
+}
