@@ -61,7 +61,7 @@ class Samples(ViewTest):
                                        ({"planes": 1, "cost": 500}, "planes", False)):
             with self.subTest(budgets=budgets):
                 self.make_world(HALL, **budgets)
-                sample = self.sample("-4,0")
+                sample = self.sample("2,0")
                 self.assertEqual((sample["planes"], sample["cost"], sample["overBudget"]), (1, 500, over))
                 self.assertNotEqual(sample["planesHeading"], sample["costHeading"])
                 self.assertEqual(sample["heading"], sample[measure + "Heading"])
