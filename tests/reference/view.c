@@ -324,18 +324,17 @@ static void weigh(const ref_rules *rules, int heading, ref_view_share *shares, r
         *worst = load;
 }
 
-ref_outlook ref_look(const ref_map *map, const ref_rules *rules, ws_point surface)
+ref_outlook ref_weigh(const ref_rules *rules, ws_point surface, const ref_things *planes,
+                      const ref_things *placements)
 {
-    ref_things planes = {0}, placements = {0};
     ref_outlook outlook = {0};
-    ref_see(map, rules, surface, &planes, &placements);
     for (int heading = 0; heading < REF_HEADINGS; heading++) {
         ref_view_share by_planes[REF_MAX_MODULES] = {0}, by_cost[REF_MAX_MODULES] = {0};
         wide percents[REF_MAX_MODULES] = {0};
-        for (size_t i = 0; i < planes.count; i++)
-            by_planes[planes.items[i].module].amount += planes.items[i].headings >> heading & 1;
-        for (size_t i = 0; i < placements.count; i++) {
-            const ref_thing *placement = &placements.items[i];
+        for (size_t i = 0; i < planes->count; i++)
+            by_planes[planes->items[i].module].amount += planes->items[i].headings >> heading & 1;
+        for (size_t i = 0; i < placements->count; i++) {
+            const ref_thing *placement = &placements->items[i];
             if (placement->headings >> heading & 1) {
                 by_planes[placement->module].placements++;
                 percents[placement->module] += percent_of(&rules->view, surface, placement);
@@ -349,6 +348,14 @@ ref_outlook ref_look(const ref_map *map, const ref_rules *rules, ws_point surfac
         weigh(rules, heading, by_planes, &outlook.planes);
         weigh(rules, heading, by_cost, &outlook.cost);
     }
+    return outlook;
+}
+
+ref_outlook ref_look(const ref_map *map, const ref_rules *rules, ws_point surface)
+{
+    ref_things planes = {0}, placements = {0};
+    ref_see(map, rules, surface, &planes, &placements);
+    ref_outlook outlook = ref_weigh(rules, surface, &planes, &placements);
     free(planes.items);
     free(placements.items);
     return outlook;

@@ -47,7 +47,10 @@ void ref_merge_things(ref_things *things);
 void ref_see(const ref_map *map, const ref_rules *rules, ws_point surface, ref_things *planes,
              ref_things *placements);
 
-/* Its time grows with the cube of the range: keep that to about 12 for many looks. */
+ref_outlook ref_weigh(const ref_rules *rules, ws_point surface, const ref_things *planes,
+                      const ref_things *placements);
+
+/* Both. Its time grows with the cube of the range: keep that to about 12 for many looks. */
 ref_outlook ref_look(const ref_map *map, const ref_rules *rules, ws_point surface);
 
 #endif
