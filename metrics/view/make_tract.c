@@ -35,11 +35,16 @@ static look_of_piece learn_piece(const ws_model *model, const ws_piece *piece)
     bool fills = !ws__piece_has_surface(piece) || (traits.door && model->rules.view.closes_doors);
     int64_t standing = traits.door ? 0 : traits.block_height;
     ws_layer layer = {.ceiling = WS_BEYOND,
-                      .entry = (uint32_t)(entry - model->kit.items) & 0xFFFFFFF,
+                      .entry = (uint32_t)(entry - model->kit.items) & ((1U << WS_ENTRY_BITS) - 1),
                       .is_sky = entry->traits.sky,
-                      .is_endless = !ws__piece_has_surface(piece),
+                      .is_surface = ws__piece_has_surface(piece),
                       .has_cost = entry->cost > 0};
     return (look_of_piece){layer, fills ? 2 * WS_BEYOND : standing, true, true};
+}
+
+static int64_t bottom_of(ws_span span)
+{
+    return span.bottom == WS_BOTTOMLESS ? -WS_BEYOND : span.bottom;
 }
 
 static void add_span(maker *make, size_t first, ws_span span)
@@ -49,16 +54,19 @@ static void add_span(maker *make, size_t first, ws_span span)
         *look = learn_piece(make->model, &make->cell->pieces[span.piece]);
     if (!look->is_present)
         return;
-    if (make->layers.count == first && span.bottom != WS_BOTTOMLESS)
+    ws_layer layer = look->layer;
+    bool hides = layer.is_surface || !layer.is_sky;
+    layer.span_top = span.top;
+    layer.top = hides ? WS_MIN(span.top + look->raise, WS_BEYOND) : bottom_of(span);
+    if (make->layers.count == first && (span.bottom != WS_BOTTOMLESS || !hides))
         (void)WS_PUSH(make->arena, &make->layers, no_ground);
     if (make->layers.count > first) {
         ws_layer *below = &make->layers.items[make->layers.count - 1];
-        below->ceiling = span.bottom;
+        below->is_surface = below->is_surface && below->span_top < span.bottom;
+        below->is_under_sky = !hides;
+        below->ceiling = hides ? span.bottom : WS_BEYOND;
         below->top = WS_MIN(below->top, below->ceiling);
     }
-    ws_layer layer = look->layer;
-    layer.span_top = span.top;
-    layer.top = WS_MIN(span.top + look->raise, WS_BEYOND);
     (void)WS_PUSH(make->arena, &make->layers, layer);
 }
 
@@ -72,21 +80,21 @@ static uint64_t finish_column(ws_layer *layers, size_t count)
         has_cost |= layer->has_cost;
         layer->has_cost = has_cost;
         layer->is_topmost = !has_air;
-        has_air |= layer->top < layer->ceiling;
+        has_air |= layer->top < layer->ceiling && !(i && layer[-1].is_under_sky);
         hash = (hash + (uint64_t)(layer->top + layer->ceiling * 8191) * 8191 + layer->entry) *
                UINT64_C(0x9E3779B97F4A7C15);
     }
     return hash;
 }
 
-static bool is_same_column(const ws_layer *a, const ws_layer *b)
+static bool is_same_column(const ws_layer *a, const ws_layer *b, size_t count)
 {
-    for (; a->top == b->top && a->ceiling == b->ceiling && a->span_top == b->span_top &&
-           a->entry == b->entry && a->is_endless == b->is_endless;
-         a++, b++)
-        if (a->ceiling == WS_BEYOND)
-            return true;
-    return false;
+    size_t same = 0;
+    while (same < count && a[same].top == b[same].top && a[same].ceiling == b[same].ceiling &&
+           a[same].span_top == b[same].span_top && a[same].entry == b[same].entry &&
+           a[same].is_surface == b[same].is_surface && a[same].is_under_sky == b[same].is_under_sky)
+        same++;
+    return same == count;
 }
 
 /* Returns its first layer. */
@@ -104,7 +112,7 @@ static uint32_t add_column(maker *make, uint32_t x, uint32_t y)
     ws_layer *layers = make->layers.items;
     uint32_t *recent =
         &make->recent[finish_column(layers + first, make->layers.count - first) >> (64 - RECENT_BITS)];
-    if (is_same_column(layers + *recent, layers + first))
+    if (is_same_column(layers + *recent, layers + first, make->layers.count - first))
         make->layers.count = first;
     else
         *recent = (uint32_t)first;
@@ -156,8 +164,11 @@ static void find_peaks(ws_tract *tract)
             layer++;
         int64_t *peak = &tract->peaks[tile / WS_TRACT_SIDE / WS_BLOCK_SIDE * WS_TRACT_BLOCKS +
                                       tile % WS_TRACT_SIDE / WS_BLOCK_SIDE];
-        *peak = WS_MAX(*peak, layer->top);
+        *peak = WS_MAX(*peak, layer->is_under_sky ? WS_BEYOND : layer->top);
     }
+    tract->is_open = false;
+    for (size_t i = 0; i < WS_COUNT_OF(tract->peaks); i++)
+        tract->is_open |= tract->peaks[i] < WS_BEYOND;
 }
 
 static ws_tract *assemble(const maker *make)

@@ -1,12 +1,6 @@
 #include "metrics/view/tally.h"
 
-/* A plane's key is its height, its module's place in the kit, and a bit for its face. Sky has one height. */
-enum {
-    KEY_HEIGHT_SHIFT = 29,
-    SKY_HEIGHT = 1
-};
-
-#define KEY_HEIGHT_ZERO (INT64_C(1) << 32)
+#include <string.h>
 
 #define FOR_EACH_HEADING(heading, headings)                                                            \
     for (uint32_t left = (headings), heading; left && (heading = (uint32_t)__builtin_ctz(left), true); \
@@ -31,6 +25,7 @@ void ws__view_tally_begin(ws_view_tally *tally, ws_point eye)
         tally->modules[tally->seen.items[i]] = (ws_module_tally){0};
     tally->seen.count = 0;
     ws__table_clear(&tally->planes);
+    memset(tally->recent, 0, sizeof tally->recent);
     tally->eye = eye;
     tally->look++;
 }
@@ -44,17 +39,19 @@ static ws_module_tally *module_seen(ws_view_tally *tally, uint32_t entry)
     return module;
 }
 
-void ws__tally_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer, ws_solid_face face,
-                     int64_t height)
+void ws__tally_new_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer, ws_solid_face face,
+                         int64_t height)
 {
-    uint64_t key = layer->is_sky ? (uint64_t)SKY_HEIGHT << KEY_HEIGHT_SHIFT
-                                 : (uint64_t)(height + KEY_HEIGHT_ZERO) << KEY_HEIGHT_SHIFT | face;
-    uint64_t *seen = ws__table_entry(&tally->planes, key | (uint64_t)layer->entry << 1);
-    tally->failed |= !seen;
-    uint32_t fresh = seen ? headings & ~(uint32_t)*seen : 0;
+    uint64_t key = ws__plane_key(layer, face, height), *seen = ws__table_entry(&tally->planes, key);
+    if (!seen) {
+        tally->failed = true;
+        return;
+    }
+    uint32_t fresh = headings & ~(uint32_t)*seen;
+    *seen |= fresh;
+    *ws__recent_plane(tally, key) = (ws_table_slot){key, *seen};
     if (!fresh)
         return;
-    *seen |= fresh;
     ws_module_tally *module = module_seen(tally, layer->entry);
     FOR_EACH_HEADING (heading, fresh)
         module->planes[heading]++;

@@ -5,6 +5,7 @@
 #include "metrics/model.h"
 
 enum {
+    WS_ENTRY_BITS = 27,
     WS_TRACT_BITS = 6,
     WS_TRACT_SIDE = 1 << WS_TRACT_BITS,
     WS_TRACT_AREA = WS_TRACT_SIDE * WS_TRACT_SIDE,
@@ -18,16 +19,26 @@ enum {
 #define WS_BEYOND (INT64_C(1) << 37)
 
 /* A solid, and the air over it. The first of a column is bottomless; where the column is not, its top is
-   -WS_BEYOND. Each other starts at the ceiling of the one before, and the last has the ceiling WS_BEYOND. */
+   -WS_BEYOND. Each other starts at the ceiling of the one before, and the last has the ceiling WS_BEYOND.
+   An endless span of sky is no solid: it comes after the last, with its bottom as `top`. */
 typedef struct ws_layer {
     int64_t top, ceiling;
-    int32_t span_top;        /* without blockHeight or a door */
-    uint32_t entry : 28;     /* in the kit */
-    uint32_t is_sky : 1;     /* its module is */
-    uint32_t is_endless : 1; /* its span is */
-    uint32_t has_cost : 1;   /* it or a layer over it has */
-    uint32_t is_topmost : 1; /* there is no air over a later layer */
+    int32_t span_top;               /* without blockHeight or a door */
+    uint32_t entry : WS_ENTRY_BITS; /* in the kit */
+    uint32_t is_sky : 1;            /* its module is */
+    uint32_t is_surface : 1;        /* its span's top is */
+    uint32_t is_under_sky : 1;      /* it is the last, and such a span follows */
+    uint32_t has_cost : 1;          /* it or a later one has */
+    uint32_t is_topmost : 1;        /* there is no air over a later one */
 } ws_layer;
+
+static inline size_t ws__column_length(const ws_layer *column)
+{
+    size_t last = 0;
+    while (column[last].ceiling != WS_BEYOND)
+        last++;
+    return last + 1 + column[last].is_under_sky;
+}
 
 typedef struct ws_tract_tile {
     uint32_t first; /* layer; equal columns mostly share theirs */
@@ -37,7 +48,8 @@ typedef struct ws_tract_tile {
 
 typedef struct ws_tract {
     size_t bytes;
-    int64_t peaks[WS_TRACT_BLOCKS * WS_TRACT_BLOCKS]; /* the highest top in each block */
+    bool is_open;                                     /* some peak is under WS_BEYOND */
+    int64_t peaks[WS_TRACT_BLOCKS * WS_TRACT_BLOCKS]; /* of each block: there is nothing to see over them */
     ws_tract_tile tiles[WS_TRACT_AREA];
     ws_layer layers[];
 } ws_tract;

@@ -117,6 +117,11 @@ static int joined_column(const ref_tile *tile, ref_span spans[REF_MAX_COLUMN])
     return count;
 }
 
+static bool is_open_sky(const gaze *look, const ref_span *span)
+{
+    return span->endless && look->rules->modules[span->module].sky;
+}
+
 static void find_solids(const gaze *look, stop *at)
 {
     ref_span spans[REF_MAX_COLUMN];
@@ -128,7 +133,7 @@ static void find_solids(const gaze *look, stop *at)
         int64_t top = (int64_t)spans[i].top + (module->door ? 0 : module->block_height);
         if (spans[i].endless || (module->door && look->view.closes_doors))
             top = REF_OPEN_SKY;
-        if (i + 1 < at->solid_count && top > spans[i + 1].bottom)
+        if (i + 1 < at->solid_count && top > spans[i + 1].bottom && !is_open_sky(look, &spans[i + 1]))
             top = spans[i + 1].bottom;
         if (!at->dx && !at->dy && spans[i].top == look->surface.z && !spans[i].endless)
             top = spans[i].top;
@@ -141,7 +146,7 @@ static int64_t eye_level(const gaze *look)
     ref_span spans[REF_MAX_COLUMN];
     int64_t level = (int64_t)look->surface.z + look->view.eye_height;
     for (int i = ref_column(ref_tile_at(look->map, look->surface.x, look->surface.y), spans) - 1; i > 0; i--)
-        if (spans[i].bottom > look->surface.z && spans[i].bottom < level)
+        if (spans[i].bottom > look->surface.z && spans[i].bottom < level && !is_open_sky(look, &spans[i]))
             level = spans[i].bottom;
     return 2 * level - 1;
 }
@@ -193,7 +198,7 @@ static void note_hit(gaze *look, const stop *at, const solid *hit, fraction slop
                               module,
                               look->headings});
     bool from_over = is_over(slope, at->in, hit->top), from_under = !is_over(slope, at->in, hit->bottom);
-    if (!from_over && !from_under)
+    if (!from_over && !from_under && !is_open_sky(look, &hit->span))
         return;
     ref_thing plane = {{from_under, module, ((from_under ? hit->bottom : hit->top) + look->eye) / 2},
                        module,
@@ -203,18 +208,27 @@ static void note_hit(gaze *look, const stop *at, const solid *hit, fraction slop
     ref_add_thing(look->planes, plane);
 }
 
-/* A rising line meets the lowest solid of a column first, and a falling one the highest. */
-static void follow_line(gaze *look, fraction slope)
+static bool meets(const stop *at, const solid *next, fraction slope)
 {
     bool rises = slope.over > 0;
+    return is_over(slope, rises ? at->out : at->in, next->bottom) &&
+           !is_over(slope, rises ? at->in : at->out, next->top);
+}
+
+/* A rising line meets the lowest solid of a column first, and a falling one the highest. Endless sky stops
+   neither, and may have a blockHeight or a door in it: a line that enters in those does not get to it. */
+static void follow_line(gaze *look, fraction slope)
+{
     for (const stop *at = look->stops; at < look->stops + look->stop_count; at++) {
         for (int i = 0; i < at->solid_count; i++) {
-            const solid *next = &at->solids[rises ? i : at->solid_count - 1 - i];
-            if (is_over(slope, rises ? at->out : at->in, next->bottom) &&
-                !is_over(slope, rises ? at->in : at->out, next->top)) {
-                note_hit(look, at, next, slope);
+            const solid *next = &at->solids[slope.over > 0 ? i : at->solid_count - 1 - i];
+            bool is_sky = is_open_sky(look, &next->span);
+            if (!meets(at, next, slope) ||
+                (is_sky && next > at->solids && !is_over(slope, at->in, next[-1].top)))
+                continue;
+            note_hit(look, at, next, slope);
+            if (!is_sky)
                 return;
-            }
         }
     }
 }
