@@ -9,6 +9,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 "$program" render "$top/examples/harbour.json" --map harbour --isometric --size 960 --out "$pictures/harbour.png"
 "$program" render "$top/examples/harbour.json" --size 1400 --out "$pictures/sheet.png"
+"$program" render "$top/examples/harbour.json" --map harbour --view 17,14,30 --eye-height 2 \
+    --size 640 --out "$pictures/view.png"
 
 "$program" generate --kind terrain --size 16384 --db "$scratch/big.wsdb"
 "$program" scan "$scratch/big.wsdb" >/dev/null || [[ $? -eq 1 ]] # 1 says that it has findings

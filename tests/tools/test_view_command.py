@@ -83,10 +83,19 @@ class Samples(ViewTest):
             found = self.sample(f"{row['sourceX']},{row['sourceY']}", "--source-units")
             self.assertEqual(found["at"], [int(row[axis]) for axis in "xyz"])
 
+    def test_a_heightmap_has_an_eye_that_suits_its_heights(self):
+        self.write("h.pgm", b"P5 9 9 255\n" + bytes(range(0, 180, 20)) * 9)
+        for scale, eye_height in ({}, 40), ({"tileSize": 2, "heightScale": 25.5}, 17):
+            self.write("r.json", {"heightmap": scale})
+            self.run_program("import", "h.pgm", "--as", "heightmap", "--rules", "r.json", "--db", "w.wsdb")
+            seen = self.run_json("view", "w.wsdb", "--at", "0,4")
+            self.assertEqual(seen["maps"][0]["eyeHeight"], eye_height)
+            self.assertGreater(seen["samples"][0]["planes"], 0)
+
     def test_text_gives_a_command_that_draws_the_worst_place(self):
         self.make_world(HALL, YARD, cost=100)
         text = self.run_program("view", "w.wsdb", "--range", 12, "--limit", 1).stdout
-        self.assertRegex(text, r"cost 500 \(over the budget of 100\) facing \w+: statue 500")
+        self.assertRegex(text, r"cost 500 \(over the budget of 100\) facing \w+: statue \(500\)")
         (command,) = [line for line in text.splitlines() if "--view" in line]
         self.assertIn("--range 12", command)
         self.run_program(*shlex.split(command)[1:])

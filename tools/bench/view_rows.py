@@ -12,7 +12,7 @@ from stream_rows import ALLOWANCE_MIB
 from workshop import Workshop, World
 
 FREEDOOM = Path("/usr/share/games/doom/freedoom2.wad")
-DOOM_STRIDE, HILLS_STRIDE = 1, 32
+DOOM_STRIDE, HILLS_STRIDE = 1, 128
 
 
 def view(shop: Workshop, world: Path, threads: Optional[int], *options: object) -> Outcome:

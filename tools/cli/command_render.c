@@ -60,7 +60,8 @@ static ws_status open_world(session *current)
     ws_status status = session_open_world(current, NULL, WS_OPEN_CREATE);
     if (status == WS_OK)
         status = import_sources(current);
-    return status == WS_OK ? ws_scan(current->world, NULL, NULL, &current->error) : status;
+    bool needs_results = !args->view.text || (args->source_units && args->view.count == 3);
+    return status == WS_OK && needs_results ? ws_scan(current->world, NULL, NULL, &current->error) : status;
 }
 
 typedef struct finding_search {

@@ -42,7 +42,7 @@ static void add_load(captioned_view *page, const ws_view_load *load)
     snprintf(line->text, sizeof line->text, "%s", prose_load(load).text);
     for (const ws_module_share *const *share = load->heaviest; *share; share++) {
         size_t used = strlen(line->text);
-        snprintf(line->text + used, sizeof line->text - used, "%s%s %s",
+        snprintf(line->text + used, sizeof line->text - used, "%s%s (%s)",
                  share == load->heaviest ? " · " : ", ", (*share)->module, grouped((*share)->amount).text);
     }
 }

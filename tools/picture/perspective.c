@@ -74,7 +74,7 @@ static double clarity(const painter *brush, double distance)
 static uint32_t shade(const painter *brush, const ws_view_strip *strip, uint32_t colour)
 {
     static const double lights[] = {
-        [WS_VIEW_FLOOR] = 0.03, [WS_VIEW_CEILING] = -0.2, [WS_VIEW_WALL_X] = -0.26, [WS_VIEW_WALL_Y] = -0.38};
+        [WS_VIEW_FLOOR] = 0.03, [WS_VIEW_CEILING] = -0.2, [WS_VIEW_WALL_X] = -0.16, [WS_VIEW_WALL_Y] = -0.3};
     double chequer = (strip->at.x ^ strip->at.y) & 1 ? 0.035 * clarity(brush, strip->distance) : 0;
     return mix(lit(colour, lights[strip->face] - chequer), COLOUR_HAZE,
                0.5 * fmin(1, strip->distance / brush->farthest));

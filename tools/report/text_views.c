@@ -53,7 +53,7 @@ static void print_load(sink *out, const ws_view_load *load)
     for (const ws_module_share *const *share = load->heaviest; *share; share++) {
         text_put(out, STYLE_PLAIN, share == load->heaviest ? ": " : ", ");
         text_put(out, STYLE_PLAIN, (*share)->module);
-        text_print(out, STYLE_DIM, " %s", grouped((*share)->amount).text);
+        text_print(out, STYLE_DIM, " (%s)", grouped((*share)->amount).text);
     }
     text_end_line(out);
 }

@@ -12,6 +12,7 @@ enum {
 };
 
 static const double RADIANS_PER_DEGREE = 3.14159265358979323846 / 180;
+static const double EYE_METRES = 1.7;
 static const double ROUNDING_SLACK = 1e-6; /* tan(45 degrees) falls just short of 1 */
 
 typedef struct movement {
@@ -62,21 +63,33 @@ static uint32_t least_pocket(const ws_heightmap *map)
     return least;
 }
 
+/* Without a scale, the usual step is taken to be as high as a tile is wide. */
+static const char *view_defaults(const ws_heightmap *map, movement moves, ws_arena *arena)
+{
+    int32_t step = WS_MAX(moves.step_up, 1);
+    if (!map->has_scale)
+        return ws__arena_format(arena, "{\"eyeHeight\":%d,\"unitsPerTile\":%d}", 2 * step, step);
+    return ws__arena_format(arena, "{\"eyeHeight\":%d}",
+                            WS_MAX(whole_samples(map, EYE_METRES * map->units_per_metre), 1));
+}
+
 static ws_status write_defaults(const ws_heightmap *map, movement moves, ws_source *source)
 {
     const ws_heightmap_settings *settings = map->mosaic->settings;
     const char *drop = moves.max_drop > moves.step_up
                            ? ws__arena_format(&source->arena, ",\"maxDrop\":%d", moves.max_drop)
                            : "";
+    const char *view = view_defaults(map, moves, &source->arena);
     source->header.defaults_json =
-        drop ? ws__arena_format(
-                   &source->arena,
-                   "{\"modules\":[{\"id\":\"ground\",\"walkable\":true,\"color\":[122,158,92]}%s],"
-                   "\"agent\":{\"stepUp\":%d%s},\"camera\":{\"rise\":%d},\"minPocketTiles\":%u,"
-                   "\"minReusePermille\":0}",
-                   settings->has_water ? ",{\"id\":\"water\",\"walkable\":false,\"color\":[70,120,190]}" : "",
-                   moves.step_up, drop, moves.camera_rise, least_pocket(map))
-             : NULL;
+        drop && view
+            ? ws__arena_format(
+                  &source->arena,
+                  "{\"modules\":[{\"id\":\"ground\",\"walkable\":true,\"color\":[122,158,92]}%s],"
+                  "\"agent\":{\"stepUp\":%d%s},\"camera\":{\"rise\":%d},\"minPocketTiles\":%u,"
+                  "\"minReusePermille\":0,\"view\":%s}",
+                  settings->has_water ? ",{\"id\":\"water\",\"walkable\":false,\"color\":[70,120,190]}" : "",
+                  moves.step_up, drop, moves.camera_rise, least_pocket(map), view)
+            : NULL;
     return source->header.defaults_json ? WS_OK : WS_OUT_OF_MEMORY(source->error);
 }
 
