@@ -22,6 +22,7 @@ def plan(rows, *things, lines=None, **shape):
 
 class DoomTest(ProgramTest):
     def audit(self, source, *options, **rules):
+        rules = {"view": {"planes": 0}, **rules}  # test_doom_view.py has that budget
         process = self.start("audit", source, "--rules", self.write("rules.json", rules), "--format", "jsonl",
                              "--limit", 0, *options)
         out, self.warnings = (text.decode() for text in process.communicate(timeout=HANG_SECONDS))

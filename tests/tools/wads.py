@@ -106,3 +106,15 @@ def lumps_of(data, name):
 def without_things(lumps, kinds):
     things = struct.iter_unpack("<5h", lumps["THINGS"])
     return {**lumps, "THINGS": pack("<5h", (thing for thing in things if thing[3] not in kinds))}
+
+
+def turned(lumps):
+    """By 45 degrees, and larger by the root of 2, so that every wall is diagonal."""
+    def turn(form, name, *places):
+        records = [list(record) for record in struct.iter_unpack(form, lumps[name])]
+        for record, at in itertools.product(records, places):
+            record[at:at + 2] = record[at] - record[at + 1], record[at] + record[at + 1]
+        return pack(form, records)
+
+    return {**lumps, "VERTEXES": turn("<hh", "VERTEXES", 0), "THINGS": turn("<5h", "THINGS", 0),
+            "NODES": turn("<4h16x2H", "NODES", 0, 2)}

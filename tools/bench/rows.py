@@ -2,6 +2,7 @@
 from collections.abc import Callable, Iterator
 from typing import Optional
 
+import doom_rows
 import edit_rows
 import gate_rows
 import hills_rows
@@ -128,4 +129,5 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "mana-world": tiled_rows.mana_world,
     "tiled-memory": tiled_rows.memory,
     "mesh": mesh_rows.against_recast,
+    "visplanes": doom_rows.visplanes,
 }
