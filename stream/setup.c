@@ -112,7 +112,8 @@ static ws_status load_kit(ws_store *store, ws_arena *arena, ws_map_setup *map, b
                            "%s: map \"%s\" uses the module \"%s\", which the rules do not define; add it to "
                            "\"modules\", or undo the edit that placed it",
                            map->stored->source->path, id_of(map), used.items[i].text);
-        ws_kit_entry entry = {used.items[i].name, module->traits, module->cost, module->memory, 0};
+        ws_heft heft = ws__rules_heft(&model->rules, module, used.items[i].text);
+        ws_kit_entry entry = {used.items[i].name, module->traits, heft.cost, heft.memory, 0};
         entry.traits.key = number_key(store, module->key, adds_names);
         model->tallest = WS_MAX(model->tallest, entry.traits.block_height);
         if (!WS_PUSH(arena, &model->kit, entry))

@@ -43,12 +43,16 @@ ws_status ws__draft_series(ws_draft *draft, const cJSON *counts);
 ws_status ws__draft_severities(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_view(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_streaming(ws_draft *draft, const cJSON *section);
+ws_status ws__draft_weights(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_doom(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_heightmap(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_ldtk(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_mesh(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_tiled(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_vox(ws_draft *draft, const cJSON *section);
+
+/* Lays the "cost" and "memory" of `object` over `heft`. */
+ws_status ws__draft_heft(const ws_json *json, const cJSON *object, ws_heft *heft);
 
 /* Steps through a setting, from NULL. A list stands for its items, false for none, and anything else for
  * itself. */

@@ -162,6 +162,7 @@ static const rules_key keys[] = {
     {"agent", apply_agent},
     {"view", ws__draft_view},
     {"streaming", ws__draft_streaming},
+    {"weights", ws__draft_weights},
     {"severity", ws__draft_severities},
     {"optionalMarkers", apply_optional_markers},
     {"grid", apply_grid},

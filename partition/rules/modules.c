@@ -112,8 +112,7 @@ static ws_status apply_traits(ws_draft *draft, const cJSON *object, ws_draft_mod
     WS_TRY(apply_sides(json, cJSON_GetObjectItemCaseSensitive(object, "exitTo"), &traits->exit_to,
                        &drafted->says_exit_to));
     WS_TRY(apply_color(json, ws__json_member(object, "color"), drafted));
-    WS_TRY(ws__json_amount(json, ws__json_member(object, "cost"), &drafted->module.cost));
-    return ws__json_bytes(json, ws__json_member(object, "memory"), &drafted->module.memory);
+    return ws__draft_heft(json, object, &drafted->module.heft);
 }
 
 /* The first `sorted` modules are those of earlier layers. */

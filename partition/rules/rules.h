@@ -17,12 +17,23 @@ enum {
     WS_MAX_CAMERA_RANGE = 1024
 };
 
+/* What a module asks of the budgets. */
+typedef struct ws_heft {
+    uint64_t cost;   /* of drawing one placement */
+    uint64_t memory; /* bytes, however often it is placed */
+    bool has_cost, has_memory;
+} ws_heft;
+
+typedef struct ws_heft_rule {
+    const char *pattern;
+    ws_heft heft;
+} ws_heft_rule;
+
 typedef struct ws_module {
     const char *id;
     ws_traits traits; /* traits.key is 0: only a world can number `key` */
     const char *key;  /* what it requires, or NULL */
-    uint64_t cost;    /* of drawing one placement */
-    uint64_t memory;  /* bytes, however often it is placed */
+    ws_heft heft;     /* what it says itself: see ws__rules_heft */
     uint8_t color[3];
     bool has_color; /* it is not just the default */
 } ws_module;
@@ -61,6 +72,7 @@ typedef struct ws_rules {
     WS_LIST(ws_module) modules;      /* sorted by id, as strcmp does */
     WS_LIST(ws_legend_entry) legend; /* sorted by symbol */
     WS_LIST(ws_module_series) series;
+    WS_LIST(ws_heft_rule) weights; /* in the order given */
     uint32_t max_occlusion_cap;
     uint32_t min_reuse_permille;
     uint32_t reuse_window;
@@ -108,6 +120,9 @@ ws_status ws__rules_severities(const char *rules_json, ws_severities *severities
    it is of a series. Those of a series that are not listed all give one plain walkable module, which is not
    among `rules->modules` and whose id is NULL. */
 const ws_module *ws__rules_module(const ws_rules *rules, const char *id);
+
+/* What the module says itself, and for the rest the last of the "weights" that matches its id. */
+ws_heft ws__rules_heft(const ws_rules *rules, const ws_module *module, const char *id);
 
 /* NULL if the legend lacks the symbol. Colours are in lower case. */
 const ws_legend_entry *ws__rules_legend(const ws_rules *rules, const char *symbol);

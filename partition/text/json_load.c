@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct cursor {
@@ -284,9 +285,30 @@ ws_status ws__json_parse_stored(ws_json *json, const char *text)
     return WS_OK;
 }
 
+/* cJSON would round whole numbers of 16 digits to 15. */
+static bool spell_out_long_numbers(cJSON *value)
+{
+    enum {
+        DIGITS_SIZE = 24
+    };
+    for (cJSON *child = value->child; child; child = child->next)
+        if (!spell_out_long_numbers(child))
+            return false;
+    if (!cJSON_IsNumber(value) || value->valuedouble < 1e15 || value->valuedouble > 0x1p53)
+        return true;
+    value->valuestring = cJSON_malloc(DIGITS_SIZE);
+    if (!value->valuestring)
+        return false;
+    snprintf(value->valuestring, DIGITS_SIZE, "%.0f", value->valuedouble);
+    value->type = (value->type & ~cJSON_Number) | cJSON_Raw;
+    return true;
+}
+
 const char *ws__json_print(const cJSON *value, ws_arena *arena)
 {
-    char *printed = cJSON_PrintUnformatted(value);
+    cJSON *copy = cJSON_Duplicate(value, true);
+    char *printed = copy && spell_out_long_numbers(copy) ? cJSON_PrintUnformatted(copy) : NULL;
+    cJSON_Delete(copy);
     const char *text = ws__arena_text(arena, printed);
     cJSON_free(printed);
     return text;

@@ -283,7 +283,7 @@ static void warn_of_derived_modules(const exporter *job, const ws_observer *obse
         ws__warn(
             observer,
             "some tiles of map \"%s\" override their module's traits, which a kit file cannot say; they are "
-            "exported as modules of their own, such as \"%s\", and reuse counts each of those",
+            "exported as modules of their own, such as \"%s\", and reuse and the budgets count each of those",
             job->part.map, job->legend.modules.items[own].module.id);
 }
 

@@ -6,6 +6,8 @@
 
 static void add_module(ws_export_legend *legend, ws_exported_module module)
 {
+    if (!module.original)
+        module.module.heft = ws__rules_heft(&legend->model->rules, &module.module, module.module.id);
     if (!WS_PUSH(legend->arena, &legend->modules, module))
         ws__store_out_of_memory(legend->store);
 }

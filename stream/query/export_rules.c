@@ -1,6 +1,8 @@
 /* A map's resolved rules, as the members of a kit file. */
 #include "stream/query/export.h"
 
+#include <stdio.h>
+
 static void put_sides(ws_json_out *out, const char *key, uint8_t sides)
 {
     static const char *const names[] = {"north", "east", "south", "west"}; /* in the order of ws_side */
@@ -20,6 +22,10 @@ static void put_module(ws_json_out *out, const ws_module *module)
     ws__out_integer(out, "blockHeight", module->traits.block_height);
     ws__out_integers(out, "color", (int32_t[]){module->color[0], module->color[1], module->color[2]}, 3);
     ws__out_text(out, "requires", module->key);
+    if (module->heft.cost)
+        ws__out_integer(out, "cost", (int64_t)module->heft.cost);
+    if (module->heft.memory)
+        ws__out_integer(out, "memory", (int64_t)module->heft.memory);
     if (module->traits.door)
         ws__out_bool(out, "door", true);
     if (module->traits.sky)
@@ -80,6 +86,59 @@ static void put_agent(ws_json_out *out, const ws_agent *agent)
     ws__out_integer(out, "stepUp", agent->step_up);
     ws__out_integer(out, "maxDrop", agent->max_drop);
     ws__out_integer(out, "height", agent->height);
+    ws__out_close(out, '}');
+}
+
+static void put_bands(ws_json_out *out, const ws_view_settings *view)
+{
+    ws__out_open(out, "bands", '[');
+    for (uint32_t i = 0; i < view->band_count; i++) {
+        ws__out_open(out, NULL, '{');
+        ws__out_integer(out, "from", view->bands[i].from);
+        ws__out_integer(out, "percent", view->bands[i].percent);
+        ws__out_close(out, '}');
+    }
+    ws__out_close(out, ']');
+}
+
+/* Given in 256ths, which eight decimals hold exactly. A kit file has no transform to take it from. */
+static void put_tile_width(ws_json_out *out, uint32_t width)
+{
+    char number[24];
+    snprintf(number, sizeof number, "%u.%08u", width / 256, width % 256 * 390625);
+    ws__out_json(out, "unitsPerTile", width < 3 ? "0.01" : number); /* the least that rules can say */
+}
+
+static void put_view(ws_json_out *out, const ws_view_settings *view)
+{
+    if (!ws__has_view_budget(view))
+        return;
+    ws__out_line(out);
+    ws__out_open(out, "view", '{');
+    ws__out_integer(out, "planes", (int64_t)view->max_planes);
+    ws__out_integer(out, "cost", (int64_t)view->max_cost);
+    ws__out_integer(out, "stride", view->stride);
+    ws__out_integer(out, "range", view->range);
+    ws__out_integer(out, "fov", view->fov);
+    ws__out_integer(out, "verticalFov", view->vertical_fov);
+    if (view->rays)
+        ws__out_integer(out, "rays", view->rays);
+    put_tile_width(out, view->tile_width);
+    ws__out_integer(out, "eyeHeight", view->eye_height);
+    ws__out_text(out, "doors", view->closes_doors ? "closed" : "open");
+    put_bands(out, view);
+    ws__out_close(out, '}');
+}
+
+static void put_streaming(ws_json_out *out, const ws_streaming_settings *streaming)
+{
+    if (!streaming->max_memory)
+        return;
+    ws__out_line(out);
+    ws__out_open(out, "streaming", '{');
+    ws__out_integer(out, "memory", (int64_t)streaming->max_memory);
+    ws__out_integer(out, "range", streaming->range);
+    ws__out_integer(out, "fewTiles", streaming->few_tiles);
     ws__out_close(out, '}');
 }
 
@@ -154,6 +213,8 @@ void ws__export_rules(ws_json_out *out, const ws_export_legend *legend, const ws
     put_thresholds(out, rules);
     put_camera(out, &rules->camera);
     put_agent(out, &rules->agent);
+    put_view(out, &rules->view);
+    put_streaming(out, &rules->streaming);
     put_severities(out, rules->severities);
     put_waivers(out, part);
     put_optional_markers(out, &rules->optional_markers);

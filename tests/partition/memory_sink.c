@@ -228,3 +228,13 @@ ws_rules rules_of(size_t map)
                                 &rules, &error));
     return rules;
 }
+
+ws_rules resolve_rules(const char *defaults, const char *json, const char *map)
+{
+    ws_rules rules;
+    ws_error error;
+    const char *stored = json ? use_rules(json).json : NULL;
+    assert_ok(
+        ws__rules_resolve(defaults ? json_text(defaults) : NULL, stored, map, &sink.arena, &rules, &error));
+    return rules;
+}

@@ -61,4 +61,7 @@ const char *picture_of(size_t map);
 
 ws_rules rules_of(size_t map);
 
+/* What holds for `map` under a reader's defaults and those rules. Either may be NULL. */
+ws_rules resolve_rules(const char *defaults, const char *json, const char *map);
+
 #endif

@@ -2,19 +2,9 @@
 
 #include <sys/stat.h>
 
-static ws_rules resolve(const char *defaults, const char *json, const char *map)
-{
-    ws_rules rules;
-    ws_error error;
-    const char *stored = json ? use_rules(json).json : NULL;
-    assert_ok(
-        ws__rules_resolve(defaults ? json_text(defaults) : NULL, stored, map, &sink.arena, &rules, &error));
-    return rules;
-}
-
 START_TEST(has_defaults)
 {
-    ws_rules rules = resolve(NULL, NULL, "hall");
+    ws_rules rules = resolve_rules(NULL, NULL, "hall");
     ck_assert(rules.max_occlusion_cap == 3 && rules.min_reuse_permille == 800 && rules.reuse_window == 0);
     ck_assert(rules.min_pocket_tiles == 1 && rules.tile_w == 32 && rules.tile_h == 16 && rules.grid_w == 0);
     ck_assert_str_eq(ws__camera_rule_name(rules.camera.rule), "sightline");
@@ -29,13 +19,13 @@ END_TEST
 START_TEST(reads_every_setting)
 {
     ws_rules rules =
-        resolve(NULL,
-                "{'$schema': 'x', 'maxOcclusionCap': 9, 'minReusePermille': 10, 'reuseWindow': 16,"
-                "'minPocketTiles': 5000000000, 'tileW': 64, 'tileH': 33, 'grid': {'w': 3, 'h': 2},"
-                "'camera': {'rule': 'column', 'toward': [0, -1], 'rise': 2, 'range': 1024},"
-                "'agent': {'neighbours': 8, 'stepUp': 2.0, 'maxDrop': 7, 'height': 3},"
-                "'project': '客栈', 'specVersion': 2, 'scenes': [{'rows': 'never looked at'}]}",
-                "hall");
+        resolve_rules(NULL,
+                      "{'$schema': 'x', 'maxOcclusionCap': 9, 'minReusePermille': 10, 'reuseWindow': 16,"
+                      "'minPocketTiles': 5000000000, 'tileW': 64, 'tileH': 33, 'grid': {'w': 3, 'h': 2},"
+                      "'camera': {'rule': 'column', 'toward': [0, -1], 'rise': 2, 'range': 1024},"
+                      "'agent': {'neighbours': 8, 'stepUp': 2.0, 'maxDrop': 7, 'height': 3},"
+                      "'project': '客栈', 'specVersion': 2, 'scenes': [{'rows': 'never looked at'}]}",
+                      "hall");
     ck_assert(rules.max_occlusion_cap == 9 && rules.min_reuse_permille == 10 && rules.reuse_window == 16);
     ck_assert(rules.min_pocket_tiles == 5000000000 && rules.tile_w == 64 && rules.tile_h == 33);
     ck_assert(rules.grid_w == 3 && rules.grid_h == 2 && rules.camera.rule == WS_CAMERA_COLUMN);
@@ -53,12 +43,13 @@ END_TEST
 START_TEST(dependent_defaults_follow_the_final_values)
 {
     static const char column[] = "{'camera': {'rule': 'column', 'range': 0}, 'agent': {'stepUp': 1}}";
-    ws_rules rules = resolve(column, "{'camera': {'rule': 'sightline'}, 'agent': {'stepUp': 5}}", "m");
+    ws_rules rules = resolve_rules(column, "{'camera': {'rule': 'sightline'}, 'agent': {'stepUp': 5}}", "m");
     ck_assert(rules.camera.range == 32 && rules.agent.max_drop == 5);
-    ck_assert_uint_eq(resolve(NULL, "{'camera': {'rule': 'column'}}", "m").camera.range, 0);
-    ck_assert_uint_eq(resolve("{'camera': {'range': 7}}", "{'camera': {'rule': 'column'}}", "m").camera.range,
-                      7);
-    ck_assert_int_eq(resolve("{'agent': {'maxDrop': 0}}", "{'agent': {'stepUp': 5}}", "m").agent.max_drop, 0);
+    ck_assert_uint_eq(resolve_rules(NULL, "{'camera': {'rule': 'column'}}", "m").camera.range, 0);
+    ck_assert_uint_eq(
+        resolve_rules("{'camera': {'range': 7}}", "{'camera': {'rule': 'column'}}", "m").camera.range, 7);
+    ck_assert_int_eq(
+        resolve_rules("{'agent': {'maxDrop': 0}}", "{'agent': {'stepUp': 5}}", "m").agent.max_drop, 0);
     const char *endless = use_rules("{'camera': {'range': 0}}").json;
     ck_assert_int_eq(ws__rules_resolve(NULL, endless, "m", &sink.arena, &rules, &sink.error), WS_BAD_INPUT);
     assert_contains(sink.error.message, "the map \"m\" a camera.range of 0");
@@ -70,25 +61,25 @@ START_TEST(layers_apply_in_order)
     static const char defaults[] = "{'tileW': 2, 'tileH': 2, 'maps': {'cave*': {'tileW': 3, 'tileH': 3}}}";
     static const char json[] =
         "{'maps': {'cave?': {'tileW': 5}, '*2': {'tileW': 6}, 'a[1]': {'tileW': 7}}, 'tileW': 4}";
-    ck_assert_int_eq(resolve(defaults, json, "hall").tile_h, 2);
-    ck_assert_int_eq(resolve(defaults, json, "cave").tile_h, 3);
-    ck_assert_int_eq(resolve(defaults, json, "cave").tile_w, 4);
-    ck_assert_int_eq(resolve(defaults, json, "cave1").tile_w, 5);
-    ck_assert_int_eq(resolve(defaults, json, "cave2").tile_w, 6);
-    ck_assert_int_eq(resolve(defaults, json, "a[1]").tile_w, 7);
+    ck_assert_int_eq(resolve_rules(defaults, json, "hall").tile_h, 2);
+    ck_assert_int_eq(resolve_rules(defaults, json, "cave").tile_h, 3);
+    ck_assert_int_eq(resolve_rules(defaults, json, "cave").tile_w, 4);
+    ck_assert_int_eq(resolve_rules(defaults, json, "cave1").tile_w, 5);
+    ck_assert_int_eq(resolve_rules(defaults, json, "cave2").tile_w, 6);
+    ck_assert_int_eq(resolve_rules(defaults, json, "a[1]").tile_w, 7);
 }
 END_TEST
 
 START_TEST(modules_merge_key_by_key)
 {
     ws_rules rules =
-        resolve("{'modules': [{'id': 'wall', 'walkable': false, 'color': [1, 2, 3]},"
-                "{'id': 'gate', 'walkable': true, 'requires': 'red', 'exitTo': []}]}",
-                "{'modules': [{'id': 'wall', 'blockHeight': 4}, {'id': 'vague', 'blockHeight': 1},"
-                "{'id': 'gate', 'requires': null, 'exitTo': null, 'color': '#0A0b0c'},"
-                "{'id': 'ledge', 'walkable': true, 'enterFrom': ['north', 'west'], 'requires': 'boots',"
-                " 'cost': 1.5, 'memory': 4096}]}",
-                "m");
+        resolve_rules("{'modules': [{'id': 'wall', 'walkable': false, 'color': [1, 2, 3]},"
+                      "{'id': 'gate', 'walkable': true, 'requires': 'red', 'exitTo': []}]}",
+                      "{'modules': [{'id': 'wall', 'blockHeight': 4}, {'id': 'vague', 'blockHeight': 1},"
+                      "{'id': 'gate', 'requires': null, 'exitTo': null, 'color': '#0A0b0c'},"
+                      "{'id': 'ledge', 'walkable': true, 'enterFrom': ['north', 'west'], 'requires': 'boots',"
+                      " 'cost': 15, 'memory': 4096}]}",
+                      "m");
     const ws_module *wall = ws__rules_module(&rules, "wall"), *gate = ws__rules_module(&rules, "gate");
     const ws_module *ledge = ws__rules_module(&rules, "ledge");
     ck_assert(!wall->traits.walkable && wall->traits.block_height == 4 && wall->color[2] == 3);
@@ -103,13 +94,15 @@ END_TEST
 
 START_TEST(reader_settings_follow_only_the_legend)
 {
-    const char *first = resolve(NULL, "{'legend': {'a': 'x', '#FF0000': null}}", "m").reader_settings;
+    const char *first = resolve_rules(NULL, "{'legend': {'a': 'x', '#FF0000': null}}", "m").reader_settings;
     const char *same =
-        resolve("{'legend': {'#ff0000': 'y'}}",
-                "{'legend': {'#ff0000': null, 'a': 'x'}, 'modules': [{'id': 'x', 'walkable': true}]}", "m")
+        resolve_rules("{'legend': {'#ff0000': 'y'}}",
+                      "{'legend': {'#ff0000': null, 'a': 'x'}, 'modules': [{'id': 'x', 'walkable': true}]}",
+                      "m")
             .reader_settings;
     ck_assert_str_eq(first, same);
-    ck_assert_str_ne(first, resolve(NULL, "{'legend': {'a': 'y', '#FF0000': null}}", "m").reader_settings);
+    ck_assert_str_ne(first,
+                     resolve_rules(NULL, "{'legend': {'a': 'y', '#FF0000': null}}", "m").reader_settings);
 }
 END_TEST
 
@@ -240,7 +233,7 @@ static const char *const bad_rules[][3] = {
     {"{'modules': [{'id': 'a', 'walkable': 1}]}", "", "expected true or false, but found 1"},
     {"{'modules': [{'id': 'a', 'exitTo': ['up']}]}", "", "modules[0].exitTo[0]: expected \"north\""},
     {"{'modules': [{'id': 'a', 'color': [0, 0, 256]}]}", "", "color[2]"},
-    {"{'modules': [{'id': 'a', 'cost': -1}]}", "", "a number, 0 or more"},
+    {"{'modules': [{'id': 'a', 'cost': -1}]}", "", "a whole number from 0"},
     {"{'legend': {'#': 1}}", "", "legend[\"#\"]: expected the id of a module"},
     {"{'legend': {'#ffffff': 'a', '#FFFFFF': 'b'}}", "", "the colour #ffffff is given twice"},
     {"{'maps': {'a': {'markers': []}}}", "", "maps.a.markers: \"markers\" cannot differ by map"},

@@ -1,0 +1,44 @@
+/* The "weights" section: cost and memory for all the modules whose ids match a pattern. */
+#include "partition/rules/draft.h"
+
+#include "partition/text/words.h"
+
+#include <string.h>
+
+ws_status ws__draft_heft(const ws_json *json, const cJSON *object, ws_heft *heft)
+{
+    const cJSON *cost = ws__json_member(object, "cost"), *memory = ws__json_member(object, "memory");
+    heft->has_cost |= cost != NULL;
+    heft->has_memory |= memory != NULL;
+    WS_TRY(ws__json_amount(json, cost, &heft->cost));
+    return ws__json_bytes(json, memory, &heft->memory);
+}
+
+ws_status ws__draft_weights(ws_draft *draft, const cJSON *section)
+{
+    if (!cJSON_IsObject(section))
+        return WS_JSON_EXPECTED(draft->json, section, "an object such as {\"tree*\": {\"memory\": \"2M\"}}");
+    for (const cJSON *member = section->child; member; member = member->next) {
+        ws_heft_rule rule = {.pattern = ws__arena_text(draft->arena, member->string)};
+        WS_TRY(ws__json_object(draft->json, member, (const char *const[]){"cost", "memory", NULL}));
+        WS_TRY(ws__draft_heft(draft->json, member, &rule.heft));
+        if (!rule.pattern || !WS_PUSH(draft->arena, &draft->rules.weights, rule))
+            return WS_OUT_OF_MEMORY(draft->json->error);
+    }
+    return WS_OK;
+}
+
+ws_heft ws__rules_heft(const ws_rules *rules, const ws_module *module, const char *id)
+{
+    ws_heft heft = module->heft;
+    for (size_t i = rules->weights.count; i-- > 0 && !(heft.has_cost && heft.has_memory);) {
+        const ws_heft_rule *rule = &rules->weights.items[i];
+        if (strcmp(rule->pattern, id) != 0 && !ws__glob_matches(rule->pattern, id))
+            continue;
+        heft = (ws_heft){.cost = heft.has_cost ? heft.cost : rule->heft.cost,
+                         .memory = heft.has_memory ? heft.memory : rule->heft.memory,
+                         .has_cost = heft.has_cost || rule->heft.has_cost,
+                         .has_memory = heft.has_memory || rule->heft.has_memory};
+    }
+    return heft;
+}
