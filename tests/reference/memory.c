@@ -22,6 +22,11 @@ static int64_t cell_of(int64_t tile, int64_t side)
     return (tile - (tile % side + side) % side) / side;
 }
 
+static bool are_one(ref_span lower, ref_span upper)
+{
+    return lower.top == upper.bottom && lower.module == upper.module && !upper.endless;
+}
+
 static bool is_heavier(const ref_module *a, const ref_module *b)
 {
     return a->memory != b->memory ? a->memory > b->memory : strcmp(a->id, b->id) < 0;
@@ -55,7 +60,7 @@ ref_memory ref_memory_of_cell(const ref_rules *rules, const ref_map *map, uint32
             continue;
         ref_span spans[REF_MAX_COLUMN];
         for (int k = ref_column(&map->tiles[i], spans) - 1; k >= 0; k--)
-            memory.placements[spans[k].module]++;
+            memory.placements[spans[k].module] += k == 0 || !are_one(spans[k - 1], spans[k]);
     }
     for (int i = 0; i < rules->module_count; i++)
         memory.amount += memory.placements[i] ? rules->modules[i].memory : 0;
