@@ -350,6 +350,7 @@ typedef struct ws_map {
     uint32_t warning_kinds;              /* bits 1 << ws_kind: those whose findings here are warnings */
     uint32_t measures;                   /* bits 1 << ws_measure: those that had a budget */
     uint64_t greatest[WS_MEASURE_LIMIT]; /* of its reachable places */
+    uint64_t view_samples;               /* that are reachable */
 } ws_map;
 
 /* Maps are in the order of their sources' paths, then of their place in the source. NULL past the last. */
@@ -483,7 +484,9 @@ typedef struct ws_finding {
     ws_standing standing;      /* WS_STANDING_NEW until ws_snapshot_gate has judged it */
     uint64_t former_size;      /* of its matches in the baseline, together: tiles, or for a cavity volume */
     const char *waiver_reason; /* or NULL */
-    const ws_overrun *overrun; /* view and streaming; else NULL */
+    const ws_overrun *overrun; /* view and streaming, unless it is fixed; else NULL */
+    uint64_t
+        former_amount; /* the greatest of the overrun's measure among its matches in the baseline, or 0 */
 } ws_finding;
 
 typedef struct ws_problem_cell {
@@ -528,6 +531,7 @@ typedef struct ws_module_use {
     uint64_t map_count; /* that use it */
     const char *map;    /* where it is, if it is used once; from ws_snapshot_kit only */
     ws_point at;
+    uint64_t cost, memory; /* the greatest that the rules give it on any map; from ws_snapshot_kit only */
 } ws_module_use;
 
 /* A visitor returns false to end the listing early, which is no error. */

@@ -63,14 +63,26 @@ static void add_used(kit_list *kit, ws_snapshot_entry *map)
     }
 }
 
-static void add_series(kit_list *kit, const ws_module_series *series)
+static void weigh(kit_row *row, const ws_rules *rules)
+{
+    const ws_module *module = row ? ws__rules_module(rules, row->use.module) : NULL;
+    if (!module)
+        return;
+    ws_heft heft = ws__rules_heft(rules, module, row->use.module);
+    row->use.cost = WS_MAX(row->use.cost, heft.cost);
+    row->use.memory = WS_MAX(row->use.memory, heft.memory);
+}
+
+static void add_series(kit_list *kit, const ws_rules *rules, const ws_module_series *series)
 {
     uint64_t *seen = ws__table_entry(&kit->series_seen, ws__hash_text(0, series->prefix) | 1);
     for (; seen && *seen < series->count; ++*seen) {
         ws__arena_reset(&kit->scratch);
         const char *id = ws__arena_format(&kit->scratch, "%s%llu", series->prefix, (unsigned long long)*seen);
-        if (!id || !row_for(kit, id))
+        kit_row *row = id ? row_for(kit, id) : NULL;
+        if (!row)
             break;
+        weigh(row, rules);
     }
     if (!seen || kit->scratch.failed)
         ws__store_out_of_memory(kit->snapshot->world->store);
@@ -81,9 +93,12 @@ static ws_status add_defined(kit_list *kit, ws_snapshot_entry *map, ws_error *er
     WS_TRY(ws__snapshot_model(kit->snapshot, map, error));
     const ws_rules *rules = &map->setup->model.rules;
     for (size_t i = 0; i < rules->modules.count; i++)
-        row_for(kit, rules->modules.items[i].id);
+        weigh(row_for(kit, rules->modules.items[i].id), rules);
     for (size_t i = 0; i < rules->series.count; i++)
-        add_series(kit, &rules->series.items[i]);
+        add_series(kit, rules, &rules->series.items[i]);
+    for (size_t i = 0; rules->weights.count && i < kit->rows.count; i++)
+        if (kit->rows.items[i].map == map)
+            weigh(&kit->rows.items[i], rules);
     return WS_OK;
 }
 

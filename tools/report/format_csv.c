@@ -1,8 +1,10 @@
 /* One table with a header. Its last column says on every row whether the results are stale. */
+#include "tools/report/budgets.h"
 #include "tools/report/csv.h"
 #include "tools/report/formats.h"
 #include "tools/report/verdict.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 typedef struct sheet {
@@ -63,21 +65,53 @@ static void add_point_if(csv_writer *csv, bool known, ws_point at)
         csv_blanks(csv, 3);
 }
 
-/* "item gold key; link stairs", with as many as fit. */
+/* Entries of two words, for one field: as many as fit. */
+typedef struct word_pairs {
+    char text[1024];
+    size_t length;
+} word_pairs;
+
+static bool add_pair(word_pairs *list, const char *first, const char *second)
+{
+    size_t room = sizeof list->text - list->length;
+    int added = snprintf(list->text + list->length, room, "%s%s %s", list->length ? "; " : "", first, second);
+    bool fits = added >= 0 && (size_t)added < room;
+    list->length += fits ? (size_t)added : 0;
+    list->text[list->length] = '\0';
+    return fits;
+}
+
+/* "item gold key; link stairs" */
 static void add_held(csv_writer *csv, const ws_held *const *held)
 {
-    char list[1024] = "";
-    for (size_t length = 0; held && *held; held++) {
-        size_t room = sizeof list - length;
-        int added =
-            snprintf(list + length, room, "%s%s %s", length ? "; " : "", (*held)->kind, (*held)->name);
-        if (added < 0 || (size_t)added >= room) {
-            list[length] = '\0';
-            break;
-        }
-        length += (size_t)added;
+    word_pairs list = {.length = 0};
+    while (held && *held && add_pair(&list, (*held)->kind, (*held)->name))
+        held++;
+    csv_text(csv, list.text);
+}
+
+/* "statue 4096; oak 512" */
+static void add_shares(csv_writer *csv, const ws_module_share *const *shares)
+{
+    word_pairs list = {.length = 0};
+    while (shares && *shares &&
+           add_pair(&list, (*shares)->module, phrase_of("%" PRIu64, (*shares)->amount).text))
+        shares++;
+    csv_text(csv, list.text);
+}
+
+static void add_overrun(csv_writer *csv, const ws_overrun *overrun)
+{
+    if (!overrun) {
+        csv_blanks(csv, 6);
+        return;
     }
-    csv_text(csv, list);
+    csv_text(csv, ws_measure_name(overrun->measure));
+    csv_count(csv, overrun->amount);
+    csv_count(csv, overrun->budget);
+    add_count_if(csv, overrun->measure != WS_MEASURE_MEMORY, overrun->heading);
+    add_shares(csv, overrun->heaviest);
+    add_shares(csv, overrun->rare);
 }
 
 static void add_advice(csv_writer *csv, const ws_advice *given)
@@ -113,7 +147,8 @@ static const char finding_titles[] =
     "id,kind,map,x,y,z,sourceX,sourceY,sourceZ,x0,y0,x1,y1,tiles,message,file,line,name,reason,depth,"
     "reusePermille,inReach,heldCount,held,tilesToOpen,openX,openY,openZ,missingKey,entryX,entryY,entryZ,"
     "wholeX,wholeY,wholeZ,wholeX0,wholeY0,wholeX1,wholeY1,wholeTiles,severity,standing,baselineTiles,"
-    "waiverReason,volume,barrier,barrierX,barrierY,barrierZ,barrierSize,barrierLimit,baselineVolume";
+    "waiverReason,volume,barrier,barrierX,barrierY,barrierZ,barrierSize,barrierLimit,baselineVolume,"
+    "measure,amount,budget,heading,heaviest,rare,baselineAmount";
 
 static void add_finding(void *context, const ws_finding *finding)
 {
@@ -144,6 +179,8 @@ static void add_finding(void *context, const ws_finding *finding)
     add_count_if(csv, finding->kind == WS_KIND_CAVITY, finding->volume);
     add_barrier(csv, finding->advice);
     add_count_if(csv, matched && finding->kind == WS_KIND_CAVITY, finding->former_size);
+    add_overrun(csv, finding->overrun);
+    add_count_if(csv, matched && finding->former_amount, finding->former_amount);
     end_row(rows);
 }
 
@@ -200,7 +237,7 @@ ws_status write_csv_diff(report *run)
 static const char map_titles[] =
     "id,label,file,format,x0,y0,x1,y1,cellCount,placements,distinctModules,reusePermille,maxOcclusion,"
     "occludedTiles,walkableTiles,reachableTiles,unreachableTiles,trappedTiles,regions,pockets,findings,"
-    "exitReached,cavities,cavityVolume";
+    "exitReached,cavities,cavityVolume,viewSamples,greatestPlanes,greatestCost,greatestMemory";
 
 static void add_map(sheet *rows, const ws_map *map)
 {
@@ -220,6 +257,9 @@ static void add_map(sheet *rows, const ws_map *map)
     add_answer(csv, map->scanned ? map->exit_reached : WS_UNKNOWN);
     add_count_if(csv, map->has_cavity_figures, map->cavities);
     add_count_if(csv, map->has_cavity_figures, map->cavity_volume);
+    add_count_if(csv, has_view_measure(map->measures), map->view_samples);
+    for (uint32_t measure = 0; measure < MEASURE_COUNT; measure++)
+        add_count_if(csv, has_measure(map->measures, measure), map->greatest[measure]);
     end_row(rows);
 }
 
@@ -241,13 +281,15 @@ static bool add_module(void *context, const ws_module_use *use)
     csv_count(csv, use->map_count);
     csv_text(csv, use->map);
     add_point_if(csv, use->map, use->at);
+    csv_count(csv, use->cost);
+    csv_count(csv, use->memory);
     end_row(rows);
     return report_goes_on(rows->run);
 }
 
 ws_status write_csv_modules(report *run)
 {
-    sheet rows = begin_sheet(run, "id,placements,mapCount,map,x,y,z");
+    sheet rows = begin_sheet(run, "id,placements,mapCount,map,x,y,z,cost,memory");
     return ws_snapshot_kit(run->snapshot, run->modules_map, add_module, &rows, run->error);
 }
 

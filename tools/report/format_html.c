@@ -80,9 +80,9 @@ static void put_notes(const report *run)
                  "<p class=\"note\">There is no entrance, so the start is each map's largest region.</p>\n");
 }
 
-static void put_figure(sink *out, const char *title, uint64_t value, phrase remark)
+static void put_figure(sink *out, const char *title, phrase value, phrase remark)
 {
-    sink_format(out, "<div><dt>%s</dt><dd>%s", title, grouped(value).text);
+    sink_format(out, "<div><dt>%s</dt><dd>%s", title, value.text);
     html_element(out, "small", remark.text, sizeof remark.text);
     sink_put(out, "</dd></div>\n");
 }
@@ -92,6 +92,20 @@ static phrase share_of_ground(uint64_t tiles, uint64_t walkable)
     if (tiles == 0 || tiles > walkable / 1000)
         return phrase_of("%s of the walkable", walkable > 0 ? prose_share(tiles, walkable).text : "none");
     return phrase_of("0.1%% or less");
+}
+
+static void put_greatest_amounts(const report *run)
+{
+    for (uint32_t measure = 0; measure < MEASURE_COUNT; measure++) {
+        const ws_map *map, *worst = NULL;
+        for (uint64_t i = 0; (map = ws_snapshot_map(run->snapshot, i)); i++)
+            if (has_measure(map->measures, measure) &&
+                (!worst || map->greatest[measure] > worst->greatest[measure]))
+                worst = map;
+        if (worst)
+            put_figure(run->out, measure_title(measure), prose_greatest(worst, measure),
+                       (phrase){"at the worst place"});
+    }
 }
 
 static void put_totals(const report *run)
@@ -108,13 +122,15 @@ static void put_totals(const report *run)
         occluded += map->occluded_tiles;
     }
     sink_put(out, "<section id=\"totals\">\n<dl>\n");
-    put_figure(out, "Findings", finding_total(info->finding_counts),
+    put_figure(out, "Findings", grouped(finding_total(info->finding_counts)),
                phrase_of("%s failing", grouped(run->gate->failing).text));
-    put_figure(out, "Walkable tiles", walkable, phrase_of("in %s", counted(info->map_count, "map").text));
-    put_figure(out, "Reachable", reachable, share_of_ground(reachable, walkable));
-    put_figure(out, "Unreachable", unreachable, share_of_ground(unreachable, walkable));
-    put_figure(out, "Trapped", trapped, share_of_ground(trapped, walkable));
-    put_figure(out, "Occluded", occluded, share_of_ground(occluded, walkable));
+    put_figure(out, "Walkable tiles", grouped(walkable),
+               phrase_of("in %s", counted(info->map_count, "map").text));
+    put_figure(out, "Reachable", grouped(reachable), share_of_ground(reachable, walkable));
+    put_figure(out, "Unreachable", grouped(unreachable), share_of_ground(unreachable, walkable));
+    put_figure(out, "Trapped", grouped(trapped), share_of_ground(trapped, walkable));
+    put_figure(out, "Occluded", grouped(occluded), share_of_ground(occluded, walkable));
+    put_greatest_amounts(run);
     sink_put(out, "</dl>\n<ul>\n");
     for (ws_kind kind = 0; ws_kind_name(kind); kind++) {
         if (info->finding_counts[kind] == 0)
@@ -155,9 +171,11 @@ static bool put_finding(void *context, const ws_finding *finding)
     html_element(out, NAME, finding->map, HTML_NAME_BYTES);
     sink_format(out, "<td class=\"at\">%s", prose_place(map, finding->at).text);
     html_element(out, "small", prose_source(map, finding).text, HTML_NAME_BYTES);
-    phrase size = finding->kind == WS_KIND_CAVITY ? prose_size(finding) : grouped(finding->tiles);
+    phrase size = prose_tiles_column(finding);
     sink_format(out, "</td><td class=\"n\">%s", size.text);
-    if (finding->standing == WS_STANDING_WORSENED)
+    if (finding->standing == WS_STANDING_WORSENED && overrun_rose(finding))
+        html_element(out, "small class=\"bad\"", prose_rise(finding).text, HTML_NAME_BYTES);
+    else if (finding->standing == WS_STANDING_WORSENED)
         sink_format(out, "<small class=\"bad\">was %s</small>", grouped(finding->former_size).text);
     sink_put(out, "</td><td>");
     put_story(out, map, finding);
@@ -227,22 +245,26 @@ static void put_waivers(const report *run)
     sink_put(run->out, "</section>\n");
 }
 
-static void put_map_row(sink *out, const char *id, const char *remark, const ws_map *before,
-                        const ws_map *after)
+static void put_map_row(sink *out, const char *id, const char *remark, figure_row figures)
 {
     sink_put(out, "<tr>");
     html_element(out, NAME, id, HTML_NAME_BYTES);
-    figure_changes figures = prose_figure_changes(before, after);
-    for (size_t i = 0; i < COUNT_OF(figures.of); i++)
+    for (size_t i = 0; i < figures.count; i++)
         html_element(out, NUMBER, figures.of[i].text, HTML_NAME_BYTES);
     html_element(out, NUMBER, remark, HTML_NAME_BYTES);
     sink_put(out, "</tr>\n");
 }
 
-static void begin_map_table(sink *out, const char *last_column)
+static void begin_map_table(sink *out, uint32_t measures, const char *last_column)
 {
-    begin_table(out, (const char *[]){"Map", "#Walkable", "#Unreachable", "#Trapped", "#Occluded",
-                                      "#Findings", last_column, NULL});
+    figure_row titles = prose_figure_titles(measures);
+    const char *columns[MOST_FIGURES + 3] = {"Map"};
+    for (size_t i = 0; i < titles.count; i++) {
+        titles.of[i] = phrase_of("#%s", titles.of[i].text);
+        columns[1 + i] = titles.of[i].text;
+    }
+    columns[1 + titles.count] = last_column;
+    begin_table(out, columns);
 }
 
 /* Those with the most failing findings or, if none fails, the most findings. */
@@ -258,10 +280,12 @@ static void put_maps(const report *run)
         rank_map(worst, MOST_MAPS, (ranked_map){map, i, score});
     }
     html_begin_section(run->out, "maps", "Maps", count);
-    begin_map_table(run->out, "#Failing");
+    uint32_t measures = budgeted_measures(run);
+    begin_map_table(run->out, measures, "#Failing");
     for (; listed < MOST_MAPS && worst[listed].map; listed++) {
         const ws_map *map = worst[listed].map;
-        put_map_row(run->out, map->id, grouped(failing_in(run, worst[listed].index)).text, map, map);
+        put_map_row(run->out, map->id, grouped(failing_in(run, worst[listed].index)).text,
+                    prose_figure_changes(map, map, measures));
     }
     end_table(run->out, count - listed);
     sink_put(run->out, "</section>\n");
@@ -274,9 +298,11 @@ static void put_map_changes(const report *run)
     if (count == 0)
         return;
     html_begin_section(run->out, "maps", "Maps that differ", count);
-    begin_map_table(run->out, "#Change");
+    uint32_t measures = budgeted_measures(run);
+    begin_map_table(run->out, measures, "#Change");
     for (uint64_t cursor = 0; listed < MOST_NOTES && next_map_change(run, &cursor, &change); listed++)
-        put_map_row(run->out, change.id, change.change, change.before, change.after);
+        put_map_row(run->out, change.id, change.change,
+                    prose_figure_changes(change.before, change.after, measures));
     end_table(run->out, count - listed);
     sink_put(run->out, "</section>\n");
 }

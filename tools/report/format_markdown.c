@@ -61,8 +61,10 @@ static bool put_finding(void *context, const ws_finding *finding)
     const ws_map *map = map_of_finding(run, finding);
     put_cell(out, phrase_of("%s%s", prose_place(map, finding->at).text, prose_source(map, finding).text).text,
              sizeof(phrase));
-    phrase size = finding->kind == WS_KIND_CAVITY ? prose_size(finding) : grouped(finding->tiles);
-    if (finding->standing == WS_STANDING_WORSENED)
+    phrase size = prose_tiles_column(finding);
+    if (finding->standing == WS_STANDING_WORSENED && overrun_rose(finding))
+        sink_format(out, "| %s; %s ", size.text, prose_rise(finding).text);
+    else if (finding->standing == WS_STANDING_WORSENED)
         sink_format(out, "| %s, was %s ", size.text, grouped(finding->former_size).text);
     else
         put_cell(out, size.text, NAME_BYTES);
@@ -112,22 +114,34 @@ static void put_waivers(const report *run)
     end_section(run->out, count - listed);
 }
 
+static void begin_change_table(sink *out, uint32_t measures)
+{
+    figure_row titles = prose_figure_titles(measures);
+    sink_put(out, "| Map | Change ");
+    for (size_t i = 0; i < titles.count; i++)
+        put_cell(out, titles.of[i].text, NAME_BYTES);
+    sink_put(out, "|\n|---|---|");
+    for (size_t i = 0; i < titles.count; i++)
+        sink_put(out, "--:|");
+    sink_put(out, "\n");
+}
+
 static void put_map_changes(const report *run)
 {
     map_change change;
     uint64_t count = count_map_changes(run), listed = 0;
     if (count == 0)
         return;
+    uint32_t measures = budgeted_measures(run);
     begin_section(run->out, "Maps that differ", count);
     for (uint64_t cursor = 0;
          listed < MOST_NOTES && has_room(run) && next_map_change(run, &cursor, &change);) {
         if (listed++ == 0)
-            sink_put(run->out, "| Map | Change | Walkable | Unreachable | Trapped | Occluded | Findings |\n"
-                               "|---|---|--:|--:|--:|--:|--:|\n");
+            begin_change_table(run->out, measures);
         put_cell(run->out, change.id, NAME_BYTES);
         put_cell(run->out, change.change, NAME_BYTES);
-        figure_changes figures = prose_figure_changes(change.before, change.after);
-        for (size_t i = 0; i < COUNT_OF(figures.of); i++)
+        figure_row figures = prose_figure_changes(change.before, change.after, measures);
+        for (size_t i = 0; i < figures.count; i++)
             put_cell(run->out, figures.of[i].text, NAME_BYTES);
         sink_put(run->out, "|\n");
     }

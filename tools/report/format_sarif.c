@@ -1,4 +1,5 @@
 /* SARIF 2.1.0. Fixed findings stay out: viewers that ignore baselineState would show them as open. */
+#include "tools/report/budgets.h"
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
 #include "tools/report/records.h"
@@ -17,6 +18,8 @@ static const char *rule_summary(ws_kind kind)
         [WS_KIND_MARKER] = "A marker is misplaced or out of the players' reach.",
         [WS_KIND_LINK] = "A link between places is broken.",
         [WS_KIND_CAVITY] = "A body of air is sealed in.",
+        [WS_KIND_VIEW] = "Players see more than the view budget allows.",
+        [WS_KIND_STREAMING] = "More must be loaded than the streaming budget allows.",
     };
     return summaries[kind] ? summaries[kind] : ws_kind_name(kind);
 }
@@ -137,7 +140,7 @@ static const char *baseline_state(const ws_finding *finding)
     bool matched = finding->standing == WS_STANDING_WAIVED ? finding->former_size > 0
                                                            : finding->standing != WS_STANDING_NEW;
     uint64_t size = finding->kind == WS_KIND_CAVITY ? finding->volume : finding->tiles;
-    return !matched ? "new" : size > finding->former_size ? "updated" : "unchanged";
+    return !matched ? "new" : size > finding->former_size || overrun_rose(finding) ? "updated" : "unchanged";
 }
 
 static void member_suppressions(json_writer *json, const ws_finding *finding)
@@ -179,6 +182,7 @@ static void add_result(void *context, const ws_finding *finding)
         json_count(json, "volume", finding->volume);
     member_bounds(writer, finding->bounds);
     json_count(json, "tiles", finding->tiles);
+    member_overrun(writer, finding->overrun);
     json_end_object(json);
     json_end_object(json);
 }

@@ -105,12 +105,21 @@ phrase prose_difference(uint64_t before, uint64_t after)
 
 phrase prose_size(const ws_finding *finding)
 {
-    return finding->kind == WS_KIND_CAVITY ? counted(finding->volume, "voxel")
-                                           : counted(finding->tiles, "tile");
+    return finding->kind == WS_KIND_CAVITY
+               ? counted(finding->volume, "voxel")
+               : counted(finding->tiles, finding->kind == WS_KIND_VIEW ? "sample" : "tile");
+}
+
+phrase prose_tiles_column(const ws_finding *finding)
+{
+    return finding->kind == WS_KIND_CAVITY || finding->kind == WS_KIND_VIEW ? prose_size(finding)
+                                                                            : grouped(finding->tiles);
 }
 
 phrase prose_growth(const ws_finding *finding)
 {
+    if (overrun_rose(finding))
+        return prose_rise(finding);
     return phrase_of("%s, was %s", prose_size(finding).text, grouped(finding->former_size).text);
 }
 
@@ -120,17 +129,32 @@ static phrase describe_change(uint64_t before, uint64_t after)
                            : phrase_of("%s (%s)", grouped(after).text, prose_difference(before, after).text);
 }
 
-figure_changes prose_figure_changes(const ws_map *before, const ws_map *after)
+figure_row prose_figure_titles(uint32_t measures)
+{
+    figure_row row = {{{"Walkable"}, {"Unreachable"}, {"Trapped"}, {"Occluded"}}, TILE_FIGURES};
+    for (uint32_t measure = 0; measure < MEASURE_COUNT; measure++)
+        if (has_measure(measures, measure))
+            row.of[row.count++] = phrase_of("%s", measure_title(measure));
+    row.of[row.count++] = (phrase){"Findings"};
+    return row;
+}
+
+figure_row prose_figure_changes(const ws_map *before, const ws_map *after, uint32_t measures)
 {
     static const ws_map empty;
     before = before ? before : &empty;
     after = after ? after : &empty;
-    return (figure_changes){
-        {describe_change(before->walkable_tiles, after->walkable_tiles),
-         describe_change(before->unreachable_tiles, after->unreachable_tiles),
-         describe_change(before->trapped_tiles, after->trapped_tiles),
-         describe_change(before->occluded_tiles, after->occluded_tiles),
-         describe_change(finding_total(before->finding_counts), finding_total(after->finding_counts))}};
+    figure_row row = {{describe_change(before->walkable_tiles, after->walkable_tiles),
+                       describe_change(before->unreachable_tiles, after->unreachable_tiles),
+                       describe_change(before->trapped_tiles, after->trapped_tiles),
+                       describe_change(before->occluded_tiles, after->occluded_tiles)},
+                      TILE_FIGURES};
+    for (uint32_t measure = 0; measure < MEASURE_COUNT; measure++)
+        if (has_measure(measures, measure))
+            row.of[row.count++] = prose_greatest_change(before, after, measure);
+    row.of[row.count++] =
+        describe_change(finding_total(before->finding_counts), finding_total(after->finding_counts));
+    return row;
 }
 
 phrase prose_bytes(uint64_t bytes)

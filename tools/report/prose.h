@@ -2,6 +2,7 @@
 #ifndef REPORT_PROSE_H
 #define REPORT_PROSE_H
 
+#include "tools/report/budgets.h"
 #include "tools/report/report.h"
 #include "tools/report/text.h"
 
@@ -55,19 +56,30 @@ phrase prose_box(ws_box box);
 /* "+3" or "-1,200"; empty for no change. */
 phrase prose_difference(uint64_t before, uint64_t after);
 
-/* "12 tiles, was 9" */
+/* "12 tiles, was 9", or for a hot spot that asks for more "140 planes, was 131". */
 phrase prose_growth(const ws_finding *finding);
 
-/* What the gate compares: "12 tiles", or for a cavity "40 voxels". */
+/* What the gate compares: "12 tiles", for a cavity "40 voxels", for a view "3 samples". */
 phrase prose_size(const ws_finding *finding);
 
-/* A map's walkable, unreachable, trapped and occluded tiles and its findings, each as "12 (+3)". */
-typedef struct figure_changes {
-    phrase of[5];
-} figure_changes;
+/* The same under the heading "Tiles", which spares that word. */
+phrase prose_tiles_column(const ws_finding *finding);
 
-/* A NULL map counts as empty. */
-figure_changes prose_figure_changes(const ws_map *before, const ws_map *after);
+enum {
+    TILE_FIGURES = 4,
+    MOST_FIGURES = TILE_FIGURES + MEASURE_COUNT + 1
+};
+
+/* A map's walkable, unreachable, trapped and occluded tiles, its greatest amounts, and its findings. */
+typedef struct figure_row {
+    phrase of[MOST_FIGURES];
+    size_t count;
+} figure_row;
+
+figure_row prose_figure_titles(uint32_t measures);
+
+/* Each as "12 (+3)". A NULL map counts as empty. */
+figure_row prose_figure_changes(const ws_map *before, const ws_map *after, uint32_t measures);
 
 /* "1.5 MiB" */
 phrase prose_bytes(uint64_t bytes);

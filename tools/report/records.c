@@ -118,6 +118,7 @@ static void members_of_finding_detail(records *writer, const ws_finding *finding
         json_count(json, "reusePermille", finding->reuse_permille);
     if (finding->kind == WS_KIND_CAVITY)
         json_count(json, "volume", finding->volume);
+    member_overrun(writer, finding->overrun);
     if (finding->advice)
         member_advice(writer, finding->advice);
 }
@@ -128,6 +129,8 @@ static void members_of_standing(json_writer *json, const ws_finding *finding)
     if (finding->standing == WS_STANDING_WORSENED || finding->standing == WS_STANDING_UNCHANGED)
         json_count(json, finding->kind == WS_KIND_CAVITY ? "baselineVolume" : "baselineTiles",
                    finding->former_size);
+    if (finding->former_amount && finding->standing != WS_STANDING_WAIVED)
+        json_count(json, "baselineAmount", finding->former_amount);
     if (finding->waiver_reason)
         json_string(json, "waiverReason", finding->waiver_reason);
 }

@@ -1,6 +1,8 @@
 /* Records of maps. */
 #include "tools/report/records.h"
 
+#include "tools/report/budgets.h"
+
 static bool add_module(void *context, const ws_module_use *use)
 {
     json_string(context, NULL, use->module);
@@ -57,6 +59,9 @@ void members_of_measures(records *writer, const ws_map *map)
         json_count(json, "cavities", map->cavities);
         json_count(json, "cavityVolume", map->cavity_volume);
     }
+    if (has_view_measure(map->measures))
+        json_count(json, "viewSamples", map->view_samples);
+    member_greatest(writer, map->measures, map->greatest);
     member_answer(writer, "exitReached", map->exit_reached);
 }
 
@@ -107,6 +112,7 @@ static void member_rules(json_writer *json, const ws_map_rules *rules)
     json_integer(json, "maxDrop", rules->max_drop);
     json_integer(json, "height", rules->agent_height);
     json_end_object(json);
+    members_of_budget_rules(json, rules);
     json_end_object(json);
 }
 

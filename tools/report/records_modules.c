@@ -10,6 +10,10 @@ static bool record_module(void *context, const ws_module_use *use)
     json_string(json, "id", use->module);
     json_count(json, "placements", use->placements);
     json_count(json, "mapCount", use->map_count);
+    if (use->cost)
+        json_count(json, "cost", use->cost);
+    if (use->memory)
+        json_count(json, "memory", use->memory);
     if (use->map) {
         json_string(json, "map", use->map);
         member_point(writer, "at", use->at);

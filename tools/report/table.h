@@ -6,7 +6,7 @@
 #include "tools/report/text.h"
 
 enum {
-    TABLE_MOST_COLUMNS = 12
+    TABLE_MOST_COLUMNS = 16
 };
 
 typedef struct table_column {

@@ -94,6 +94,9 @@ static void add_map_row(const report *run, table *rows, uint64_t index)
                                      grouped(map->unreachable_tiles).text, grouped(map->trapped_tiles).text,
                                      grouped(map->occluded_tiles).text, percent(map->reuse_permille).text,
                                      map->has_cavity_figures ? grouped(map->cavities).text : "",
+                                     prose_greatest(map, WS_MEASURE_PLANES).text,
+                                     prose_greatest(map, WS_MEASURE_COST).text,
+                                     prose_greatest(map, WS_MEASURE_MEMORY).text,
                                      grouped(finding_total(map->finding_counts)).text,
                                      grouped(failing_in(run, index)).text});
 }
@@ -125,6 +128,7 @@ static void print_worst_maps(const report *run, table *rows)
 
 static void print_maps(const report *run, tile_totals totals)
 {
+    uint32_t measures = budgeted_measures(run);
     const table_column columns[] = {{"Map", false, false},
                                     {"Name", false, !prose_has_labels(run)},
                                     {"Walkable", true, false},
@@ -133,6 +137,9 @@ static void print_maps(const report *run, tile_totals totals)
                                     {"Occluded", true, false},
                                     {"Reuse", true, false},
                                     {"Cavities", true, !totals.seeks_cavities},
+                                    measure_column(measures, WS_MEASURE_PLANES),
+                                    measure_column(measures, WS_MEASURE_COST),
+                                    measure_column(measures, WS_MEASURE_MEMORY),
                                     {"Findings", true, false},
                                     {"Failing", true, !verdict_needs_words(run) || run->gate->failing == 0}};
     table rows;

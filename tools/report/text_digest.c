@@ -26,6 +26,8 @@ static section section_of(ws_kind kind)
         [WS_KIND_OCCLUSION] = {"Places hidden from the camera", 2, false},
         [WS_KIND_REUSE] = {"Places with too little reuse", 1, false},
         [WS_KIND_CAVITY] = {"Sealed cavities", 2, false},
+        [WS_KIND_VIEW] = {"Places over the view budget", 2, false},
+        [WS_KIND_STREAMING] = {"Places over the streaming budget", 2, false},
     };
     return sections[kind].title ? sections[kind] : (section){ws_kind_name(kind), 2, false};
 }

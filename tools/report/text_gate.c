@@ -96,23 +96,31 @@ void prose_waivers(const report *run)
     }
 }
 
+static void add_change_row(table *rows, const map_change *change, uint32_t measures)
+{
+    figure_row figures = prose_figure_changes(change->before, change->after, measures);
+    const char *entries[2 + MOST_FIGURES] = {change->id, change->change};
+    for (size_t i = 0; i < figures.count; i++)
+        entries[2 + i] = figures.of[i].text;
+    table_add(rows, entries);
+}
+
 static void print_map_changes(report *run)
 {
-    static const table_column columns[] = {{"Map", false, false},     {"Change", false, false},
-                                           {"Walkable", true, false}, {"Unreachable", true, false},
-                                           {"Trapped", true, false},  {"Occluded", true, false},
-                                           {"Findings", true, false}};
+    uint32_t measures = budgeted_measures(run);
+    figure_row titles = prose_figure_titles(measures);
+    table_column columns[2 + MOST_FIGURES] = {{.title = "Map"}, {.title = "Change"}};
+    for (size_t i = 0; i < titles.count; i++)
+        columns[2 + i] = (table_column){.title = titles.of[i].text, .numeric = true};
     uint64_t limit = run->limit_chosen ? run->query.limit : SCREEN_MAPS, count = 0;
     table rows;
-    table_begin(&rows, run->out, columns, COUNT_OF(columns));
+    table_begin(&rows, run->out, columns, 2 + titles.count);
     text_end_line(run->out);
     map_change change;
     for (uint64_t cursor = 0; next_map_change(run, &cursor, &change); count++) {
         if (limit > 0 && count >= limit)
             continue;
-        figure_changes figures = prose_figure_changes(change.before, change.after);
-        table_add(&rows, (const char *[]){change.id, change.change, figures.of[0].text, figures.of[1].text,
-                                          figures.of[2].text, figures.of[3].text, figures.of[4].text});
+        add_change_row(&rows, &change, measures);
     }
     table_end(&rows);
     if (count == 0)

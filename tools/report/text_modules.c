@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    SCREEN_ROWS = 10 /* of each list */
+    SCREEN_ROWS = 10, /* of each list */
+    LIST_COLUMNS = 4  /* at most, before those of cost and memory */
 };
 
 typedef struct tileset_use {
@@ -21,6 +22,7 @@ typedef struct kit_survey {
     uint64_t unused_tiles; /* modules of tilesets */
     tileset_use *tilesets;
     size_t tileset_count;
+    uint32_t measures; /* that some module has an amount of */
     bool out_of_memory;
 } kit_survey;
 
@@ -50,6 +52,7 @@ static bool survey_module(void *context, const ws_module_use *use)
 {
     kit_survey *survey = context;
     module_totals_add(&survey->totals, use);
+    survey->measures |= (use->cost ? 1U << WS_MEASURE_COST : 0) | (use->memory ? 1U << WS_MEASURE_MEMORY : 0);
     size_t length = tileset_length(use->module);
     if (length == 0)
         return true;
@@ -76,6 +79,7 @@ typedef struct module_printer {
     bool sums_tilesets;  /* their unused modules are too many to name */
     module_list current; /* the modules come in the order of the lists */
     uint64_t seen;       /* in the current list */
+    table_column columns[LIST_COLUMNS + 2];
     table rows;
 } module_printer;
 
@@ -98,7 +102,7 @@ static void begin_list(module_printer *printer, module_list list)
 {
     static const struct {
         const char *heading;
-        table_column columns[4];
+        table_column columns[LIST_COLUMNS];
         size_t column_count;
     } lists[] = {
         [LIST_REPEATED] = {"Most used",
@@ -113,7 +117,12 @@ static void begin_list(module_printer *printer, module_list list)
     end_list(printer);
     printer->current = list;
     print_heading(printer->run->out, lists[list].heading);
-    table_begin(&printer->rows, printer->run->out, lists[list].columns, lists[list].column_count);
+    for (size_t i = 0; i < LIST_COLUMNS; i++)
+        printer->columns[i] = i < lists[list].column_count ? lists[list].columns[i]
+                                                           : (table_column){.title = "", .hidden = true};
+    printer->columns[LIST_COLUMNS] = measure_column(printer->survey->measures, WS_MEASURE_COST);
+    printer->columns[LIST_COLUMNS + 1] = measure_column(printer->survey->measures, WS_MEASURE_MEMORY);
+    table_begin(&printer->rows, printer->run->out, printer->columns, COUNT_OF(printer->columns));
 }
 
 static bool print_module(void *context, const ws_module_use *use)
@@ -126,14 +135,16 @@ static bool print_module(void *context, const ws_module_use *use)
         begin_list(printer, list);
     if (printer->seen++ >= printer->limit)
         return true;
+    phrase cost = grouped(use->cost), memory = prose_amount(WS_MEASURE_MEMORY, use->memory);
     if (list == LIST_REPEATED)
         table_add(&printer->rows,
                   (const char *[]){use->module, grouped(use->placements).text,
                                    prose_share(use->placements, printer->survey->totals.placements).text,
-                                   grouped(use->map_count).text});
+                                   grouped(use->map_count).text, cost.text, memory.text});
     else
-        table_add(&printer->rows, (const char *[]){use->module, use->map ? use->map : "",
-                                                   use->map ? prose_point(use->at).text : ""});
+        table_add(&printer->rows,
+                  (const char *[]){use->module, use->map ? use->map : "",
+                                   use->map ? prose_point(use->at).text : "", "", cost.text, memory.text});
     return report_goes_on(printer->run);
 }
 

@@ -129,6 +129,8 @@ ws_status write_text_info(report *run)
     table_end(&rows);
     ws_status status = print_scales(run);
     if (status == WS_OK)
+        status = prose_budgets(run);
+    if (status == WS_OK)
         status = prose_journal(run);
     if (status == WS_OK)
         suggest_scan(run);

@@ -160,7 +160,8 @@ static bool have_same_figures(const ws_map *a, const ws_map *b)
            a->occluded_tiles == b->occluded_tiles && a->walkable_tiles == b->walkable_tiles &&
            a->reachable_tiles == b->reachable_tiles && a->trapped_tiles == b->trapped_tiles &&
            a->regions == b->regions && a->pockets == b->pockets && a->exit_reached == b->exit_reached &&
-           a->cavity_volume == b->cavity_volume &&
+           a->cavity_volume == b->cavity_volume && a->measures == b->measures &&
+           memcmp(a->greatest, b->greatest, sizeof a->greatest) == 0 &&
            memcmp(a->finding_counts, b->finding_counts, sizeof a->finding_counts) == 0;
 }
 

@@ -1,0 +1,62 @@
+/* The members that budgets add to findings, maps and rules. */
+#include "tools/report/budgets.h"
+#include "tools/report/records.h"
+
+static void member_shares(json_writer *json, const char *key, const ws_module_share *const *shares)
+{
+    json_begin_array(json, key, JSON_FLAT);
+    for (; shares && *shares; shares++) {
+        json_begin_object(json, NULL, JSON_FLAT);
+        json_string(json, "module", (*shares)->module);
+        json_count(json, "amount", (*shares)->amount);
+        json_count(json, "placements", (*shares)->placements);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void member_overrun(records *writer, const ws_overrun *overrun)
+{
+    json_writer *json = &writer->json;
+    if (!overrun)
+        return;
+    json_begin_object(json, "overrun", JSON_FLAT);
+    json_string(json, "measure", ws_measure_name(overrun->measure));
+    json_count(json, "amount", overrun->amount);
+    json_count(json, "budget", overrun->budget);
+    if (overrun->measure != WS_MEASURE_MEMORY)
+        json_count(json, "heading", overrun->heading);
+    member_shares(json, "heaviest", overrun->heaviest);
+    if (overrun->measure == WS_MEASURE_MEMORY)
+        member_shares(json, "rare", overrun->rare);
+    json_end_object(json);
+}
+
+void member_greatest(records *writer, uint32_t measures, const uint64_t greatest[WS_MEASURE_LIMIT])
+{
+    if (measures == 0)
+        return;
+    json_begin_object(&writer->json, "greatest", JSON_FLAT);
+    for (ws_measure measure = 0; ws_measure_name(measure); measure++)
+        if (has_measure(measures, measure))
+            json_count(&writer->json, ws_measure_name(measure), greatest[measure]);
+    json_end_object(&writer->json);
+}
+
+void members_of_budget_rules(json_writer *json, const ws_map_rules *rules)
+{
+    if (rules->budgets[WS_MEASURE_PLANES] || rules->budgets[WS_MEASURE_COST]) {
+        json_begin_object(json, "view", JSON_FLAT);
+        json_count(json, "planes", rules->budgets[WS_MEASURE_PLANES]);
+        json_count(json, "cost", rules->budgets[WS_MEASURE_COST]);
+        json_count(json, "stride", rules->view_stride);
+        json_count(json, "range", rules->view_range);
+        json_end_object(json);
+    }
+    if (rules->budgets[WS_MEASURE_MEMORY]) {
+        json_begin_object(json, "streaming", JSON_FLAT);
+        json_count(json, "memory", rules->budgets[WS_MEASURE_MEMORY]);
+        json_count(json, "range", rules->streaming_range);
+        json_end_object(json);
+    }
+}
