@@ -55,10 +55,12 @@ void ws__eye_call_witness(ws_eye *eye, const ws_witness *witness)
     eye->witness = witness;
 }
 
+/* Also starts afresh after a failure, and before the tally's marks can wrap round. */
 static bool adopt_model(ws_eye *eye, const ws_model *model)
 {
     uint64_t view_hash = ws__view_hash(&model->rules.view);
-    if (eye->model == model && eye->view_hash == view_hash && !eye->tally.failed && !eye->arena.failed)
+    if (eye->model == model && eye->view_hash == view_hash && eye->tally.mark < INT32_MAX &&
+        !eye->tally.failed && !eye->arena.failed)
         return true;
     ws__eye_forget(eye);
     eye->model = eye->tracts.model = model;

@@ -1,6 +1,7 @@
 #include "metrics/view/fan.h"
 
 #include "metrics/view/eye.h"
+#include "metrics/view/tracts.h"
 
 enum {
     TANGENT_ONE = 4096,
@@ -69,6 +70,7 @@ static ws_ray make_ray(const ws_view_settings *view, int32_t dx, int32_t dy)
                   .run_y = abs(dy),
                   .sign_x = dx < 0 ? -1 : 1,
                   .sign_y = dy < 0 ? -1 : 1,
+                  .quadrant = ws__quadrant(dx, dy),
                   .inverse_x = inverse_of(abs(dx)),
                   .inverse_y = inverse_of(abs(dy))};
     ray.end = find_end(&ray, view->range);

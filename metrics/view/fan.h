@@ -22,6 +22,7 @@ typedef struct ws_ray {
     uint64_t inverse_x, inverse_y; /* of twice the runs */
     int64_t end;                   /* when it enters the first tile out of range */
     ws_slope steepest;             /* the top of the field of view */
+    uint32_t quadrant;             /* of those signs */
     uint32_t headings;             /* a bit for each that has it in view */
 } ws_ray;
 

@@ -24,7 +24,8 @@ typedef struct maker {
     uint32_t recent[1 << RECENT_BITS];
 } maker;
 
-static const ws_layer no_ground = {.top = -WS_BEYOND, .ceiling = WS_BEYOND, .is_topmost = true};
+static const ws_layer no_ground = {
+    .top = -WS_BEYOND, .ceiling = WS_BEYOND, .is_topmost = true, .is_terrain = true};
 
 static look_of_piece learn_piece(const ws_model *model, const ws_piece *piece)
 {
@@ -80,6 +81,7 @@ static uint64_t finish_column(ws_layer *layers, size_t count)
         has_cost |= layer->has_cost;
         layer->has_cost = has_cost;
         layer->is_topmost = !has_air;
+        layer->is_terrain = i + 1 == count;
         has_air |= layer->top < layer->ceiling && !(i && layer[-1].is_under_sky);
         hash = (hash + (uint64_t)(layer->top + layer->ceiling * 8191) * 8191 + layer->entry) *
                UINT64_C(0x9E3779B97F4A7C15);
@@ -128,47 +130,67 @@ static void add_part(maker *make, const ws_surroundings *surroundings, int64_t l
         return;
     make->cell = surroundings->cell(surroundings->context, left >> shift, top >> shift);
     make->looks = make->cell ? WS_NEW(make->arena, look_of_piece, make->cell->piece_count) : NULL;
-    uint32_t *firsts =
-        make->firsts + (top & (WS_TRACT_SIDE - 1)) * WS_TRACT_SIDE + (left & (WS_TRACT_SIDE - 1));
+    uint32_t *firsts = make->firsts + ws__tract_place(left, top);
     for (uint32_t y = 0; make->looks && y < size; y++)
         for (uint32_t x = 0; x < size; x++)
-            firsts[y * WS_TRACT_SIDE + x] =
+            firsts[ws__tract_place(x, y)] =
                 add_column(make, ((uint32_t)left & (side - 1)) + x, ((uint32_t)top & (side - 1)) + y);
 }
 
-/* From the far corner back: a square is one larger than the least of the three that start next to it. */
-static void find_leaps(ws_tract_tile *tiles, int32_t sign_x, int32_t sign_y)
+static int square_of(ws_leap leap)
 {
-    uint32_t quadrant = ws__quadrant(sign_x, sign_y);
-    ptrdiff_t down = (ptrdiff_t)sign_y * WS_TRACT_SIDE;
-    ws_tract_tile *corner =
-        tiles + (sign_x > 0 ? WS_TRACT_SIDE - 1 : 0) + (sign_y > 0 ? WS_TRACT_AREA - WS_TRACT_SIDE : 0);
-    for (ptrdiff_t row = 1; row < WS_TRACT_SIDE; row++) {
-        for (ptrdiff_t column = 1; column < WS_TRACT_SIDE; column++) {
-            ws_tract_tile *tile = corner - row * down - column * sign_x;
-            const ws_tract_tile *a = tile + sign_x, *b = tile + down, *c = b + sign_x;
-            if (a->first == tile->first && b->first == tile->first && c->first == tile->first)
-                tile->leaps[quadrant] =
-                    (uint8_t)(1 + WS_MIN(a->leaps[quadrant], WS_MIN(b->leaps[quadrant], c->leaps[quadrant])));
+    return WS_MIN(leap.columns, leap.rows);
+}
+
+/* The largest square from a tile, drawn out along its row or its column. Each of the tiles beside it, below
+   it and across from it has NULL unless its column is the same. */
+static ws_leap leap_from(const ws_leap *beside, const ws_leap *below, const ws_leap *across)
+{
+    int square = beside && below && across
+                     ? 1 + WS_MIN(square_of(*across), WS_MIN(square_of(*beside), square_of(*below)))
+                     : 0;
+    int columns = beside && square_of(*beside) >= square ? beside->columns + 1 : square;
+    int rows = below && square_of(*below) >= square ? below->rows + 1 : square;
+    return columns > rows ? (ws_leap){(uint8_t)columns, (uint8_t)square}
+                          : (ws_leap){(uint8_t)square, (uint8_t)rows};
+}
+
+/* From the quadrant's far corner back. */
+static void find_leaps(ws_tract *tract, int32_t sign_x, int32_t sign_y)
+{
+    ptrdiff_t down = (ptrdiff_t)sign_y * WS_TRACT_PITCH;
+    for (int64_t row = 0; row < WS_TRACT_SIDE; row++) {
+        for (int64_t column = 0; column < WS_TRACT_SIDE; column++) {
+            int64_t place = ws__tract_place(sign_x > 0 ? ~column : column, sign_y > 0 ? ~row : row);
+            const uint32_t *first = &tract->firsts[place];
+            ws_leap *leap = &tract->leaps[ws__quadrant(sign_x, sign_y)][place];
+            *leap = leap_from(column && first[sign_x] == *first ? leap + sign_x : NULL,
+                              row && first[down] == *first ? leap + down : NULL,
+                              column && row && first[down + sign_x] == *first ? leap + down + sign_x : NULL);
         }
     }
 }
 
-static void find_peaks(ws_tract *tract)
+static void survey(ws_tract *tract)
 {
+    uint32_t changes = 0;
     for (size_t i = 0; i < WS_COUNT_OF(tract->peaks); i++)
         tract->peaks[i] = -WS_BEYOND;
-    for (uint32_t tile = 0; tile < WS_TRACT_AREA; tile++) {
-        const ws_layer *layer = &tract->layers[tract->tiles[tile].first];
-        while (layer->ceiling != WS_BEYOND)
-            layer++;
-        int64_t *peak = &tract->peaks[tile / WS_TRACT_SIDE / WS_BLOCK_SIDE * WS_TRACT_BLOCKS +
-                                      tile % WS_TRACT_SIDE / WS_BLOCK_SIDE];
-        *peak = WS_MAX(*peak, layer->is_under_sky ? WS_BEYOND : layer->top);
+    for (int64_t y = 0; y < WS_TRACT_SIDE; y++) {
+        for (int64_t x = 0; x < WS_TRACT_SIDE; x++) {
+            uint32_t first = tract->firsts[ws__tract_place(x, y)];
+            const ws_layer *layer = &tract->layers[first];
+            while (layer->ceiling != WS_BEYOND)
+                layer++;
+            int64_t *peak = &tract->peaks[ws__tract_block(x, y)];
+            *peak = WS_MAX(*peak, layer->is_under_sky ? WS_BEYOND : layer->top);
+            changes += first != tract->firsts[ws__tract_place(x + 1, y + 1)];
+        }
     }
-    tract->is_open = false;
+    tract->is_rough = changes > WS_TRACT_SIDE * WS_TRACT_SIDE * 2 / 3;
+    tract->peak = -WS_BEYOND;
     for (size_t i = 0; i < WS_COUNT_OF(tract->peaks); i++)
-        tract->is_open |= tract->peaks[i] < WS_BEYOND;
+        tract->peak = WS_MAX(tract->peak, tract->peaks[i]);
 }
 
 static ws_tract *assemble(const maker *make)
@@ -179,20 +201,19 @@ static ws_tract *assemble(const maker *make)
         return NULL;
     tract->bytes = sizeof *tract + layer_bytes;
     memcpy(tract->layers, make->layers.items, layer_bytes);
-    for (uint32_t tile = 0; tile < WS_TRACT_AREA; tile++)
-        tract->tiles[tile] = (ws_tract_tile){.first = make->firsts[tile]};
-    for (int32_t sign_y = -1; sign_y <= 1; sign_y += 2)
+    memcpy(tract->firsts, make->firsts, sizeof tract->firsts);
+    survey(tract);
+    for (int32_t sign_y = -1; !tract->is_rough && sign_y <= 1; sign_y += 2)
         for (int32_t sign_x = -1; sign_x <= 1; sign_x += 2)
-            find_leaps(tract->tiles, sign_x, sign_y);
-    find_peaks(tract);
+            find_leaps(tract, sign_x, sign_y);
     return tract;
 }
 
 ws_tract *ws__make_tract(const ws_model *model, const ws_surroundings *surroundings, int32_t x, int32_t y,
                          ws_arena *scratch)
 {
-    maker make = {.model = model, .arena = scratch, .firsts = WS_NEW(scratch, uint32_t, WS_TRACT_AREA)};
-    WS_PREPARE(scratch, &make.layers, WS_TRACT_AREA + 1);
+    maker make = {.model = model, .arena = scratch, .firsts = WS_NEW(scratch, uint32_t, WS_TRACT_PLACES)};
+    WS_PREPARE(scratch, &make.layers, WS_TRACT_PLACES);
     if (!make.firsts || !WS_PUSH(scratch, &make.layers, no_ground))
         return NULL;
     for (uint32_t top = 0; top < WS_TRACT_SIDE; top += model->side)

@@ -1,7 +1,5 @@
 #include "metrics/view/tally.h"
 
-#include <string.h>
-
 #define FOR_EACH_HEADING(heading, headings)                                                            \
     for (uint32_t left = (headings), heading; left && (heading = (uint32_t)__builtin_ctz(left), true); \
          left &= left - 1)
@@ -25,7 +23,7 @@ void ws__view_tally_begin(ws_view_tally *tally, ws_point eye)
         tally->modules[tally->seen.items[i]] = (ws_module_tally){0};
     tally->seen.count = 0;
     ws__table_clear(&tally->planes);
-    memset(tally->recent, 0, sizeof tally->recent);
+    tally->headings = 0;
     tally->eye = eye;
     tally->look++;
 }
@@ -39,19 +37,22 @@ static ws_module_tally *module_seen(ws_view_tally *tally, uint32_t entry)
     return module;
 }
 
-void ws__tally_new_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer, ws_solid_face face,
-                         int64_t height)
+/* Never 0. Sky has one height, and one face. */
+static uint64_t plane_key(const ws_layer *layer, ws_solid_face face, int64_t height)
 {
-    uint64_t key = ws__plane_key(layer, face, height), *seen = ws__table_entry(&tally->planes, key);
-    if (!seen) {
-        tally->failed = true;
-        return;
-    }
-    uint32_t fresh = headings & ~(uint32_t)*seen;
-    *seen |= fresh;
-    *ws__recent_plane(tally, key) = (ws_table_slot){key, *seen};
+    uint64_t place = layer->is_sky ? 1 : (uint64_t)(height + (INT64_C(1) << 32)) * 2 + face;
+    return place << WS_ENTRY_BITS | layer->entry;
+}
+
+void ws__tally_unmarked_plane(ws_view_tally *tally, ws_layer *layer, ws_solid_face face, int64_t height)
+{
+    uint64_t *seen = ws__table_entry(&tally->planes, plane_key(layer, face, height));
+    layer->marks[face] = tally->mark;
+    tally->failed |= !seen;
+    uint32_t fresh = seen ? tally->headings & ~(uint32_t)*seen : 0;
     if (!fresh)
         return;
+    *seen |= fresh;
     ws_module_tally *module = module_seen(tally, layer->entry);
     FOR_EACH_HEADING (heading, fresh)
         module->planes[heading]++;
@@ -81,8 +82,7 @@ static ws_sighting *sighting_of(ws_view_tally *tally, size_t index, int64_t dx, 
     return &tally->sightings.items[index][dx == 0 && dy <= 0 ? -dy : range + llabs(dx) + llabs(dy)];
 }
 
-void ws__tally_placement(ws_view_tally *tally, uint32_t headings, const ws_layer *column, size_t index,
-                         int64_t dx, int64_t dy)
+void ws__tally_placement(ws_view_tally *tally, const ws_layer *column, size_t index, int64_t dx, int64_t dy)
 {
     ws_sighting *last = sighting_of(tally, index, dx, dy);
     if (!last)
@@ -90,7 +90,7 @@ void ws__tally_placement(ws_view_tally *tally, uint32_t headings, const ws_layer
     uint64_t tile = tally->look << 24 | ((uint64_t)dx & 0xFFF) << 12 | ((uint64_t)dy & 0xFFF);
     if (last->tile != tile)
         *last = (ws_sighting){tile, 0, percent_at(&tally->model->rules.view, dx, dy)};
-    uint32_t fresh = headings & ~last->headings;
+    uint32_t fresh = tally->headings & ~last->headings;
     if (!fresh)
         return;
     last->headings |= fresh;

@@ -6,10 +6,6 @@
 #include "metrics/view/tracts.h"
 #include "partition/base/table.h"
 
-enum {
-    WS_RECENT_PLANE_BITS = 8
-};
-
 /* By heading. */
 typedef struct ws_module_tally {
     uint64_t placements[WS_HEADINGS], percents[WS_HEADINGS], planes[WS_HEADINGS];
@@ -28,12 +24,13 @@ typedef struct ws_view_tally {
     ws_arena *arena;
     ws_point eye;
     uint64_t look;
+    uint32_t headings; /* of the ray at hand */
+    uint32_t mark;     /* changes with those, and with the look */
     bool failed;
-    ws_table planes;                                 /* to the headings that see them */
-    ws_table_slot recent[1 << WS_RECENT_PLANE_BITS]; /* copies of some of those */
-    WS_LIST(ws_sighting *) sightings;                /* by a layer's place in its column */
-    ws_module_tally *modules;                        /* by place in the kit */
-    WS_LIST(uint32_t) seen;                          /* those places */
+    ws_table planes;                  /* to the headings that see them */
+    WS_LIST(ws_sighting *) sightings; /* by a layer's place in its column */
+    ws_module_tally *modules;         /* by place in the kit */
+    WS_LIST(uint32_t) seen;           /* those places */
 } ws_view_tally;
 
 /* For all the looks under one model. */
@@ -41,33 +38,24 @@ bool ws__view_tally_init(ws_view_tally *tally, const ws_model *model, ws_arena *
 void ws__view_tally_free(ws_view_tally *tally);
 
 void ws__view_tally_begin(ws_view_tally *tally, ws_point eye);
-void ws__tally_new_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer, ws_solid_face face,
-                         int64_t height);
 
-/* Never 0. Sky has one height, and one face. */
-static inline uint64_t ws__plane_key(const ws_layer *layer, ws_solid_face face, int64_t height)
+/* Before each ray. */
+static inline void ws__tally_headings(ws_view_tally *tally, uint32_t headings)
 {
-    uint64_t place = layer->is_sky ? 1 : (uint64_t)(height + (INT64_C(1) << 32)) * 2 + face;
-    return place << WS_ENTRY_BITS | layer->entry;
+    tally->mark += headings != tally->headings;
+    tally->headings = headings;
 }
 
-static inline ws_table_slot *ws__recent_plane(ws_view_tally *tally, uint64_t key)
-{
-    return &tally->recent[key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - WS_RECENT_PLANE_BITS)];
-}
+void ws__tally_unmarked_plane(ws_view_tally *tally, ws_layer *layer, ws_solid_face face, int64_t height);
 
-static inline void ws__tally_plane(ws_view_tally *tally, uint32_t headings, const ws_layer *layer,
-                                   ws_solid_face face, int64_t height)
+static inline void ws__tally_plane(ws_view_tally *tally, ws_layer *layer, ws_solid_face face, int64_t height)
 {
-    uint64_t key = ws__plane_key(layer, face, height);
-    const ws_table_slot *recent = ws__recent_plane(tally, key);
-    if (recent->key != key || (headings & ~recent->value))
-        ws__tally_new_plane(tally, headings, layer, face, height);
+    if (layer->marks[face] != tally->mark)
+        ws__tally_unmarked_plane(tally, layer, face, height);
 }
 
 /* Layer `index` of the column (dx, dy) from the eye. Rays must come clockwise from north. */
-void ws__tally_placement(ws_view_tally *tally, uint32_t headings, const ws_layer *column, size_t index,
-                         int64_t dx, int64_t dy);
+void ws__tally_placement(ws_view_tally *tally, const ws_layer *column, size_t index, int64_t dx, int64_t dy);
 
 /* False if memory has run out. */
 bool ws__view_tally_end(ws_view_tally *tally, uint32_t wanted, ws_outlook *outlook);

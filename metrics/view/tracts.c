@@ -27,7 +27,7 @@ static void make_room(ws_tracts *tracts, size_t bytes)
 
 static bool is_blank(const ws_tract *tract)
 {
-    return tract->bytes == sizeof *tract + sizeof *tract->layers && tract->layers[0].top == -WS_BEYOND;
+    return tract->peak == -WS_BEYOND;
 }
 
 bool ws__fill_slot(ws_tracts *tracts, ws_tract_slot *slot, int32_t x, int32_t y)

@@ -5,10 +5,12 @@
 #include "metrics/model.h"
 
 enum {
-    WS_ENTRY_BITS = 27,
+    WS_ENTRY_BITS = 26,
     WS_TRACT_BITS = 6,
     WS_TRACT_SIDE = 1 << WS_TRACT_BITS,
-    WS_TRACT_AREA = WS_TRACT_SIDE * WS_TRACT_SIDE,
+    WS_TRACT_PITCH =
+        WS_TRACT_SIDE + 3, /* rows a power of two apart would compete for the processor's cache */
+    WS_TRACT_PLACES = WS_TRACT_SIDE * WS_TRACT_PITCH,
     WS_BLOCK_BITS = 3,
     WS_BLOCK_SIDE = 1 << WS_BLOCK_BITS,
     WS_TRACT_BLOCKS = WS_TRACT_SIDE / WS_BLOCK_SIDE, /* along a side */
@@ -30,6 +32,8 @@ typedef struct ws_layer {
     uint32_t is_under_sky : 1;      /* it is the last, and such a span follows */
     uint32_t has_cost : 1;          /* it or a later one has */
     uint32_t is_topmost : 1;        /* there is no air over a later one */
+    uint32_t is_terrain : 1;        /* it is the last, under no such span */
+    uint32_t marks[2];              /* for the tally: when it last counted the top, and the bottom */
 } ws_layer;
 
 static inline size_t ws__column_length(const ws_layer *column)
@@ -40,17 +44,18 @@ static inline size_t ws__column_length(const ws_layer *column)
     return last + 1 + column[last].is_under_sky;
 }
 
-typedef struct ws_tract_tile {
-    uint32_t first; /* layer; equal columns mostly share theirs */
-    uint8_t
-        leaps[4]; /* by quadrant: the square from here to that many tiles further holds only this column */
-} ws_tract_tile;
+/* The box from a tile to this many columns and rows further, in one quadrant, holds only equal columns. */
+typedef struct ws_leap {
+    uint8_t columns, rows;
+} ws_leap;
 
 typedef struct ws_tract {
     size_t bytes;
-    bool is_open;                                     /* some peak is under WS_BEYOND */
-    int64_t peaks[WS_TRACT_BLOCKS * WS_TRACT_BLOCKS]; /* of each block: there is nothing to see over them */
-    ws_tract_tile tiles[WS_TRACT_AREA];
+    bool is_rough; /* too few neighbours are equal for leaps to pay, so it has none */
+    int64_t peak;  /* there is nothing to see over it */
+    int64_t peaks[WS_TRACT_BLOCKS * WS_TRACT_BLOCKS]; /* the same for each block */
+    uint32_t firsts[WS_TRACT_PLACES];                 /* in `layers`; equal columns mostly share theirs */
+    ws_leap leaps[4][WS_TRACT_PLACES];                /* by quadrant */
     ws_layer layers[];
 } ws_tract;
 
@@ -84,7 +89,7 @@ bool ws__fill_slot(ws_tracts *tracts, ws_tract_slot *slot, int32_t x, int32_t y)
 void ws__clear_tracts(ws_tracts *tracts);
 
 /* The tract that holds a tile, valid until the next call. NULL if memory runs out. */
-static inline const ws_tract *ws__tract_at(ws_tracts *tracts, int64_t tile_x, int64_t tile_y)
+static inline ws_tract *ws__tract_at(ws_tracts *tracts, int64_t tile_x, int64_t tile_y)
 {
     int32_t x = (int32_t)(tile_x >> WS_TRACT_BITS), y = (int32_t)(tile_y >> WS_TRACT_BITS);
     ws_tract_slot *slot =
@@ -95,15 +100,16 @@ static inline const ws_tract *ws__tract_at(ws_tracts *tracts, int64_t tile_x, in
     return slot->tract;
 }
 
-static inline const ws_tract_tile *ws__tract_tile(const ws_tract *tract, int64_t x, int64_t y)
+/* Of a tile of the map, in its tract's arrays. */
+static inline int64_t ws__tract_place(int64_t x, int64_t y)
 {
-    return &tract->tiles[(y & (WS_TRACT_SIDE - 1)) * WS_TRACT_SIDE + (x & (WS_TRACT_SIDE - 1))];
+    return (y & (WS_TRACT_SIDE - 1)) * WS_TRACT_PITCH + (x & (WS_TRACT_SIDE - 1));
 }
 
-static inline int64_t ws__tract_peak(const ws_tract *tract, int64_t x, int64_t y)
+static inline int64_t ws__tract_block(int64_t x, int64_t y)
 {
-    return tract->peaks[(y >> WS_BLOCK_BITS & (WS_TRACT_BLOCKS - 1)) * WS_TRACT_BLOCKS +
-                        (x >> WS_BLOCK_BITS & (WS_TRACT_BLOCKS - 1))];
+    return (y >> WS_BLOCK_BITS & (WS_TRACT_BLOCKS - 1)) * WS_TRACT_BLOCKS +
+           (x >> WS_BLOCK_BITS & (WS_TRACT_BLOCKS - 1));
 }
 
 #endif

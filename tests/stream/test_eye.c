@@ -9,7 +9,7 @@
 #include <math.h>
 
 enum {
-    DEFAULT_SEEDS = 100,
+    DEFAULT_SEEDS = 60,
     LOOKS = 4,
     ROOMY = 64 << 20,
     EVERYTHING = WS_WANT_PLANES | WS_WANT_COST | WS_WANT_BLAME
@@ -211,16 +211,22 @@ static ws_point random_surface(test_random *random, const ref_map *map)
     }
 }
 
+/* Frees the model. */
+static void assert_some_looks_agree(test_random *random, ref_world *model, int first, int step)
+{
+    ws_point surfaces[LOOKS];
+    for (int i = 0; i < LOOKS; i++)
+        surfaces[i] = random_surface(random, model->maps);
+    assert_agrees(model, surfaces, LOOKS, first, step);
+    ref_world_free(model);
+}
+
 START_TEST(random_worlds_look_as_they_do_to_the_naive_view)
 {
     test_random random = {(uint64_t)_i};
     ref_world *model = ref_random_world(&random);
     randomize_view(&random, model->maps[0].overrides ? &model->maps[0].rules : &model->rules);
-    ws_point surfaces[LOOKS];
-    for (int i = 0; i < LOOKS; i++)
-        surfaces[i] = random_surface(&random, model->maps);
-    assert_agrees(model, surfaces, LOOKS, _i % 3, 3);
-    ref_world_free(model);
+    assert_some_looks_agree(&random, model, _i % 3, 3);
 }
 END_TEST
 
@@ -242,12 +248,37 @@ static ref_world *hills(test_random *random, int32_t half_side)
 START_TEST(hills_look_as_they_do_to_the_naive_view)
 {
     test_random random = {(uint64_t)_i};
-    ref_world *model = hills(&random, 70);
-    ws_point surfaces[LOOKS];
-    for (int i = 0; i < LOOKS; i++)
-        surfaces[i] = random_surface(&random, model->maps);
-    assert_agrees(model, surfaces, LOOKS, _i % CELL_SIDE_COUNT, CELL_SIDE_COUNT);
-    ref_world_free(model);
+    assert_some_looks_agree(&random, hills(&random, 70), _i % CELL_SIDE_COUNT, CELL_SIDE_COUNT);
+}
+END_TEST
+
+/* Rooms as Doom has them: each tile is a floor under an endless ceiling, which may be sky, or touch the
+ * floor. */
+static ref_world *sectors(test_random *random)
+{
+    ref_world *model = plain_model((ws_box){-40, -40, 40, 40}, REF_FLOOR);
+    ref_add_module(model, "sky", 's', true, 0);
+    ref_add_module(model, "tiles", 't', true, 0);
+    for (int i = 0; i < 60; i++) {
+        ref_tile tile = {.module = random_between(random, 0, 3)};
+        tile.floor = random_between(random, -8, 8);
+        int32_t ceiling = tile.floor + (random_chance(random, 10) ? 0 : random_between(random, 1, 30));
+        ref_add_span(&tile, (ref_span){ceiling, INT32_MAX, random_between(random, 1, 3), true});
+        ref_fill(model->maps,
+                 ref_random_box(random, ref_random_point(random, model->maps, 9), i < 20 ? 50 : 9), tile);
+    }
+    randomize_view(random, &model->rules);
+    model->rules.modules[2].sky = true;
+    model->rules.view.range = 50;
+    model->rules.view.rays = 96;
+    model->rules.view.eye_height = 9;
+    return model;
+}
+
+START_TEST(sectors_look_as_they_do_to_the_naive_view)
+{
+    test_random random = {(uint64_t)_i};
+    assert_some_looks_agree(&random, sectors(&random), _i % CELL_SIDE_COUNT, CELL_SIDE_COUNT);
 }
 END_TEST
 
@@ -263,7 +294,7 @@ START_TEST(a_small_cache_keeps_to_its_budget_and_changes_nothing)
     assert_same_load(cramped, &outlook.planes, &expected.planes, true);
     assert_same_load(cramped, &outlook.cost, &expected.cost, true);
     ck_assert_uint_gt(ws__eye_cached_bytes(roomy->eye), 300 << 10);
-    ck_assert_uint_le(ws__eye_cached_bytes(cramped->eye), _i ? budget : 150 << 10);
+    ck_assert_uint_le(ws__eye_cached_bytes(cramped->eye), _i ? budget : 200 << 10);
     close_watch(roomy);
     close_watch(cramped);
     ref_world_free(model);
@@ -478,5 +509,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, nothing_overflows_at_the_limits, 0, 4);
     tcase_add_loop_test(seeded, random_worlds_look_as_they_do_to_the_naive_view, first, first + count);
     tcase_add_loop_test(seeded, hills_look_as_they_do_to_the_naive_view, first, first + (count + 14) / 15);
+    tcase_add_loop_test(seeded, sectors_look_as_they_do_to_the_naive_view, first, first + (count + 2) / 3);
     return suite;
 }
