@@ -760,7 +760,7 @@ typedef struct ws_view_options {
     uint32_t fov;       /* degrees from left to right, up to 170 */
     int32_t eye_height; /* height units over the floor */
     ws_doors doors;
-    uint32_t threads;     /* as for ws_scan */
+    uint32_t threads;     /* up to 256; 0 is one for each processor, as far as the cache has room */
     uint64_t cache_bytes; /* for the ground that all threads together keep at hand */
     ws_box box;           /* only the samples in it, */
     int32_t z0, z1;       /* whose floor is from z0 to z1 */

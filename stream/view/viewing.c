@@ -53,10 +53,13 @@ ws_status ws__viewing_begin(ws_viewing *viewing, ws_snapshot *snapshot, const ws
     return WS_OK;
 }
 
-/* Cells are read only to fill the eye's cache, so that gets the most. */
+/* Further threads are paid for from the budget. Cells are read only to fill the eye's cache, so that gets
+   the most. */
 void ws__viewing_share_cache(ws_viewing *viewing, uint32_t threads)
 {
-    size_t share = (size_t)WS_MIN(viewing->options.cache_bytes / threads, SIZE_MAX);
+    uint64_t budget = viewing->options.cache_bytes;
+    budget -= WS_MIN(budget / 2, (uint64_t)(threads - 1) * WS_VIEWING_THREAD_BYTES);
+    size_t share = (size_t)WS_MIN(budget / threads, SIZE_MAX);
     viewing->cell_bytes = share / 4;
     viewing->eye_bytes = share - viewing->cell_bytes;
 }

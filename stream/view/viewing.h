@@ -5,6 +5,11 @@
 #include "metrics/view/eye.h"
 #include "stream/query/snapshot.h"
 
+enum {
+    WS_VIEWING_THREAD_BYTES =
+        3 << 20 /* about what a thread takes beside its cache: a connection, and tallies */
+};
+
 typedef struct ws_viewing {
     ws_snapshot *snapshot;
     ws_snapshot_entry *map;

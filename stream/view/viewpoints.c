@@ -12,7 +12,7 @@ enum {
     SQUARE_SIDE = WS_MAX_CELL_SIDE, /* so that cells of every side lie in one */
     BATCH_SAMPLES = 64,
     BATCHES_A_THREAD = 32,
-    LEAST_CACHE_A_THREAD = 4 << 20 /* where the caller leaves their number to us */
+    LEAST_CACHE_A_THREAD = 2 * WS_VIEWING_THREAD_BYTES /* where the caller leaves their number to us */
 };
 
 typedef struct batch {

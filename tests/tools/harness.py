@@ -5,6 +5,7 @@ import io
 import json
 import os
 import select
+import shutil
 import sqlite3
 import subprocess
 import tempfile
@@ -16,6 +17,7 @@ PROGRAM = os.path.abspath(os.environ["WORLDSCAN"])
 ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests" / "cases"
 KIT = CASES / "kit.json"
+NOBODY = 65534
 HANG_SECONDS = 1200  # only there to end a hang: no test is a timing
 
 CLEAN, FINDINGS, BAD_INPUT, INCOMPLETE = range(4)
@@ -112,6 +114,13 @@ class ProgramTest(unittest.TestCase):
         out, err = ((stream or b"").decode() for stream in process.communicate(timeout=HANG_SECONDS))
         self.assertEqual(process.returncode, status, f"{arguments}: {err}")
         return subprocess.CompletedProcess(arguments, status, out, err)
+
+    def run_unprivileged(self, *arguments, **options):
+        """Root may write anything, so it runs a copy of the program as nobody."""
+        if os.geteuid() == 0:
+            self.temporary.parent.chmod(0o755)
+            options.update(user=NOBODY, executable=shutil.copy(PROGRAM, self.temporary))
+        return self.run_program(*arguments, **options)
 
     def run_json(self, *arguments, status=CLEAN):
         return json.loads(self.run_program(*arguments, "--format", "json", status=status).stdout)

@@ -2,14 +2,12 @@
 
 import math
 import os
-import shutil
 import signal
 import subprocess
 
-from harness import (BAD_INPUT, CLEAN, FINDINGS, HANG_SECONDS, INCOMPLETE, KIT, PROGRAM, ROOT, StreamTest,
+from harness import (BAD_INPUT, CLEAN, FINDINGS, HANG_SECONDS, INCOMPLETE, KIT, ROOT, StreamTest,
                      case_files, cells_of, kit_of, parse_lines, route_of, without)
 
-NOBODY = 65534
 SIDE = 8  # of a cell in make_plain's world
 
 
@@ -156,13 +154,6 @@ class Storing(StreamTest):
         work = self.run_json("scan", "w.wsdb")["work"]
         self.assertGreater(analysed, 16)
         self.assertEqual(work["cellsLabelled"], work["cellsTotal"] - analysed)
-
-    def run_unprivileged(self, *arguments):
-        """Root may write anything, so it runs a copy of the program as nobody."""
-        if os.geteuid() != 0:
-            return self.run_program(*arguments)
-        self.temporary.parent.chmod(0o755)
-        return self.run_program(*arguments, user=NOBODY, executable=shutil.copy(PROGRAM, self.temporary))
 
     def test_a_read_only_world(self):
         self.run_program("import", KIT, "--db", "w.wsdb")

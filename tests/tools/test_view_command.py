@@ -1,6 +1,5 @@
 """`view` and `render --view`."""
 
-import os
 import shlex
 
 import numpy as np
@@ -111,16 +110,16 @@ class Samples(ViewTest):
         self.assertEqual(self.read("w.wsdb"), content)
 
     def test_a_read_only_world_needs_current_results(self):
-        if os.geteuid() == 0:
-            self.skipTest("root can write to any file")
         self.make_world(HALL)
         world = self.folder / "w.wsdb"
         world.chmod(0o444)
-        self.assert_refused(["view", "w.wsdb"], "has not been scanned", "read-only", status=INCOMPLETE)
+        refusal = self.run_unprivileged("view", "w.wsdb", status=INCOMPLETE)
+        self.assertRegex(refusal.stderr, "has not been scanned.*read-only")
         world.chmod(0o644)
         rows = self.rows()
         world.chmod(0o444)
-        self.assertEqual(self.rows("--threads", 2), rows)
+        result = self.run_unprivileged("view", "w.wsdb", "--format", "csv", "--threads", 2)
+        self.assertEqual(parse_csv(result.stdout), rows)
 
     def test_damage_is_no_empty_view(self):
         self.make_world(HALL)
