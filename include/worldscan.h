@@ -52,8 +52,9 @@ typedef struct ws_error {
 } ws_error;
 
 typedef struct ws_progress {
-    const char *stage; /* "waiting", "import", "edit", "scan", "verdicts", "stream", "view" or "verify" */
-    const char *unit;  /* what `done` counts: "tiles" */
+    /* "waiting", "import", "edit", "scan", "verdicts", "stream", "replay", "view" or "verify" */
+    const char *stage;
+    const char *unit; /* what `done` counts: "tiles" */
     uint64_t done;
     uint64_t total; /* 0 while unknown */
 } ws_progress;
@@ -1107,6 +1108,107 @@ WS_API ws_status ws_route_feed(ws_route *route, const void *bytes, size_t size, 
 /* The next row, valid until the next call. It is NULL at the end, and while a live route has no whole line.
    A malformed row, or a route that ends without any, is WS_BAD_INPUT, and the message names the line. */
 WS_API ws_status ws_route_next(ws_route *route, const ws_waypoint **waypoint, ws_error *error);
+
+/* ---- Replays ---- */
+
+/* Follows a route in simulated time, with a stream's policy and one channel of limited bandwidth, to find
+   where a player would have to wait. docs/streaming.md has the model. It sees the world as it was when it was
+   opened, scanned or not, and writes nothing. */
+typedef struct ws_replay ws_replay;
+
+/* The margin of a source that is given none: half its range, and at least a cell side. */
+WS_API uint32_t ws_default_margin(uint32_t range, uint32_t cell_side);
+
+/* Close the replay before its world. */
+WS_API ws_status ws_replay_open(ws_world *world, ws_replay **replay, ws_error *error);
+
+/* NULL is ignored. */
+WS_API void ws_replay_close(ws_replay *replay);
+
+typedef struct ws_replay_point {
+    size_t size;
+    uint64_t source;    /* from 0, in the order of first points */
+    const char *map;    /* NULL is the world's only map */
+    double time;        /* seconds; never less than in its source's last point, and equal for a teleport */
+    double position[2]; /* tiles, within 10^12 of 0 */
+    int32_t priority;
+    int64_t range, margin; /* tiles, up to UINT32_MAX; -1 leaves it to the options */
+} ws_replay_point;
+#define WS_REPLAY_POINT_INIT ((ws_replay_point){.size = sizeof(ws_replay_point), .range = -1, .margin = -1})
+
+/* Adds a point to the route. */
+WS_API ws_status ws_replay_add(ws_replay *replay, const ws_replay_point *point, ws_error *error);
+
+typedef struct ws_replay_options {
+    size_t size;
+    uint64_t bandwidth; /* bytes a second, 1 or more */
+    uint32_t range;     /* tiles */
+    int64_t margin;     /* tiles, up to UINT32_MAX; -1 is ws_default_margin */
+    uint32_t need; /* tiles: a source waits for the cells this near its tile; 0 is the one it stands in */
+    uint32_t cone_range; /* as in ws_stream_source */
+    double cone_degrees;
+} ws_replay_options;
+#define WS_REPLAY_OPTIONS_INIT \
+    ((ws_replay_options){.size = sizeof(ws_replay_options), .range = 256, .margin = -1, .cone_degrees = 90})
+
+/* What the channel has carried for one cell. */
+typedef struct ws_cell_load {
+    const char *map;
+    int32_t cell[2];
+    uint64_t cell_bytes, module_bytes;      /* as stored, and of the modules that came with it */
+    const ws_module_share *const *heaviest; /* the first few of those, then NULL */
+} ws_cell_load;
+
+/* A source has needed cells that were not there. */
+typedef struct ws_hitch {
+    uint64_t source;
+    double time;   /* seconds, as the route counts them */
+    int64_t at[2]; /* the source's tile, on the map of `late` */
+    bool teleport;
+    uint64_t late_cells;
+    const ws_cell_load *late;   /* the last of them to arrive */
+    const ws_cell_load *behind; /* the heaviest that arrived first in the pause, if it is heavier; or NULL */
+    uint64_t late_microseconds; /* until `late` arrived */
+    uint64_t wait_microseconds; /* the same; after a teleport, until nothing was left to load */
+} ws_hitch;
+
+/* Bytes and microseconds stop at 2^53. */
+typedef struct ws_replay_figures {
+    uint64_t loads, unloads, cancelled, late_cells, peak_resident_cells; /* cells */
+    uint64_t loaded_bytes, peak_resident_bytes;
+    uint64_t walking_hitches, teleport_hitches;
+    uint64_t route_microseconds;   /* from its first point to its last */
+    uint64_t loading_microseconds; /* behind the loading screens of sources' first points */
+    uint64_t paused_microseconds;  /* for hitches */
+    uint64_t longest_walking_microseconds, longest_teleport_microseconds; /* of the hitches' waits */
+} ws_replay_figures;
+
+typedef struct ws_replay_result {
+    const ws_replay_figures *figures;
+    const ws_hitch *const *hitches; /* in the order of their times, then NULL */
+} ws_replay_result;
+
+/* The result lives as long as the replay. The observer's progress callback can stop it. */
+WS_API ws_status ws_replay_run(ws_replay *replay, const ws_replay_options *options,
+                               const ws_replay_result **result, ws_error *error);
+
+typedef enum ws_replay_setting {
+    WS_REPLAY_RANGE = 0,
+    WS_REPLAY_BANDWIDTH = 1
+} ws_replay_setting;
+
+typedef struct ws_replay_threshold {
+    bool applies;                     /* false for the range, if every point has its own */
+    uint64_t limit;                   /* the greatest value that the search would try */
+    uint64_t value;                   /* it gives no walking hitch, and the one below it, if any, does */
+    const ws_replay_figures *figures; /* at that value; NULL if none was found */
+} ws_replay_threshold;
+
+/* Varies one of the options: doubles it from its least value until no walking hitch is left, then bisects the
+   last doubling. Teleports may still wait. The threshold lives as long as the replay. */
+WS_API ws_status ws_replay_search(ws_replay *replay, const ws_replay_options *options,
+                                  ws_replay_setting setting, const ws_replay_threshold **threshold,
+                                  ws_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 #include "stream/live/interest.h"
 
 #include <math.h>
+#include <string.h>
 
 #define PI 3.14159265358979323846
 
@@ -49,7 +50,11 @@ static bool is_ahead(const ws_stream_source *source, ws_box box, double speed)
 {
     double step[2] = {source->velocity[0] / speed * source->margin,
                       source->velocity[1] / speed * source->margin};
-    if (squared_distance_on_way(box, source->position, step) <= (double)source->range * source->range)
+    /* The middle of the way rules out most boxes at a fraction of the cost. */
+    double near = source->range + source->margin / 2.0 + 1;
+    if (ws__squared_distance(box, source->position[0] + step[0] / 2, source->position[1] + step[1] / 2) <=
+            near * near &&
+        squared_distance_on_way(box, source->position, step) <= (double)source->range * source->range)
         return true;
     ws_stream_source later = *source;
     later.position[0] += step[0];
@@ -57,20 +62,28 @@ static bool is_ahead(const ws_stream_source *source, ws_box box, double speed)
     return in_cone(&later, box, sqrt(ws__squared_distance(box, later.position[0], later.position[1])), 0);
 }
 
+bool ws__within_margin(const ws_stream_source *source, ws_box square)
+{
+    double outer = (double)source->range + source->margin;
+    return ws__squared_distance(square, source->position[0], source->position[1]) <= outer * outer;
+}
+
 ws_interest ws__interest(const ws_mover *mover, ws_box square)
 {
     const ws_stream_source *source = &mover->source;
-    double range = source->range, outer = range + source->margin;
+    double range = source->range;
     double squared = ws__squared_distance(square, source->position[0], source->position[1]);
     ws_interest interest = {WS_WANTED, source->priority, 0, sqrt(squared)};
     if (squared <= range * range || in_cone(source, square, interest.distance, 0))
         return interest;
     double step[2] = {source->position[0] - mover->came_from[0], source->position[1] - mover->came_from[1]};
     double speed = hypot(source->velocity[0], source->velocity[1]);
-    if (ws__squared_distance(square, mover->came_from[0], mover->came_from[1]) > range * range &&
+    if (interest.distance <= range + fabs(step[0]) + fabs(step[1]) + 1 && /* spares most squares the rest */
+        ws__squared_distance(square, mover->came_from[0], mover->came_from[1]) > range * range &&
         squared_distance_on_way(square, mover->came_from, step) <= range * range) {
         interest.need = WS_PASSED;
-    } else if (squared > outer * outer && !in_cone(source, square, interest.distance, source->margin)) {
+    } else if (!ws__within_margin(source, square) &&
+               !in_cone(source, square, interest.distance, source->margin)) {
         interest.need = WS_UNNEEDED;
     } else if (speed > 0 && is_ahead(source, square, speed)) {
         interest.need = WS_AHEAD;
@@ -96,13 +109,51 @@ static int64_t to_tile(double place)
     return (int64_t)clamp(place, -1e12, 1e12);
 }
 
-ws_box ws__mover_box(const ws_mover *mover)
+static ws_box mover_box(const ws_mover *mover)
 {
     const ws_stream_source *source = &mover->source;
     const double *now = source->position, *then = mover->came_from;
     double reach = (double)WS_MAX(source->range, source->cone_range) + source->margin + 1;
     return ws__box_clamped(to_tile(fmin(now[0], then[0]) - reach), to_tile(fmin(now[1], then[1]) - reach),
                            to_tile(fmax(now[0], then[0]) + reach), to_tile(fmax(now[1], then[1]) + reach));
+}
+
+ws_box ws__mover_squares(const ws_mover *mover, ws_box bounds, uint32_t side)
+{
+    ws_box box = ws__box_overlap(mover_box(mover), bounds);
+    return (ws_box){ws_cell_of(box.x0, side), ws_cell_of(box.y0, side), ws_cell_of(box.x1, side),
+                    ws_cell_of(box.y1, side)};
+}
+
+void ws__mover_follow(ws_mover *mover, const ws_mover *old, bool jumped, uint32_t cell_side)
+{
+    ws_stream_source *source = &mover->source;
+    const double *ways[] = {source->facing, source->velocity, old ? old->source.facing : source->facing};
+    for (size_t i = 0; i < WS_COUNT_OF(ways); i++) {
+        double x = ways[i][0], y = ways[i][1], length = hypot(x, y);
+        if (length > 0) {
+            source->facing[0] = x / length;
+            source->facing[1] = y / length;
+            break;
+        }
+    }
+    const double *from = old && !jumped ? old->source.position : source->position;
+    double longest_step = cell_side * 1.001; /* a caller's rounding must not make it a jump */
+    if (hypot(source->position[0] - from[0], source->position[1] - from[1]) > longest_step)
+        from = source->position;
+    memcpy(mover->came_from, from, sizeof mover->came_from);
+}
+
+ws_status ws__check_cone(uint32_t range, double degrees, ws_error *error)
+{
+    if (range && !(degrees > 0 && degrees <= 360))
+        return WS_FAIL(error, WS_BAD_INPUT, "a cone must be more than 0 and at most 360 degrees wide");
+    return WS_OK;
+}
+
+uint32_t ws_default_margin(uint32_t range, uint32_t cell_side)
+{
+    return WS_MAX(range / 2, cell_side);
 }
 
 double ws__most_wanted(const ws_stream_source *source, double side)

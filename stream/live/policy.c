@@ -7,7 +7,7 @@
 static void take_interest(ws_stream *stream, const ws_placed_source *source, ws_key key, ws_interest interest)
 {
     ws_unit *unit = ws__cache_find(&stream->cache, source->map, key);
-    bool loads = interest.need < WS_KEPT;
+    bool loads = ws__need_loads(interest.need);
     if (!unit && loads && !(unit = ws__cache_add(&stream->cache, source->map, key)))
         ws__stream_out_of_memory(stream);
     if (!unit || (!loads && unit->list != &stream->cache.active))
@@ -24,15 +24,9 @@ static void survey(ws_stream *stream, const ws_placed_source *source)
 {
     uint32_t side = stream->setup.settings.cell_side, block = stream->options.block_side,
              unit_side = side * block;
-    ws_box box = ws__mover_box(&source->mover), bounds = source->map->stored->extent.bounds;
-    /* Whole units: a cell at the map's edge is wanted by its square, not by the tiles that it happens to
-     * have. */
-    int32_t x0 = WS_MAX(ws_cell_of(box.x0, unit_side), ws_cell_of(bounds.x0, unit_side));
-    int32_t y0 = WS_MAX(ws_cell_of(box.y0, unit_side), ws_cell_of(bounds.y0, unit_side));
-    int32_t x1 = WS_MIN(ws_cell_of(box.x1, unit_side), ws_cell_of(bounds.x1, unit_side));
-    int32_t y1 = WS_MIN(ws_cell_of(box.y1, unit_side), ws_cell_of(bounds.y1, unit_side));
-    for (int64_t y = y0; y <= y1; y++) {
-        for (int64_t x = x0; x <= x1; x++) {
+    ws_box units = ws__mover_squares(&source->mover, source->map->stored->extent.bounds, unit_side);
+    for (int64_t y = units.y0; y <= units.y1; y++) {
+        for (int64_t x = units.x0; x <= units.x1; x++) {
             ws_key key = ws__key_ancestor(ws__cell_key(x * block, y * block), stream->unit_level);
             ws_interest interest = ws__interest(&source->mover, ws__key_box(key, side));
             if (interest.need != WS_UNNEEDED)
@@ -65,7 +59,7 @@ static void consider(ws_stream *stream, ws_unit *unit, uint64_t now)
     if (unit->pass != stream->pass)
         unit->interest = (ws_interest){.need = WS_UNNEEDED};
     ws_need need = unit->interest.need;
-    if (need == WS_UNNEEDED || (need == WS_KEPT && !unit->resident && !unit->load)) {
+    if (ws__need_lets_go(need, unit->resident || unit->load)) {
         let_go(stream, unit);
         return;
     }

@@ -2,7 +2,6 @@
 #include "stream/live/stream.h"
 
 #include <math.h>
-#include <string.h>
 #include <uv.h>
 
 enum {
@@ -147,33 +146,7 @@ static ws_status check_source(const ws_stream_source *source, ws_error *error)
         if (!(fabs(numbers[i]) <= 1e100))
             return WS_FAIL(error, WS_BAD_INPUT,
                            "a source's position, velocity and facing must be finite numbers");
-    if (source->cone_range && !(source->cone_degrees > 0 && source->cone_degrees <= 360))
-        return WS_FAIL(error, WS_BAD_INPUT, "a cone must be more than 0 and at most 360 degrees wide");
-    return WS_OK;
-}
-
-/* Takes from the source as it was what it needs of its past: its facing, and the start of its last step. */
-static void follow(const ws_stream *stream, const ws_placed_source *old, ws_placed_source *placed)
-{
-    ws_stream_source *source = &placed->mover.source;
-    const double *ways[] = {source->facing, source->velocity,
-                            old ? old->mover.source.facing : source->facing};
-    for (size_t i = 0; i < WS_COUNT_OF(ways); i++) {
-        double x = ways[i][0], y = ways[i][1], length = hypot(x, y);
-        if (length > 0) {
-            source->facing[0] = x / length;
-            source->facing[1] = y / length;
-            break;
-        }
-    }
-    const double *from =
-        old && old->map == placed->map && !source->teleported ? old->mover.source.position : source->position;
-    double longest_step =
-        stream->setup.settings.cell_side * 1.001; /* a caller's rounding must not make it a jump */
-    if (hypot(source->position[0] - from[0], source->position[1] - from[1]) > longest_step)
-        from = source->position;
-    memcpy(placed->mover.came_from, from, sizeof placed->mover.came_from);
-    placed->is_new = !old || old->is_new;
+    return ws__check_cone(source->cone_range, source->cone_degrees, error);
 }
 
 static bool wants_as_much(const ws_placed_source *a, const ws_placed_source *b)
@@ -196,7 +169,10 @@ ws_status ws_stream_set_source(ws_stream *stream, uint64_t id, const ws_stream_s
     placed.mover.source.map = NULL; /* the caller's string may not last */
     if (!old || !wants_as_much(old, &placed))
         WS_TRY(ws__check_fit(stream, &placed, error));
-    follow(stream, old, &placed);
+    ws__mover_follow(&placed.mover, old ? &old->mover : NULL,
+                     placed.mover.source.teleported || (old && old->map != map),
+                     stream->setup.settings.cell_side);
+    placed.is_new = !old || old->is_new;
     if (old)
         *old = placed;
     else if (!WS_PUSH(&stream->setup.arena, &stream->sources, placed))

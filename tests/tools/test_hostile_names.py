@@ -26,7 +26,8 @@ def hostile_kit(row, extra_map):
     """Every name that a user chooses is hostile, and there are findings of most kinds."""
     scenes = [{"id": name, "cn": NAME, "rows": [row]} for name in (NAME, NAME + "waived", extra_map)]
     return {"project": NAME, "legend": {".": NAME, "#": NAME + "wall"}, "scenes": scenes,
-            "modules": [{"id": NAME, "walkable": True}, {"id": NAME + "wall", "walkable": False},
+            "modules": [{"id": NAME, "walkable": True, "memory": 9},
+                        {"id": NAME + "wall", "walkable": False},
                         {"id": NAME + "unused", "walkable": False}],
             "markers": [{"id": NAME, "kind": "entrance", "map": NAME, "at": [0, 0]},
                         {"id": NAME + "lost", "kind": "item", "map": NAME, "at": [3, 0]}],
@@ -119,7 +120,12 @@ class HostileNames(ProgramTest):
         run("view", world, "--stride", 1)
         run("view", world, "--map", NAME, "--at", "0,0")
         run("render", world, "--map", NAME, "--view", "0,0,east", "--out", f"{FOLDER}/v.png")
-        run("stream", world, "--map", NAME, "--route", self.write("r.csv", "0,0,0\n"), "--range", 99)
+        quoted = NAME.replace('"', '""')
+        route = self.write("r.csv", f'time,x,y,source\n0,-500,0,"{quoted}"\n0,0,0,"{quoted}"\n')
+        streaming = ("stream", world, "--map", NAME, "--route", route, "--range", 99)
+        run(*streaming, "--bandwidth", "1K")
+        for name in ("text", "jsonl"):
+            self.check(name, self.run_program(*streaming, "--format", name).stdout)
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.json")
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.glb", "--findings")
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.obj")

@@ -1,5 +1,6 @@
 #include "tools/cli/outputs.h"
 #include "tools/cli/playback.h"
+#include "tools/cli/replay.h"
 #include "tools/report/failure.h"
 
 #include <string.h>
@@ -13,6 +14,8 @@ static ws_status open_route(playback *play)
     ws_status status = player_begin(&play->moving, current, play->live ? "live route" : path);
     if (status == WS_OK)
         status = ws_route_open(play->live ? NULL : path, &observer, &play->route, &current->error);
+    if (status == WS_OK && current->args.bandwidth.given)
+        status = ws_replay_open(current->world, &play->moving.replay, &current->error);
     return status != WS_OK || play->live ? status : playback_read_file(play);
 }
 
@@ -78,26 +81,49 @@ static ws_status play_and_report(playback *play)
     return status;
 }
 
-static ws_status run_stream(session *current)
+static ws_status check_options(session *current)
 {
     const arguments *args = &current->args;
     if (!args->route)
         return fail(&current->error, WS_BAD_INPUT,
                     "stream needs --route: a CSV file of time,x,y, or - for standard input");
+    if (args->bandwidth.given)
+        return replay_check_options(args, &current->error);
+    if (args->need.given)
+        return fail(&current->error, WS_BAD_INPUT, "--need says what makes a hitch, so it needs --bandwidth");
+    const report_format *format = outputs_main_format(args);
+    if (!format->writers[SUBJECT_STREAM])
+        return fail(&current->error, WS_BAD_INPUT,
+                    "stream writes %s only with --bandwidth; use --format text or jsonl", format->name);
+    return WS_OK;
+}
+
+static ws_status stream_route(playback *play)
+{
+    ws_status status = open_stream(play);
+    return status == WS_OK ? play_and_report(play) : status;
+}
+
+static ws_status run_stream(session *current)
+{
+    const arguments *args = &current->args;
+    ws_status status = check_options(current);
+    if (status != WS_OK)
+        return status;
     playback play = {
         .current = current, .format = outputs_main_format(args), .live = !strcmp(args->route, "-")};
-    ws_open_mode mode = path_can_hold_world(args->operands[0]) ? WS_OPEN_WRITE : WS_OPEN_READ;
+    ws_open_mode mode =
+        !args->bandwidth.given && path_can_hold_world(args->operands[0]) ? WS_OPEN_WRITE : WS_OPEN_READ;
     current->report.stream.stores = mode == WS_OPEN_WRITE;
-    ws_status status = session_open_world(current, args->operands[0], mode);
+    status = session_open_world(current, args->operands[0], mode);
     if (status == WS_OK)
         status = outputs_spare_sources(current);
     if (status == WS_OK)
         status = open_route(&play);
     if (status == WS_OK)
-        status = open_stream(&play);
-    if (status == WS_OK)
-        status = play_and_report(&play);
+        status = args->bandwidth.given ? replay_and_report(&play) : stream_route(&play);
     ws_stream_close(play.stream);
+    ws_replay_close(play.moving.replay);
     player_free(&play.moving);
     ws_route_close(play.route);
     return status;
@@ -110,15 +136,16 @@ const command stream_command = {
     .description =
         "Follows a route, a CSV file of time,x,y[,source,priority,map,range,margin] in seconds and tiles. "
         "Cells near each source are loaded and analysed, and a finding is announced as soon as it is "
-        "certain. The world need not have been scanned, and a later scan does only the rest. Exits 0 "
-        "whatever the findings.",
+        "certain. The world need not have been scanned, and a later scan does only the rest. With "
+        "--bandwidth it replays the route in simulated time instead, lists where a source has to wait for a "
+        "cell, and finds the smallest range and bandwidth that avoid that. Exits 0 whatever it finds.",
     .examples = {"stream world.wsdb --route walk.csv --range 512",
                  "stream world.wsdb --route flight.csv --range 1024 --realtime --cache 128M",
-                 "stream world.wsdb --route drive.csv --range 256 --cone 1024,60 --block 2",
+                 "stream world.wsdb --route drive.csv --range 256 --cone 1024,60 --bandwidth 20M",
                  "stream world.wsdb --route - --map town --range 64 --format jsonl"},
     .operand = "a world file",
     .most_operands = 1,
     .groups = GROUP_STREAMING | GROUP_OUTPUT | GROUP_GENERAL,
-    .subject = SUBJECT_STREAM,
+    .subject = SUBJECT_REPLAY, /* it has every format of SUBJECT_STREAM, and more */
     .run = run_stream,
 };

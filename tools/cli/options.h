@@ -75,7 +75,7 @@ typedef struct arguments {
     number_value limit;
 
     const char *route;
-    number_value range, margin, cache, block;
+    number_value range, margin, cache, block, bandwidth, need;
     coordinates_value cone; /* its range and degrees; 0 where not given */
 
     const char *host, *allowed_hosts;

@@ -129,6 +129,16 @@ static ws_status take_input(playback *play, int milliseconds)
     return status == WS_OK ? take_rows(play) : status;
 }
 
+ws_status playback_read_input(playback *play)
+{
+    ws_status status = WS_OK;
+    while (status == WS_OK && !play->input_ended)
+        status = *play->current->report.interrupted
+                     ? fail(&play->current->error, WS_INTERRUPTED, "interrupted")
+                     : take_input(play, IDLE_MILLISECONDS);
+    return status;
+}
+
 static ws_status await_input(playback *play)
 {
     ws_status status = take_input(play, IDLE_MILLISECONDS);

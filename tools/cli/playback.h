@@ -20,6 +20,9 @@ typedef struct playback {
 /* Hands every row of a route file to the player. */
 ws_status playback_read_file(playback *play);
 
+/* The same for all of standard input, if the player has a replay. */
+ws_status playback_read_input(playback *play);
+
 /* Follows the route to its end. WS_INTERRUPTED after a signal, or once the output has failed. */
 ws_status playback_run(playback *play);
 

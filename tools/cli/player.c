@@ -113,7 +113,7 @@ static ws_status choose_distances(const player *moving, const ws_waypoint *row, 
     else if (args->margin.given)
         point->margin = (uint32_t)args->margin.value;
     else
-        point->margin = point->range / 2 > moving->cell_side ? point->range / 2 : moving->cell_side;
+        point->margin = ws_default_margin(point->range, moving->cell_side);
     return WS_OK;
 }
 
@@ -141,6 +141,27 @@ static void place_on_map(const player *moving, const known_map *map, const ws_wa
     point->position[1] = tiles_along(&map->transform, map->transform.y_axis, row->position);
 }
 
+static ws_status fail_at_row(const player *moving, const ws_waypoint *row, ws_status status)
+{
+    ws_error *error = &moving->current->error, cause = *error;
+    return fail(error, status, "%s:%" PRIu64 ": %s", moving->route_name, row->line, cause.message);
+}
+
+/* The replay's options fill in the distances, so that a search can vary them. */
+static ws_status add_to_replay(const player *moving, const ws_waypoint *row, const waypoint *placed)
+{
+    ws_replay_point point = WS_REPLAY_POINT_INIT;
+    point.source = row->source;
+    point.map = placed->map->id;
+    point.time = row->time;
+    memcpy(point.position, placed->position, sizeof point.position);
+    point.priority = row->priority;
+    point.range = row->range;
+    point.margin = row->margin;
+    ws_status status = ws_replay_add(moving->replay, &point, &moving->current->error);
+    return status == WS_OK ? WS_OK : fail_at_row(moving, row, status);
+}
+
 ws_status player_add(player *moving, const ws_waypoint *row)
 {
     ws_error *error = &moving->current->error;
@@ -150,13 +171,14 @@ ws_status player_add(player *moving, const ws_waypoint *row)
     ws_status status = choose_distances(moving, row, &point);
     if (status == WS_OK)
         status = find_map(moving, row->map, &map);
-    if (!map) {
-        ws_error cause = *error;
-        return fail(error, status, "%s:%" PRIu64 ": %s", moving->route_name, row->line, cause.message);
-    }
+    if (!map)
+        return fail_at_row(moving, row, status);
     place_on_map(moving, map, row, &point);
-    if ((row->source == moving->track_count && !add_track(moving, row->name)) ||
-        !track_add(&moving->tracks[row->source], &point))
+    if (row->source == moving->track_count && !add_track(moving, row->name))
+        return fail_for_memory(error);
+    if (moving->replay)
+        return add_to_replay(moving, row, &point);
+    if (!track_add(&moving->tracks[row->source], &point))
         return fail_for_memory(error);
     moving->waiting++;
     return WS_OK;

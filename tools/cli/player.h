@@ -13,6 +13,7 @@ typedef struct player {
     uint32_t cell_side;
     stride pace;
     known_map *maps;
+    ws_replay *replay; /* if not NULL, it takes the rows, and the tracks stay empty */
     track *tracks;
     source_mark *marks; /* for each track; without a map until its source is present */
     size_t track_count;

@@ -75,6 +75,20 @@ ws_status read_size(const option *row, const char *text, arguments *args, ws_err
     return WS_OK;
 }
 
+ws_status read_rate(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    size_t length = strlen(text);
+    if (length > 2 && strcmp(text + length - 2, "/s") == 0)
+        length -= 2;
+    phrase size = phrase_of("%.*s", (int)length, text);
+    uint64_t bytes;
+    if (strlen(size.text) != length || !ws_parse_size(size.text, &bytes) || !bytes)
+        return fail(error, WS_BAD_INPUT, "%s needs bytes a second, such as 512K, 10M/s or 1.5G, not '%s'",
+                    row->name, text);
+    *(number_value *)field_of(row, args) = (number_value){.given = true, .value = bytes};
+    return WS_OK;
+}
+
 bool parse_coordinates(const char *text, size_t count, double *values)
 {
     if (text[strspn(text, "0123456789+-.eE, ")]) /* strtod would also take "nan" and "0x10" */

@@ -12,6 +12,7 @@ option_reader read_date;         /* const char * */
 option_reader read_number;       /* number_value */
 option_reader read_power_of_two; /* number_value */
 option_reader read_size;         /* number_value, in bytes */
+option_reader read_rate;         /* number_value, in bytes a second */
 option_reader read_coordinates;  /* coordinates_value */
 option_reader read_cone;         /* coordinates_value */
 

@@ -21,12 +21,15 @@ ws_status write_text_copy(report *run);
 ws_status write_text_views(report *run);
 ws_status write_text_watch(report *run);
 ws_status write_text_stream(report *run);
+ws_status write_text_replay(report *run);
 void write_text_event(report *run, const ws_event *event);
 
 ws_status write_json(report *run);
 ws_status write_jsonl(report *run);
 ws_status write_jsonl_watch(report *run);
 ws_status write_jsonl_stream(report *run);
+ws_status write_json_replay(report *run);
+ws_status write_jsonl_replay(report *run);
 void write_jsonl_event(report *run, const ws_event *event);
 
 ws_status write_csv_items(report *run);

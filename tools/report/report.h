@@ -14,6 +14,7 @@ typedef enum report_subject {
     SUBJECT_QUERY,
     SUBJECT_INFO,
     SUBJECT_STREAM, /* its summary */
+    SUBJECT_REPLAY, /* stream --bandwidth */
     SUBJECT_WATCH,  /* one round */
     SUBJECT_EDIT,   /* edit, undo and redo */
     SUBJECT_EXPORT,
@@ -107,6 +108,7 @@ typedef struct report {
 
     /* Each for one subject. */
     stream_outcome stream;
+    const struct replay_outcome *replay;
     const struct watch_round *round;
     ws_edit_record edit;
     export_outcome exported;

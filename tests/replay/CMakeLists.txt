@@ -1,0 +1,4 @@
+add_library(test_naive_replay STATIC naive_replay.c)
+target_link_libraries(test_naive_replay PUBLIC test_worlds)
+
+worldscan_check_suites(test_naive_replay)
