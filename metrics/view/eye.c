@@ -4,8 +4,10 @@
 #include "partition/base/bytes.h"
 
 struct ws_eye {
-    const ws_model *model; /* what all else was made for, or NULL */
+    const ws_model *model;   /* what all else was made for, or NULL */
+    const ws_kit_entry *kit; /* tells apart the maps whose models were copied to one place */
     uint64_t view_hash;
+    bool has_costs;
     const ws_witness *witness;
     ws_arena arena;
     ws_fan fan;
@@ -59,12 +61,16 @@ void ws__eye_call_witness(ws_eye *eye, const ws_witness *witness)
 static bool adopt_model(ws_eye *eye, const ws_model *model)
 {
     uint64_t view_hash = ws__view_hash(&model->rules.view);
-    if (eye->model == model && eye->view_hash == view_hash && eye->tally.mark < INT32_MAX &&
-        !eye->tally.failed && !eye->arena.failed)
+    if (eye->model == model && eye->kit == model->kit.items && eye->view_hash == view_hash &&
+        eye->tally.mark < INT32_MAX && !eye->tally.failed && !eye->arena.failed)
         return true;
     ws__eye_forget(eye);
     eye->model = eye->tracts.model = model;
+    eye->kit = model->kit.items;
     eye->view_hash = view_hash;
+    eye->has_costs = false;
+    for (size_t i = 0; i < model->kit.count; i++)
+        eye->has_costs |= model->kit.items[i].cost > 0;
     eye->walker = (ws_walker){.tracts = &eye->tracts, .arena = &eye->arena, .tally = &eye->tally};
     return ws__view_tally_init(&eye->tally, model, &eye->arena) &&
            ws__spread_fan(&model->rules.view, WS_HEADINGS, 0, &eye->arena, &eye->fan);
@@ -79,11 +85,11 @@ static bool stand(ws_eye *eye, const ws_model *model, const ws_surroundings *sur
     return ws__place_eye(&eye->walker, surface);
 }
 
-static ws_counting counting_for(uint32_t wanted)
+static ws_counting counting_for(const ws_eye *eye, uint32_t wanted)
 {
     if ((wanted & WS_WANT_PLANES) && (wanted & WS_WANT_BLAME))
         return WS_COUNT_ALL_PLACEMENTS;
-    return wanted & WS_WANT_COST ? WS_COUNT_COSTLY_PLACEMENTS : WS_COUNT_NO_PLACEMENTS;
+    return (wanted & WS_WANT_COST) && eye->has_costs ? WS_COUNT_COSTLY_PLACEMENTS : WS_COUNT_NO_PLACEMENTS;
 }
 
 static bool look_along(ws_eye *eye, const ws_fan *fan, uint32_t wanted, ws_outlook *outlook)
@@ -92,7 +98,7 @@ static bool look_along(ws_eye *eye, const ws_fan *fan, uint32_t wanted, ws_outlo
     *outlook = (ws_outlook){0};
     walker->visit = NULL;
     walker->counts_planes = wanted & WS_WANT_PLANES;
-    walker->counting = counting_for(wanted);
+    walker->counting = counting_for(eye, wanted);
     eye->tally.witness = eye->witness;
     ws__view_tally_begin(&eye->tally, walker->surface);
     for (size_t i = 0; walker->home.count && i < fan->count; i++, eye->tracts.now++)

@@ -242,6 +242,8 @@ static ref_world *hills(test_random *random, int32_t half_side)
     model->rules.modules[REF_FLOOR].cost = (uint64_t)random_between(random, 0, 1);
     model->rules.modules[REF_WALL].cost = 100;
     model->rules.view = (ref_view){.range = 80, .rays = 64, .units_per_tile = 8, .eye_height = 5};
+    model->rules.view.vertical_fov = random_chance(random, 50) ? 20 : 90;
+    put_spans(model, ref_random_box(random, (ws_point){-20, -20, 0}, 40), REF_WALL, 62, 64);
     return model;
 }
 
