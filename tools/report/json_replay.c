@@ -9,15 +9,7 @@ static void members_of_load(json_writer *json, const ws_cell_load *load)
     json_integers(json, "cell", (int64_t[]){load->cell[0], load->cell[1]}, 2);
     json_count(json, "cellBytes", load->cell_bytes);
     json_count(json, "moduleBytes", load->module_bytes);
-    json_begin_array(json, "heaviest", JSON_FLAT);
-    for (const ws_module_share *const *share = load->heaviest; *share; share++) {
-        json_begin_object(json, NULL, JSON_FLAT);
-        json_string(json, "module", (*share)->module);
-        json_count(json, "amount", (*share)->amount);
-        json_count(json, "placements", (*share)->placements);
-        json_end_object(json);
-    }
-    json_end_array(json);
+    member_shares(json, "heaviest", load->heaviest);
 }
 
 static void members_of_hitch(json_writer *json, const replay_outcome *replay, const ws_hitch *hitch)

@@ -18,6 +18,19 @@ records event_begin(report *run, const char *event)
     return writer;
 }
 
+void member_shares(json_writer *json, const char *key, const ws_module_share *const *shares)
+{
+    json_begin_array(json, key, JSON_FLAT);
+    for (const ws_module_share *const *share = shares; *share; share++) {
+        json_begin_object(json, NULL, JSON_FLAT);
+        json_string(json, "module", (*share)->module);
+        json_count(json, "amount", (*share)->amount);
+        json_count(json, "placements", (*share)->placements);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 void member_answer(records *writer, const char *key, ws_answer answer)
 {
     if (answer == WS_UNKNOWN)

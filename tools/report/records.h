@@ -35,6 +35,7 @@ ws_status record_view_totals(records *writer); /* after record_viewpoints */
 
 /* These write members of the open object. */
 void member_answer(records *writer, const char *key, ws_answer answer);
+void member_shares(json_writer *json, const char *key, const ws_module_share *const *shares);
 void member_point(records *writer, const char *key, ws_point point);
 void member_bounds(records *writer, ws_box box);
 ws_status member_modules_used(records *writer, const ws_map *map, json_layout layout);

@@ -4,19 +4,6 @@
 #include "tools/report/records.h"
 #include "tools/report/views.h"
 
-static void member_heaviest(json_writer *json, const char *key, const ws_view_load *load)
-{
-    json_begin_array(json, key, JSON_FLAT);
-    for (const ws_module_share *const *share = load->heaviest; *share; share++) {
-        json_begin_object(json, NULL, JSON_FLAT);
-        json_string(json, "module", (*share)->module);
-        json_count(json, "amount", (*share)->amount);
-        json_count(json, "placements", (*share)->placements);
-        json_end_object(json);
-    }
-    json_end_array(json);
-}
-
 static void record_viewpoint(void *context, const ws_viewpoint *viewpoint)
 {
     records *writer = context;
@@ -32,8 +19,8 @@ static void record_viewpoint(void *context, const ws_viewpoint *viewpoint)
     json_count(json, "costHeading", viewpoint->cost->heading);
     json_bool(json, "overBudget", viewpoint->over_budget);
     if (writer->run->views->at_one_place) {
-        member_heaviest(json, "planesByModule", viewpoint->planes);
-        member_heaviest(json, "costByModule", viewpoint->cost);
+        member_shares(json, "planesByModule", viewpoint->planes->heaviest);
+        member_shares(json, "costByModule", viewpoint->cost->heaviest);
     }
     json_end_object(json);
 }
