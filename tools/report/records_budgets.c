@@ -2,19 +2,6 @@
 #include "tools/report/budgets.h"
 #include "tools/report/records.h"
 
-static void member_shares(json_writer *json, const char *key, const ws_module_share *const *shares)
-{
-    json_begin_array(json, key, JSON_FLAT);
-    for (; shares && *shares; shares++) {
-        json_begin_object(json, NULL, JSON_FLAT);
-        json_string(json, "module", (*shares)->module);
-        json_count(json, "amount", (*shares)->amount);
-        json_count(json, "placements", (*shares)->placements);
-        json_end_object(json);
-    }
-    json_end_array(json);
-}
-
 void member_overrun(records *writer, const ws_overrun *overrun)
 {
     json_writer *json = &writer->json;
