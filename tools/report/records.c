@@ -21,7 +21,7 @@ records event_begin(report *run, const char *event)
 void member_shares(json_writer *json, const char *key, const ws_module_share *const *shares)
 {
     json_begin_array(json, key, JSON_FLAT);
-    for (const ws_module_share *const *share = shares; *share; share++) {
+    for (const ws_module_share *const *share = shares; share && *share; share++) {
         json_begin_object(json, NULL, JSON_FLAT);
         json_string(json, "module", (*share)->module);
         json_count(json, "amount", (*share)->amount);
