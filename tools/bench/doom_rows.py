@@ -17,7 +17,7 @@ from workshop import Workshop
 
 WADS = [Path(f"/usr/share/games/doom/freedoom{number}.wad") for number in (1, 2)]
 LIMIT = 128
-LOWER_BUDGETS = 40, 32, 24
+LOWER_BUDGETS = 40, 32, 24, 16
 TARGET = 0.85
 STRIDE = 8
 

@@ -366,7 +366,9 @@ static void draw_seg(frame *view, const seg *wall)
 
 static const sector *sector_of(const level *map, unsigned subsector)
 {
-    return seg_of(map, field(map, SUBSECTORS, subsector, 1)).front;
+    const sector *own = seg_of(map, field(map, SUBSECTORS, subsector, 1)).front;
+    require(own, "a subsector has no sector");
+    return own;
 }
 
 static void draw_subsector(frame *view, unsigned number)
