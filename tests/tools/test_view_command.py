@@ -9,6 +9,7 @@ from test_render import decode
 
 MODULES = [{"id": "floor", "walkable": True, "color": "#00c000"},
            {"id": "wall", "walkable": False, "blockHeight": 40, "color": "#0000c0"},
+           {"id": "door", "walkable": True, "door": True},
            {"id": "statue", "walkable": False, "blockHeight": 40, "cost": 500, "color": "#c00000"}]
 HALL = {"id": "hall", "origin": [-6, -2], "entrance": [-5, 0],
         "rows": ["#############", "#.........#.#", "#........S#.#", "#.........#.#", "#############"]}
@@ -17,7 +18,7 @@ YARD = {"id": "yard", "entrance": [0, 0], "rows": ["..."] * 3}
 
 class ViewTest(ProgramTest):
     def make_world(self, *scenes, **view):
-        kit = kit_of(*scenes, modules=MODULES, legend={".": "floor", "#": "wall", "S": "statue"},
+        kit = kit_of(*scenes, modules=MODULES, legend={".": "floor", "#": "wall", "S": "statue", "D": "door"},
                      view={"stride": 1, "range": 16, "eyeHeight": 2, **view})
         self.run_program("import", self.write("k.json", kit), "--db", "w.wsdb", "--cell", 4)
 
@@ -71,6 +72,12 @@ class Samples(ViewTest):
                          [{"module": "statue", "amount": 500, "placements": 1}])
         self.assertEqual(self.sample("-4,0", "--range", 4)["cost"], 0)
         self.assertEqual(self.sample("5,0")["cost"], 0)
+
+    def test_doors_and_the_eye_may_be_set_for_one_run(self):
+        self.make_world({"id": "lock", "rows": ["..D..S"]}, doors="closed")
+        self.assertEqual(self.sample("0,0")["cost"], 0)
+        self.assertEqual(self.sample("0,0", "--doors", "open")["cost"], 500)
+        self.assertEqual(self.sample("0,0", "--doors", "open", "--eye-height", 99)["cost"], 0)
 
     def test_source_columns_are_the_ground_coordinates_that_find_the_tile(self):
         self.write("h.pgm", b"P5 4 4 255\n" + bytes(range(16)))
