@@ -1,9 +1,5 @@
 #include "metrics/view/tally.h"
 
-#define FOR_EACH_HEADING(heading, headings)                                                            \
-    for (uint32_t left = (headings), heading; left && (heading = (uint32_t)__builtin_ctz(left), true); \
-         left &= left - 1)
-
 bool ws__view_tally_init(ws_view_tally *tally, const ws_model *model, ws_arena *arena)
 {
     *tally = (ws_view_tally){
@@ -54,8 +50,8 @@ void ws__tally_unmarked_plane(ws_view_tally *tally, ws_layer *layer, ws_solid_fa
         return;
     *seen |= fresh;
     ws_module_tally *module = module_seen(tally, layer->entry);
-    FOR_EACH_HEADING (heading, fresh)
-        module->planes[heading]++;
+    for (uint32_t left = fresh; left; left &= left - 1)
+        module->planes[__builtin_ctz(left)]++;
     if (tally->witness)
         tally->witness->plane(tally->witness->context, fresh, face, height,
                               tally->model->kit.items[layer->entry].module);
@@ -95,9 +91,9 @@ void ws__tally_placement(ws_view_tally *tally, const ws_layer *column, size_t in
         return;
     last->headings |= fresh;
     ws_module_tally *module = module_seen(tally, column[index].entry);
-    FOR_EACH_HEADING (heading, fresh) {
-        module->placements[heading]++;
-        module->percents[heading] += last->percent;
+    for (uint32_t left = fresh; left; left &= left - 1) {
+        module->placements[__builtin_ctz(left)]++;
+        module->percents[__builtin_ctz(left)] += last->percent;
     }
     if (tally->witness)
         tally->witness->placement(
