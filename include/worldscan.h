@@ -132,6 +132,7 @@ typedef struct ws_work {
     uint32_t threads;          /* scan */
     const char *simd;          /* scan: "avx2" or "off" */
     uint64_t cells_rasterised; /* import: cells of meshes that were made from triangles, and not kept */
+    uint64_t samples_viewed;   /* scan: samples of the view budget that were worked out again */
 } ws_work;
 #define WS_WORK_INIT ((ws_work){.size = sizeof(ws_work)})
 
@@ -279,7 +280,8 @@ typedef enum ws_severity {
 /* How a finding compares with the baseline. Without one, it is new or waived. */
 typedef enum ws_standing {
     WS_STANDING_NEW = 0,
-    WS_STANDING_WORSENED = 1, /* it has more tiles than its matches had together */
+    WS_STANDING_WORSENED =
+        1, /* it has more tiles than its matches had together, or is further over a budget */
     WS_STANDING_UNCHANGED = 2,
     WS_STANDING_FIXED = 3, /* only the baseline has it */
     WS_STANDING_WAIVED = 4
@@ -485,9 +487,8 @@ typedef struct ws_finding {
     ws_standing standing;      /* WS_STANDING_NEW until ws_snapshot_gate has judged it */
     uint64_t former_size;      /* of its matches in the baseline, together: tiles, or for a cavity volume */
     const char *waiver_reason; /* or NULL */
-    const ws_overrun *overrun; /* view and streaming, unless it is fixed; else NULL */
-    uint64_t
-        former_amount; /* the greatest of the overrun's measure among its matches in the baseline, or 0 */
+    const ws_overrun *overrun; /* view and streaming, unless fixed; else NULL */
+    uint64_t former_amount;    /* the greatest of overrun->measure among its matches in the baseline, or 0 */
 } ws_finding;
 
 typedef struct ws_problem_cell {

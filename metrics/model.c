@@ -1,5 +1,7 @@
 #include "metrics/model.h"
 
+#include "metrics/budget/memory.h"
+#include "metrics/view/eye.h"
 #include "partition/base/bytes.h"
 
 static int by_module(const void *a, const void *b)
@@ -71,6 +73,10 @@ void ws__hash_facets(ws_model *model)
     model->facet_hashes[0] = ws__hash(0, reach, sizeof reach);
     model->facet_hashes[1] = camera->rule == WS_CAMERA_OFF ? 0 : ws__hash(0, sight, sizeof sight);
     model->facet_hashes[2] = rules->reuse_window ? ws__hash(0, reuse, sizeof reuse) : 0;
+    uint64_t view[] = {ws__view_hash(&rules->view), rules->view.stride, rules->view.max_planes > 0,
+                       rules->view.max_cost > 0};
+    model->facet_hashes[3] = ws__has_view_budget(&rules->view) ? ws__hash(0, view, sizeof view) : 0;
+    model->facet_hashes[4] = ws__memory_hash(&rules->streaming);
 }
 
 bool ws__ground(const ws_model *model, const ws_cell *cell, ws_arena *arena, ws_ground *ground)

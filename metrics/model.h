@@ -12,11 +12,15 @@ enum ws_facet {
     WS_FACET_REACH = 1,
     WS_FACET_SIGHT = 2,
     WS_FACET_REUSE = 4,
-    WS_ALL_FACETS = 7
+    WS_FACET_VIEW = 8,
+    WS_FACET_STREAMING = 16,
+    WS_ALL_FACETS = 31,
+    WS_SOME_VIEWS = 32, /* of WS_FACET_VIEW, only the samples within range of what has changed */
+    WS_BUDGET_FACETS = WS_FACET_VIEW | WS_SOME_VIEWS | WS_FACET_STREAMING
 };
 
 enum {
-    WS_FACET_COUNT = 3,
+    WS_FACET_COUNT = 5,
     WS_OCCLUSION_SQUARE = 256 /* tiles: one occlusion finding covers an aligned square of this side */
 };
 
@@ -66,6 +70,13 @@ uint32_t ws__shadow_length(const ws_camera *camera, int32_t block_height);
 
 /* How many tiles past its border a cell's occlusion reads. */
 uint32_t ws__halo_tiles(const ws_model *model);
+
+/* Those of WS_FACET_VIEW and WS_FACET_STREAMING that have a budget. The others hold nothing. */
+static inline uint32_t ws__budget_facets(const ws_model *model)
+{
+    return (ws__has_view_budget(&model->rules.view) ? WS_FACET_VIEW : 0U) |
+           (model->rules.streaming.max_memory ? WS_FACET_STREAMING : 0U);
+}
 
 /* Fills `facet_hashes`. */
 void ws__hash_facets(ws_model *model);

@@ -57,9 +57,19 @@ typedef struct ws_flaw {
     ws_weight weight;
     ws_point at;
     ws_box bounds;
-    uint64_t measure; /* occlusion: the greatest depth; reuse: the permille; cavity: its volume; link: its
-                         landing's x, then y */
+    union {
+        uint64_t measure; /* occlusion: the greatest depth; reuse: the permille; cavity: its volume; link: its
+                             landing's x, then y */
+        const struct ws_hot_spot
+            *spot; /* view and streaming; it lasts as long as the node it was read from */
+    };
 } ws_flaw;
+
+/* NULL for the other kinds, and for a finding that only a baseline has. */
+static inline const struct ws_hot_spot *ws__hot_spot_of(const ws_flaw *flaw)
+{
+    return flaw->kind == WS_KIND_VIEW || flaw->kind == WS_KIND_STREAMING ? flaw->spot : NULL;
+}
 
 /* By weight, then map id, place and kind. */
 int ws__flaw_compare(const ws_flaw *a, const char *a_map, const ws_flaw *b, const char *b_map);

@@ -34,7 +34,7 @@ static ws_flaw window_flaw(const ws_window *window, uint32_t window_side)
                      {WS_OTHER_FINDING, window->placements},
                      {window->x, window->y, 0},
                      ws__box_clamped(window->x, window->y, window->x + last, window->y + last),
-                     window->permille};
+                     .measure = window->permille};
 }
 
 static ws_flaw cavity_flaw(const ws_hollow *cavity)
@@ -43,7 +43,7 @@ static ws_flaw cavity_flaw(const ws_hollow *cavity)
                      {WS_OTHER_FINDING, cavity->floor.tiles},
                      cavity->floor.anchor,
                      cavity->floor.bounds,
-                     cavity->volume};
+                     .measure = cavity->volume};
 }
 
 static void count_findings(ws_totals *totals, ws_kind kind, uint64_t count, ws_weight worst)
@@ -87,6 +87,25 @@ void ws__totals_of_node(const ws_model *model, const ws_summary *summary, const 
     totals->worst_cell = totals->unreachable + totals->trapped + totals->sight.occluded;
 }
 
+void ws__totals_add_hot_spots(const ws_hot_layers *layers, ws_totals *totals)
+{
+    for (uint32_t budget = 0; budget < WS_BUDGET_COUNT; budget++) {
+        const ws_hot_spots *closed = &layers->of[budget].closed;
+        for (size_t i = 0; i < closed->count; i++)
+            count_findings(totals, ws__budget_kind(budget), 1,
+                           ws__hot_spot_flaw(budget, &closed->items[i]).weight);
+    }
+}
+
+static void add_budgets(ws_budget_totals *totals, const ws_budget_totals *part)
+{
+    totals->samples += part->samples;
+    for (uint32_t measure = 0; measure < WS_MEASURES; measure++)
+        totals->greatest[measure] = WS_MAX(totals->greatest[measure], part->greatest[measure]);
+    for (uint32_t budget = 0; budget < WS_BUDGET_COUNT; budget++)
+        totals->hot_tiles[budget] += part->hot_tiles[budget];
+}
+
 void ws__totals_add(const ws_model *model, ws_key parent, ws_key child, const ws_totals *part,
                     ws_totals *totals)
 {
@@ -98,6 +117,7 @@ void ws__totals_add(const ws_model *model, ws_key parent, ws_key child, const ws
     totals->cavity_volume = ws__add_volumes(totals->cavity_volume, part->cavity_volume);
     totals->worst_cell = WS_MAX(totals->worst_cell, part->worst_cell);
     ws__sight_add(&totals->sight, &part->sight);
+    add_budgets(&totals->budgets, &part->budgets);
     for (uint32_t kind = 0; kind < WS_TREE_KINDS; kind++)
         count_findings(totals, (ws_kind)kind, part->finding_counts[kind], part->worst_findings[kind]);
     ws_flaw flaw;
@@ -128,7 +148,7 @@ bool ws__occlusion_flaw(uint32_t cell_side, ws_key parent, ws_key child, const w
                       {WS_OTHER_FINDING, sight->occluded},
                       sight->deepest_at,
                       sight->bounds,
-                      sight->deepest};
+                      .measure = sight->deepest};
     return true;
 }
 
@@ -150,24 +170,61 @@ void ws__visit_flaws(const ws_summary *summary, const uint8_t *component_verdict
     }
 }
 
+/* A result without budgets takes no room for them. */
+enum {
+    PERMILLE_BITS = 10
+};
+
+static uint32_t stored_kinds(const ws_result *result)
+{
+    return result->measures ? WS_TREE_KINDS : WS_KIND_VIEW;
+}
+
+static void put_budgets(ws_writer *writer, const ws_result *result)
+{
+    const ws_budget_totals *totals = &result->totals.budgets;
+    ws__put(writer, totals->samples);
+    for (uint32_t measure = 0; measure < WS_MEASURES; measure++)
+        ws__put(writer, totals->greatest[measure]);
+    for (uint32_t budget = 0; budget < WS_BUDGET_COUNT; budget++)
+        ws__put(writer, totals->hot_tiles[budget]);
+    ws__put(writer, result->hot_spots.size);
+    ws__put_bytes(writer, result->hot_spots.bytes, result->hot_spots.size);
+}
+
+static void get_budgets(ws_reader *reader, ws_result *result)
+{
+    ws_budget_totals *totals = &result->totals.budgets;
+    totals->samples = ws__get(reader);
+    for (uint32_t measure = 0; measure < WS_MEASURES; measure++)
+        totals->greatest[measure] = ws__get(reader);
+    for (uint32_t budget = 0; budget < WS_BUDGET_COUNT; budget++)
+        totals->hot_tiles[budget] = ws__get(reader);
+    result->hot_spots = ws__get_bytes(reader, ws__get(reader));
+}
+
 void ws__result_encode(const ws_result *result, ws_key key, uint32_t cell_side, ws_writer *writer)
 {
     const ws_totals *totals = &result->totals;
-    const uint64_t numbers[] = {totals->walkable,      totals->unreachable,    totals->trapped,
-                                totals->regions,       totals->pockets,        totals->worst_cell,
-                                totals->cavity_volume, result->reuse_permille, result->beyond_hash,
-                                result->sight_inputs};
+    const uint64_t numbers[] = {
+        totals->walkable,      totals->unreachable,
+        totals->trapped,       totals->regions,
+        totals->pockets,       totals->worst_cell,
+        totals->cavity_volume, result->measures << PERMILLE_BITS | result->reuse_permille,
+        result->beyond_hash,   result->sight_inputs};
     ws__writer_clear(writer);
     for (size_t i = 0; i < WS_COUNT_OF(numbers); i++)
         ws__put(writer, numbers[i]);
     ws__put_sight(writer, &totals->sight, ws__key_point(key, cell_side));
-    for (uint32_t kind = 0; kind < WS_TREE_KINDS; kind++) {
+    for (uint32_t kind = 0; kind < stored_kinds(result); kind++) {
         ws__put(writer, totals->finding_counts[kind]);
         if (totals->finding_counts[kind]) {
             ws__put(writer, totals->worst_findings[kind].urgency);
             ws__put(writer, totals->worst_findings[kind].tiles);
         }
     }
+    if (result->measures)
+        put_budgets(writer, result);
     ws__put_bytes(writer, result->verdicts.bytes, result->verdicts.size);
     ws__put_checksum(writer);
 }
@@ -183,17 +240,22 @@ bool ws__result_decode(ws_blob blob, ws_key key, uint32_t cell_side, ws_result *
                                 &totals->cavity_volume};
     for (size_t i = 0; i < WS_COUNT_OF(counts); i++)
         *counts[i] = ws__get(&reader);
-    result->reuse_permille = ws__get_below(&reader, 1001);
+    uint32_t both = ws__get_below(&reader, 1U << (PERMILLE_BITS + WS_MEASURES));
+    result->measures = both >> PERMILLE_BITS;
+    result->reuse_permille = both % (1U << PERMILLE_BITS);
+    reader.failed |= result->reuse_permille > 1000;
     result->beyond_hash = ws__get(&reader);
     result->sight_inputs = ws__get(&reader);
     totals->sight = ws__get_sight(&reader, ws__key_point(key, cell_side));
-    for (uint32_t kind = 0; kind < WS_TREE_KINDS; kind++) {
+    for (uint32_t kind = 0; kind < stored_kinds(result); kind++) {
         totals->finding_counts[kind] = ws__get(&reader);
         if (totals->finding_counts[kind]) {
             totals->worst_findings[kind].urgency = ws__get_below(&reader, WS_OTHER_FINDING + 1);
             totals->worst_findings[kind].tiles = ws__get(&reader);
         }
     }
+    if (result->measures)
+        get_budgets(&reader, result);
     result->verdicts = ws__get_bytes(&reader, ws__unread(&reader));
     return !reader.failed;
 }

@@ -2,11 +2,12 @@
 #ifndef WS_RESULT_H
 #define WS_RESULT_H
 
+#include "metrics/budget/hot_spots.h"
 #include "metrics/rank.h"
 #include "metrics/summary.h"
 
 enum {
-    WS_TREE_KINDS = WS_KIND_CAVITY + 1 /* the kinds of finding that live in the tree are below this */
+    WS_TREE_KINDS = WS_KIND_STREAMING + 1 /* the kinds of finding that live in the tree are below this */
 };
 
 /* The figures of a whole subtree. */
@@ -15,6 +16,7 @@ typedef struct ws_totals {
     uint64_t regions, pockets;
     uint64_t cavity_volume;
     ws_sight sight;
+    ws_budget_totals budgets;
     uint64_t worst_cell; /* the most problem tiles that one cell has */
     uint64_t finding_counts[WS_TREE_KINDS];
     ws_weight worst_findings[WS_TREE_KINDS];
@@ -32,6 +34,8 @@ typedef struct ws_result {
     ws_blob verdicts;
     uint64_t beyond_hash;
     uint64_t sight_inputs; /* a hash of all that a leaf's second pass read, or 0 */
+    uint32_t measures;     /* bits 1 << ws_measure: those that had a budget */
+    ws_blob hot_spots;     /* the node's own, for ws__hot_spots_decode */
 } ws_result;
 
 /* The verdict of each of the node's components. NULL if `verdicts` do not fit it or memory runs out. */
@@ -43,6 +47,9 @@ ws_blob ws__child_verdicts(const ws_child *child, const uint8_t *component_verdi
 /* Starts a node's totals with what settles in the node itself. `sight` is a leaf's, or NULL. */
 void ws__totals_of_node(const ws_model *model, const ws_summary *summary, const uint8_t *component_verdicts,
                         const ws_sight *sight, ws_totals *totals);
+
+/* Counts the spots that close in the node. */
+void ws__totals_add_hot_spots(const ws_hot_layers *layers, ws_totals *totals);
 
 /* Adds a child's totals. The parent of a map's root is WS_TOP_KEY. */
 void ws__totals_add(const ws_model *model, ws_key parent, ws_key child, const ws_totals *part,
@@ -64,7 +71,7 @@ void ws__visit_flaws(const ws_summary *summary, const uint8_t *component_verdict
 /* Replaces what `writer` holds. */
 void ws__result_encode(const ws_result *result, ws_key key, uint32_t cell_side, ws_writer *writer);
 
-/* `result->verdicts` points into the blob. */
+/* The result's blobs point into the blob. */
 bool ws__result_decode(ws_blob blob, ws_key key, uint32_t cell_side, ws_result *result);
 
 #endif

@@ -17,8 +17,11 @@ bool ws__summarize_cell(const ws_model *model, const ws_cell *cell, const ws_sur
     if ((facets & WS_FACET_SIGHT) && !ws__sight_of_cell(&ground, surroundings, arena, summary))
         return false;
     ws_cell_regions regions;
-    return !(facets & WS_FACET_REACH) || (ws__cavities_of_cell(&ground, surroundings, arena, summary) &&
-                                          ws__reach_of_cell(&ground, surroundings, arena, summary, &regions));
+    return !(facets & WS_FACET_REACH) ||
+           (ws__cavities_of_cell(&ground, surroundings, arena, summary) &&
+            ws__reach_of_cell(&ground, surroundings, arena, summary, &regions) &&
+            ws__place_budgets(&ground, &regions, summary->plan.flow.component_count, arena,
+                              &summary->budgets));
 }
 
 bool ws__summarize_children(const ws_model *model, ws_key key, const ws_summary *children, uint32_t count,

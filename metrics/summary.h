@@ -5,6 +5,7 @@
 #ifndef WS_SUMMARY_H
 #define WS_SUMMARY_H
 
+#include "metrics/budget/leaf.h"
 #include "metrics/model.h"
 #include "metrics/reach/graph.h"
 #include "metrics/rim.h"
@@ -145,11 +146,14 @@ typedef struct ws_summary {
     ws_border border;
     ws_plan plan;
     ws_regions listed; /* the regions of minPocketTiles or more that settle here */
+
+    ws_leaf_budgets budgets;
 } ws_summary;
 
 /* Each returns false if memory runs out. The summary lives in `arena`. */
 
-/* Works out the `facets` of a leaf's summary, and leaves the others as they are. */
+/* Works out the `facets` of a leaf's summary, and leaves the others as they are. Of the budgets it only
+   lists the places, as a part of WS_FACET_REACH. */
 bool ws__summarize_cell(const ws_model *model, const ws_cell *cell, const ws_surroundings *surroundings,
                         uint32_t facets, ws_arena *arena, ws_summary *summary);
 
@@ -164,10 +168,11 @@ enum ws_part {
     WS_PART_FIGURES = 1, /* tiles, uses, windows, sight, blockers, cavities */
     WS_PART_BORDER = 2,  /* and air */
     WS_PART_PLAN = 4,
-    WS_PART_LISTED = 8, /* needs WS_PART_PLAN */
+    WS_PART_LISTED = 8,   /* needs WS_PART_PLAN */
+    WS_PART_BUDGETS = 16, /* so does this */
     WS_PARTS_UP = WS_PART_FIGURES | WS_PART_BORDER,
     WS_PARTS_DOWN = WS_PART_FIGURES | WS_PART_PLAN,
-    WS_ALL_PARTS = 15
+    WS_ALL_PARTS = 31
 };
 
 /* Replaces what `writer` holds, and sets the summary's checksum. */
@@ -178,6 +183,10 @@ bool ws__summary_decode(ws_blob blob, ws_key key, uint32_t cell_side, uint32_t p
                         ws_summary *summary);
 
 /* Writers and readers of values that results hold too. Places are relative to the node's corner. */
+void ws__put_point(ws_writer *out, ws_point point, ws_point base);
+ws_point ws__get_point(ws_reader *in, ws_point base);
+void ws__put_box(ws_writer *out, ws_box box, ws_point base);
+ws_box ws__get_box(ws_reader *in, ws_point base);
 void ws__put_sight(ws_writer *writer, const ws_sight *sight, ws_point corner);
 ws_sight ws__get_sight(ws_reader *reader, ws_point corner);
 

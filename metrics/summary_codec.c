@@ -1,5 +1,6 @@
 /*
- * A summary as a blob: its four parts, each after its length so that a reader can skip it, then a checksum.
+ * A summary as a blob: its parts, each after its length so that a reader can skip it, then a checksum. The
+ * budgets come last and have no length, so that without them they take no room.
  * It is a cache, so the layout may change freely with WS_CACHE_VERSION. Places are relative to the node.
  */
 #include "metrics/summary.h"
@@ -36,14 +37,14 @@ static void *get_items(decoder *d, size_t item_size, size_t *count)
     return items;
 }
 
-static void put_point(ws_writer *out, ws_point point, ws_point base)
+void ws__put_point(ws_writer *out, ws_point point, ws_point base)
 {
     ws__put_signed(out, (int64_t)point.x - base.x);
     ws__put_signed(out, (int64_t)point.y - base.y);
     ws__put_signed(out, point.z);
 }
 
-static ws_point get_point(ws_reader *in, ws_point base)
+ws_point ws__get_point(ws_reader *in, ws_point base)
 {
     ws_point point;
     point.x = ws__get_offset(in, base.x);
@@ -52,7 +53,7 @@ static ws_point get_point(ws_reader *in, ws_point base)
     return point;
 }
 
-static void put_box(ws_writer *out, ws_box box, ws_point base)
+void ws__put_box(ws_writer *out, ws_box box, ws_point base)
 {
     ws__put_signed(out, (int64_t)box.x0 - base.x);
     ws__put_signed(out, (int64_t)box.y0 - base.y);
@@ -60,7 +61,7 @@ static void put_box(ws_writer *out, ws_box box, ws_point base)
     ws__put_signed(out, (int64_t)box.y1 - base.y);
 }
 
-static ws_box get_box(ws_reader *in, ws_point base)
+ws_box ws__get_box(ws_reader *in, ws_point base)
 {
     ws_box box;
     box.x0 = ws__get_offset(in, base.x);
@@ -74,20 +75,20 @@ void ws__put_sight(ws_writer *writer, const ws_sight *sight, ws_point corner)
 {
     ws__put(writer, sight->deepest);
     if (sight->deepest)
-        put_point(writer, sight->deepest_at, corner);
+        ws__put_point(writer, sight->deepest_at, corner);
     ws__put(writer, sight->occluded);
     if (sight->occluded)
-        put_box(writer, sight->bounds, corner);
+        ws__put_box(writer, sight->bounds, corner);
 }
 
 ws_sight ws__get_sight(ws_reader *reader, ws_point corner)
 {
     ws_sight sight = {.deepest = ws__get(reader)};
     if (sight.deepest)
-        sight.deepest_at = get_point(reader, corner);
+        sight.deepest_at = ws__get_point(reader, corner);
     sight.occluded = ws__get(reader);
     if (sight.occluded)
-        sight.bounds = get_box(reader, corner);
+        sight.bounds = ws__get_box(reader, corner);
     return sight;
 }
 
@@ -232,7 +233,7 @@ static void put_figures(const encoder *e)
     ws__put(e->out, summary->windows.count);
     for (size_t i = 0; i < summary->windows.count; i++) {
         const ws_window *window = &summary->windows.items[i];
-        put_point(e->out, (ws_point){window->x, window->y, (int32_t)window->permille}, e->corner);
+        ws__put_point(e->out, (ws_point){window->x, window->y, (int32_t)window->permille}, e->corner);
         ws__put(e->out, window->placements);
     }
     put_hollows(e, &summary->cavities);
@@ -257,7 +258,7 @@ static void get_figures(decoder *d)
     }
     GET_LIST(d, &summary->windows);
     for (size_t i = 0; i < summary->windows.count; i++) {
-        ws_point window = get_point(&d->in, d->corner);
+        ws_point window = ws__get_point(&d->in, d->corner);
         summary->windows.items[i] = (ws_window){window.x, window.y, (uint32_t)window.z, ws__get(&d->in)};
     }
     get_hollows(d, &summary->cavities);
@@ -424,6 +425,7 @@ void ws__summary_encode(ws_summary *summary, uint32_t cell_side, ws_writer *writ
         if (!writer->failed)
             memcpy(writer->bytes + start - sizeof length, &length, sizeof length);
     }
+    ws__put_leaf_budgets(writer, &summary->budgets, e.corner, cell_side);
     summary->checksum = ws__put_checksum(writer);
 }
 
@@ -443,5 +445,8 @@ bool ws__summary_decode(ws_blob blob, ws_key key, uint32_t cell_side, uint32_t p
             part_codecs[part].get(&d);
         whole.failed |= d.in.failed;
     }
+    if (!whole.failed && (parts & WS_PART_BUDGETS))
+        ws__get_leaf_budgets(&whole, ws__key_point(key, cell_side), cell_side,
+                             summary->plan.flow.component_count, arena, &summary->budgets);
     return !whole.failed;
 }

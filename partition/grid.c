@@ -85,6 +85,11 @@ bool ws__box_within(ws_box box, int32_t x, int32_t y, uint32_t radius)
     return across <= radius && down * down <= (uint64_t)radius * radius - across * across;
 }
 
+bool ws__boxes_within(ws_box a, ws_box b, uint32_t radius)
+{
+    return ws__box_within(a, WS_MIN(WS_MAX(a.x0, b.x0), b.x1), WS_MIN(WS_MAX(a.y0, b.y0), b.y1), radius);
+}
+
 int32_t ws_cell_of(int32_t tile, uint32_t cell_side)
 {
     int shift = __builtin_ctz(WS_MAX(cell_side, 1));

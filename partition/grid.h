@@ -140,6 +140,9 @@ static inline bool ws__box_holds(ws_box box, int32_t x, int32_t y)
 /* Whether a tile of the box lies within `radius` of (x, y), by straight-line distance. */
 bool ws__box_within(ws_box box, int32_t x, int32_t y, uint32_t radius);
 
+/* The same for a tile of each box. */
+bool ws__boxes_within(ws_box a, ws_box b, uint32_t radius);
+
 /* From a place to the nearest tile of the box. A source wants the cells that this puts within its range. */
 static inline double ws__squared_distance(ws_box box, double x, double y)
 {

@@ -21,7 +21,8 @@ CREATE TABLE cache_seal (
 CREATE TABLE cache_basis (
     map INTEGER PRIMARY KEY,
     settings BLOB NOT NULL,
-    probes BLOB NOT NULL
+    probes BLOB NOT NULL,
+    changes BLOB                     -- with a view budget: boxes round the tiles changed since the last scan
 ) STRICT;
 
 -- The markers and links in force, in the form that a scan reads.
@@ -76,7 +77,9 @@ CREATE TABLE cache_map_result (
     walkable INTEGER NOT NULL, unreachable INTEGER NOT NULL, trapped INTEGER NOT NULL,
     regions INTEGER NOT NULL, pockets INTEGER NOT NULL,
     exit_reached INTEGER,
-    seeks_cavities INTEGER NOT NULL, cavities INTEGER NOT NULL, cavity_volume INTEGER NOT NULL
+    seeks_cavities INTEGER NOT NULL, cavities INTEGER NOT NULL, cavity_volume INTEGER NOT NULL,
+    measures INTEGER NOT NULL,       -- a bit for each that has a budget
+    view_samples INTEGER NOT NULL, planes INTEGER NOT NULL, cost INTEGER NOT NULL, memory INTEGER NOT NULL
 ) STRICT;
 
 -- The findings that belong to no node: markers, links, and those about a whole map.

@@ -135,7 +135,8 @@ void ws__store_begin_changes(ws_store *store)
 {
     ws__sql_script(store,
                    "CREATE TEMP TABLE IF NOT EXISTS changed "
-                   "    (map INTEGER, key INTEGER, old_hash INTEGER, PRIMARY KEY (map, key)) WITHOUT ROWID;"
+                   "    (map INTEGER, key INTEGER, old_hash INTEGER, old_data BLOB, PRIMARY KEY (map, key)) "
+                   "WITHOUT ROWID;"
                    "CREATE TEMP TABLE IF NOT EXISTS marked (key INTEGER PRIMARY KEY);"
                    "DELETE FROM changed; DELETE FROM marked");
 }
@@ -144,7 +145,9 @@ void ws__store_note_change(ws_store *store, ws_map_id map, ws_key key)
 {
     WS_RUN(
         store,
-        "INSERT OR IGNORE INTO changed VALUES (?1, ?2, (SELECT hash FROM cell WHERE map = ?1 AND key = ?2))",
+        "INSERT OR IGNORE INTO changed VALUES (?1, ?2, (SELECT hash FROM cell WHERE map = ?1 AND key = ?2), "
+        "iif((SELECT changes NOT NULL FROM cache_basis WHERE map = ?1), "
+        "    (SELECT data FROM cell WHERE map = ?1 AND key = ?2), NULL))",
         WS_INT(map), WS_INT(key));
 }
 
@@ -155,10 +158,10 @@ void ws__store_mark_cell(ws_store *store, ws_key key)
 
 uint64_t ws__store_sweep_cells(ws_store *store, ws_map_id map)
 {
-    WS_RUN(
-        store,
-        "INSERT OR IGNORE INTO changed SELECT map, key, hash FROM cell WHERE map = ? AND key NOT IN marked",
-        WS_INT(map));
+    WS_RUN(store,
+           "INSERT OR IGNORE INTO changed SELECT map, key, hash, NULL FROM cell "
+           "WHERE map = ? AND key NOT IN marked",
+           WS_INT(map));
     WS_RUN(store, "DELETE FROM cell WHERE map = ? AND key NOT IN marked", WS_INT(map));
     uint64_t deleted = (uint64_t)sqlite3_changes64(store->db);
     WS_RUN(store, "DELETE FROM marked");
@@ -166,15 +169,17 @@ uint64_t ws__store_sweep_cells(ws_store *store, ws_map_id map)
 }
 
 void ws__store_visit_changes(ws_store *store, ws_map_id map,
-                             void (*visit)(void *context, ws_key cell, bool came_or_went), void *context)
+                             void (*visit)(void *context, const ws_cell_change *change), void *context)
 {
-    ws_rows rows =
-        WS_QUERY(store,
-                 "SELECT key, old_hash IS NULL OR hash IS NULL FROM changed LEFT JOIN cell USING (map, key) "
-                 "WHERE changed.map = ? AND old_hash IS NOT hash ORDER BY key",
-                 WS_INT(map));
+    ws_rows rows = WS_QUERY(store,
+                            "SELECT key, old_hash IS NULL OR hash IS NULL, old_data "
+                            "FROM changed LEFT JOIN cell USING (map, key) "
+                            "WHERE changed.map = ? AND old_hash IS NOT hash ORDER BY key",
+                            WS_INT(map));
     while (ws__next_row(&rows)) {
-        ws_key key = ws__column_count(&rows);
-        visit(context, key, ws__column_int(&rows) != 0);
+        ws_cell_change change = {.cell = ws__column_count(&rows)};
+        change.came_or_went = ws__column_int(&rows) != 0;
+        change.former = ws__column_blob(&rows);
+        visit(context, &change);
     }
 }

@@ -44,8 +44,14 @@ void ws__store_note_change(ws_store *store, ws_map_id map, ws_key key);
 void ws__store_mark_cell(ws_store *store, ws_key key);
 uint64_t ws__store_sweep_cells(ws_store *store, ws_map_id map);
 
-/* Visits the cells that differ from what they were. `came_or_went`: it is not just their content. */
+typedef struct ws_cell_change {
+    ws_key cell;
+    bool came_or_went; /* it is not just its content */
+    ws_blob former;    /* empty if it is new, or was not kept */
+} ws_cell_change;
+
+/* Visits the cells that differ from what they were. */
 void ws__store_visit_changes(ws_store *store, ws_map_id map,
-                             void (*visit)(void *context, ws_key cell, bool came_or_went), void *context);
+                             void (*visit)(void *context, const ws_cell_change *change), void *context);
 
 #endif

@@ -108,6 +108,10 @@ void ws__store_map_result(ws_store *store, ws_map_id map, ws_map_result *result)
         figures->has_cavity_figures = ws__column_int(&rows) != 0;
         figures->cavities = ws__column_count(&rows);
         figures->cavity_volume = ws__column_count(&rows);
+        figures->measures = (uint32_t)ws__column_int(&rows);
+        figures->view_samples = ws__column_count(&rows);
+        for (ws_measure measure = 0; measure <= WS_MEASURE_MEMORY; measure++)
+            figures->greatest[measure] = ws__column_count(&rows);
         figures->scanned = result->root != 0;
     }
     ws__store_finding_counts(store, map, figures->finding_counts);
@@ -117,7 +121,8 @@ void ws__store_put_map_result(ws_store *store, ws_map_id map, const ws_map_resul
 {
     const ws_map *figures = &result->figures;
     WS_RUN(store,
-           "INSERT INTO cache_map_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           "INSERT INTO cache_map_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+           "?, ?, ?, ?, ?)",
            WS_INT(map), WS_INT(result->root), WS_INT(result->reuse_window),
            WS_INT(result->severities.warnings), WS_INT(result->severities.off), WS_INT(figures->placements),
            WS_INT(figures->distinct_modules), WS_INT(figures->reuse_permille), WS_INT(figures->max_occlusion),
@@ -125,7 +130,10 @@ void ws__store_put_map_result(ws_store *store, ws_map_id map, const ws_map_resul
            WS_INT(figures->unreachable_tiles), WS_INT(figures->trapped_tiles), WS_INT(figures->regions),
            WS_INT(figures->pockets),
            WS_INT_IF(figures->exit_reached != WS_UNKNOWN, figures->exit_reached == WS_YES),
-           WS_INT(figures->has_cavity_figures), WS_INT(figures->cavities), WS_INT(figures->cavity_volume));
+           WS_INT(figures->has_cavity_figures), WS_INT(figures->cavities), WS_INT(figures->cavity_volume),
+           WS_INT(figures->measures), WS_INT(figures->view_samples),
+           WS_INT(figures->greatest[WS_MEASURE_PLANES]), WS_INT(figures->greatest[WS_MEASURE_COST]),
+           WS_INT(figures->greatest[WS_MEASURE_MEMORY]));
     ws__store_put_finding_counts(store, map, figures->finding_counts);
 }
 

@@ -130,7 +130,26 @@ bool ws__store_basis(ws_store *store, ws_map_id map, ws_arena *arena, ws_stored_
 void ws__store_put_basis(ws_store *store, ws_map_id map, const ws_stored_basis *basis)
 {
     WS_RUN(store,
-           "INSERT INTO cache_basis VALUES (?1, ?2, ?3) "
+           "INSERT INTO cache_basis VALUES (?1, ?2, ?3, NULL) "
            "ON CONFLICT DO UPDATE SET settings = ?2, probes = ?3 WHERE settings != ?2 OR probes != ?3",
            WS_INT(map), WS_BLOB(basis->settings), WS_BLOB(basis->probes));
+}
+
+ws_blob ws__store_changed_boxes(ws_store *store, ws_map_id map, ws_arena *arena)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT changes FROM cache_basis WHERE map = ?", WS_INT(map));
+    ws_blob blob = ws__next_row(&rows) ? ws__column_blob_copy(&rows, arena) : (ws_blob){0};
+    ws__end_rows(&rows);
+    return blob;
+}
+
+void ws__store_put_changed_boxes(ws_store *store, ws_map_id map, const ws_blob *boxes)
+{
+    WS_RUN(store, "UPDATE cache_basis SET changes = ?2 WHERE map = ?1 AND changes IS NOT ?2", WS_INT(map),
+           boxes ? WS_BLOB(*boxes) : WS_TEXT(NULL));
+}
+
+void ws__store_clear_changed_boxes(ws_store *store)
+{
+    WS_RUN(store, "UPDATE cache_basis SET changes = x'' WHERE changes != x''");
 }

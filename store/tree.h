@@ -49,4 +49,10 @@ typedef struct ws_stored_basis {
 bool ws__store_basis(ws_store *store, ws_map_id map, ws_arena *arena, ws_stored_basis *basis);
 void ws__store_put_basis(ws_store *store, ws_map_id map, const ws_stored_basis *basis);
 
+/* Where a map's tiles have changed since its last scan. NULL says that it keeps no such record; while it
+   does, ws__store_note_change keeps each cell as it was. */
+ws_blob ws__store_changed_boxes(ws_store *store, ws_map_id map, ws_arena *arena);
+void ws__store_put_changed_boxes(ws_store *store, ws_map_id map, const ws_blob *boxes);
+void ws__store_clear_changed_boxes(ws_store *store);
+
 #endif

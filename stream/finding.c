@@ -1,5 +1,6 @@
 #include "stream/finding.h"
 
+#include "metrics/budget/hot_spots.h"
 #include "stream/paths.h"
 #include "stream/words.h"
 
@@ -15,6 +16,32 @@ static const char *path_from_here(ws_finding_writer *writer, const char *stored)
                            : ws__path_from_here(writer->folder, stored, &writer->path_arena);
     }
     return writer->path;
+}
+
+static const ws_module_share *const *spell_blame(ws_finding_writer *writer, const ws_blame *blame)
+{
+    const ws_module_share **list = WS_NEW(&writer->arena, const ws_module_share *, blame->count + 1);
+    for (uint32_t i = 0; list && i < blame->count; i++) {
+        const ws_share *own = &blame->shares[i];
+        ws_module_share share = {ws__store_name_text(writer->store, own->module, &writer->arena), own->amount,
+                                 own->placements};
+        list[i] = ws__arena_copy(&writer->arena, &share, sizeof share);
+    }
+    return list;
+}
+
+static void spell_overrun(ws_finding_writer *writer, const ws_hot_spot *spot, ws_finding *finding)
+{
+    const ws_peak *peak = &spot->peak;
+    ws_overrun overrun = {peak->measure,
+                          spot->amounts[peak->measure],
+                          peak->budget,
+                          peak->heading * (360 / WS_HEADINGS),
+                          spell_blame(writer, &peak->blames->heaviest),
+                          spell_blame(writer, &peak->blames->rare)};
+    finding->overrun = ws__arena_copy(&writer->arena, &overrun, sizeof overrun);
+    if (!writer->arena.failed)
+        finding->message = ws__words_for_hot_spot(finding, &writer->arena);
 }
 
 bool ws__spell_finding(ws_finding_writer *writer, const ws_setup *setup, const ws_stored_finding *brief,
@@ -43,6 +70,8 @@ bool ws__spell_finding(ws_finding_writer *writer, const ws_setup *setup, const w
         .volume = flaw->kind == WS_KIND_CAVITY ? flaw->measure : 0,
         .depth = flaw->kind == WS_KIND_OCCLUSION ? flaw->measure : 0,
         .reuse_permille = flaw->kind == WS_KIND_REUSE ? (uint32_t)flaw->measure : 0};
+    if (ws__hot_spot_of(flaw))
+        spell_overrun(writer, flaw->spot, finding);
     ws_to_source(map ? &map->stored->header.transform : &WS_IDENTITY, flaw->at, finding->source);
     return !writer->arena.failed && !writer->path_arena.failed;
 }

@@ -8,6 +8,7 @@
 /* Turns stored paths into ones that open from the working directory, and remembers the last. */
 typedef struct ws_finding_writer {
     const char *folder; /* the world's */
+    ws_store *store;    /* for the names of modules, which only hot spots need */
     const char *stored_path, *path;
     ws_arena path_arena, arena;
 } ws_finding_writer;

@@ -2,8 +2,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-ws_phrase ws__counted(uint64_t count, const char *noun)
+enum {
+    MOST_NAMED = 3 /* modules in a message */
+};
+
+static ws_phrase grouped(uint64_t count)
 {
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
@@ -14,6 +19,14 @@ ws_phrase ws__counted(uint64_t count, const char *noun)
             words.text[at++] = ',';
         words.text[at++] = digits[i];
     }
+    words.text[at] = 0;
+    return words;
+}
+
+ws_phrase ws__counted(uint64_t count, const char *noun)
+{
+    ws_phrase words = grouped(count);
+    size_t at = strlen(words.text);
     snprintf(words.text + at, sizeof words.text - at, " %s%s", noun, count == 1 ? "" : "s");
     return words;
 }
@@ -56,6 +69,76 @@ const char *ws__words_for_flaw(const ws_flaw *flaw, ws_arena *arena)
         return ws__arena_format(arena, "%s cannot be reached. Open a way in, or block %s off.",
                                 ws__counted(tiles, "walkable tile").text, them);
     }
+}
+
+/* "900 bytes", "1.5 MiB", "2 GiB" */
+static ws_phrase size_in_words(uint64_t bytes)
+{
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB"};
+    if (bytes < 1024)
+        return ws__counted(bytes, "byte");
+    size_t unit = 0;
+    for (; bytes >= UINT64_C(1) << 20 && unit + 1 < WS_COUNT_OF(units); unit++)
+        bytes >>= 10;
+    uint64_t tenths = (bytes * 10 + 512) >> 10;
+    ws_phrase words;
+    if (tenths % 10)
+        snprintf(words.text, sizeof words.text, "%" PRIu64 ".%" PRIu64 " %s", tenths / 10, tenths % 10,
+                 units[unit]);
+    else
+        snprintf(words.text, sizeof words.text, "%" PRIu64 " %s", tenths / 10, units[unit]);
+    return words;
+}
+
+/* "\"oak\" (40), \"rock\" (12) and \"hut\" (3)" */
+static const char *list_shares(const ws_module_share *const *shares, ws_measure measure, bool with_placements,
+                               ws_arena *arena)
+{
+    const char *list = "";
+    for (size_t i = 0; list && i < MOST_NAMED && shares[i]; i++) {
+        const char *last_joint = i + 1 == MOST_NAMED || !shares[i + 1] ? " and " : ", ";
+        ws_phrase amount = (measure == WS_MEASURE_MEMORY ? size_in_words : grouped)(shares[i]->amount);
+        list = ws__arena_format(arena, "%s%s\"%s\" (%s%s%s)", list, i ? last_joint : "", shares[i]->module,
+                                amount.text, with_placements ? " for " : "",
+                                with_placements ? ws__counted(shares[i]->placements, "placement").text : "");
+    }
+    return list ? list : "";
+}
+
+static const char *words_for_view(const ws_finding *finding, ws_arena *arena)
+{
+    static const char *const headings[] = {"north", "north-east", "east", "south-east",
+                                           "south", "south-west", "west", "north-west"};
+    const ws_overrun *worst = finding->overrun;
+    bool planes = worst->measure == WS_MEASURE_PLANES;
+    return ws__arena_format(arena,
+                            "Facing %s from (%d, %d), the view %s %s%s, over the budget of %s%s%s. Most "
+                            "comes from %s. Block the view, or %s.",
+                            headings[worst->heading / 45], finding->at.x, finding->at.y,
+                            planes ? "has" : "costs", grouped(worst->amount).text, planes ? " planes" : "",
+                            grouped(worst->budget).text, finding->tiles > 1 ? ", and is the worst of " : "",
+                            finding->tiles > 1 ? ws__counted(finding->tiles, "sample").text : "",
+                            list_shares(worst->heaviest, worst->measure, !planes, arena),
+                            planes ? "give floors and ceilings fewer heights and modules"
+                                   : "use fewer or cheaper modules");
+}
+
+const char *ws__words_for_hot_spot(const ws_finding *finding, ws_arena *arena)
+{
+    const ws_overrun *worst = finding->overrun;
+    if (worst->measure != WS_MEASURE_MEMORY)
+        return words_for_view(finding, arena);
+    bool has_rare = worst->rare[0] != NULL;
+    return ws__arena_format(
+        arena,
+        "A player in the cell of (%d, %d) needs %s of modules, %s over the budget of %s. Most comes from %s. "
+        "%s%s%s",
+        finding->at.x, finding->at.y, size_in_words(worst->amount).text,
+        size_in_words(worst->amount - worst->budget).text, size_in_words(worst->budget).text,
+        list_shares(worst->heaviest, worst->measure, false, arena),
+        has_rare ? "Only a few tiles pull in " : "Use fewer different modules near here, or lighter ones.",
+        list_shares(worst->rare, worst->measure, true, arena),
+        has_rare ? ": replace those tiles, or move them away." : "");
 }
 
 const char *ws__words_for_map_reuse(const ws_map *figures, const ws_rules *rules, ws_arena *arena)

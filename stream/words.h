@@ -15,6 +15,9 @@ ws_phrase ws__counted(uint64_t count, const char *noun);
 /* A pocket, trap, occluded square or reuse window. */
 const char *ws__words_for_flaw(const ws_flaw *flaw, ws_arena *arena);
 
+/* The finding has its overrun. */
+const char *ws__words_for_hot_spot(const ws_finding *finding, ws_arena *arena);
+
 const char *ws__words_for_map_reuse(const ws_map *figures, const ws_rules *rules, ws_arena *arena);
 const char *ws__words_for_lost_map(const ws_map *figures, ws_arena *arena);
 const char *ws__words_for_marker(const ws_marker *marker, const ws_outcome *outcome, bool has_map,

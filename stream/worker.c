@@ -1,6 +1,8 @@
 #include "stream/worker.h"
 
-#include "metrics/view/eye.h"
+enum {
+    EYE_CACHE_BYTES = 16 << 20
+};
 
 void ws__worker_free(ws_worker *worker)
 {
@@ -13,6 +15,8 @@ void ws__worker_free(ws_worker *worker)
     ws__arena_free(&worker->listed_arena);
     ws__arena_free(&worker->scratch);
     ws__writer_free(&worker->writer);
+    ws__memory_gauge_free(&worker->gauge);
+    ws__eye_free(worker->eye);
     *worker = (ws_worker){.store = worker->store};
 }
 
@@ -93,6 +97,15 @@ static const ws_cell *read_neighbour(void *context, int64_t x, int64_t y)
 {
     ws_worker *worker = context;
     return ws__worker_cell(worker, worker->at_hand->map, x, y);
+}
+
+ws_eye *ws__worker_eye(ws_worker *worker)
+{
+    if (!worker->eye)
+        worker->eye = ws__eye_new(EYE_CACHE_BYTES);
+    if (!worker->eye)
+        ws__store_out_of_memory(worker->store);
+    return worker->eye;
 }
 
 void ws__worker_list_cells(ws_worker *worker, const ws_map_setup *map, ws_key node)

@@ -2,8 +2,10 @@
 #ifndef WS_WORKER_H
 #define WS_WORKER_H
 
+#include "metrics/view/eye.h"
 #include "store/cell_codec.h"
 #include "store/tree.h"
+#include "stream/memory_gauge.h"
 #include "stream/setup.h"
 
 enum {
@@ -37,7 +39,8 @@ typedef struct ws_worker {
     ws_keys *decoded; /* if not NULL, gets the key of each cell that is decoded */
     ws_arena *decoded_arena;
 
-    struct ws_eye *eye; /* NULL until it first looks */
+    ws_eye *eye; /* NULL until it is needed */
+    ws_memory_gauge gauge;
     ws_arena scratch;
     ws_arena levels[WS_TOP_LEVEL + 1]; /* for walks down the tree: one for the node at each level */
     ws_writer writer;
@@ -61,6 +64,9 @@ void ws__worker_trim(ws_worker *worker, size_t bytes);
 
 /* Any cell of a map, valid until the next is read. NULL if it is absent, or on failure. */
 const ws_cell *ws__worker_cell(ws_worker *worker, const ws_map_setup *map, int64_t x, int64_t y);
+
+/* Makes one if the worker has none. NULL on failure. */
+ws_eye *ws__worker_eye(ws_worker *worker);
 
 /* Lists the cells under `node`, which the worker is about to go through. */
 void ws__worker_list_cells(ws_worker *worker, const ws_map_setup *map, ws_key node);

@@ -6,6 +6,7 @@
 #include "store/cell_codec.h"
 #include "store/tree.h"
 #include "stream/change/change.h"
+#include "stream/change/changed_boxes.h"
 
 #include <string.h>
 
@@ -21,8 +22,10 @@ typedef struct invalidation {
     uint32_t stale_everywhere; /* facets */
     ws_table done; /* a cell to the facets already marked; a higher node to 1 once it is retired */
     ws_table changed_modules;
-    ws_key changed; /* the cell whose halo is being visited */
-    ws_arena scratch;
+    ws_key changed;                        /* the cell whose halo is being visited */
+    ws_boxes seen_changes, loaded_changes; /* to what views see, and to what must be loaded */
+    ws_cell_codec codec;
+    ws_arena arena, scratch;
 } invalidation;
 
 /* Returns those of `flags` that the key did not have yet. */
@@ -96,10 +99,28 @@ static void mark_doorways(invalidation *work, ws_key cell)
     }
 }
 
-/* Marks what depends on the `facets` of a cell's tiles. */
+/* Whether the facet has a budget, and is not all stale already. */
+static bool tracks(const invalidation *work, uint32_t facet)
+{
+    return ws__budget_facets(&work->map->model) & facet & ~work->stale_everywhere;
+}
+
+static void note_box(invalidation *work, ws_boxes *boxes, ws_box box)
+{
+    if (!ws__add_changed_box(boxes, box, &work->arena))
+        ws__store_out_of_memory(work->store);
+}
+
+/* Marks what depends on the `facets` of a cell's tiles. The budgets reach far, so they wait for all changes.
+ */
 static void mark_dependants(invalidation *work, ws_key cell, uint32_t facets)
 {
-    mark_cell(work, cell, facets);
+    ws_box square = ws__key_box(cell, work->map->model.side);
+    if (tracks(work, facets & WS_FACET_VIEW))
+        note_box(work, &work->seen_changes, square);
+    if (tracks(work, facets & WS_FACET_STREAMING))
+        note_box(work, &work->loaded_changes, square);
+    mark_cell(work, cell, facets & ~(uint32_t)WS_BUDGET_FACETS);
     if (facets & WS_FACET_REACH)
         mark_doorways(work, cell);
     work->changed = cell;
@@ -108,16 +129,24 @@ static void mark_dependants(invalidation *work, ws_key cell, uint32_t facets)
                        work);
 }
 
-static void mark_changed_cell(void *context, ws_key cell, bool came_or_went)
+static void mark_changed_cell(void *context, const ws_cell_change *change)
 {
     invalidation *work = context;
+    ws_key cell = change->cell;
     work->changed_cells = true;
     if (!work->has_summaries)
         return;
-    ws__store_retire_node(work->store, work->map->stored->id, cell);
+    bool keeps_samples = tracks(work, WS_FACET_VIEW);
+    if (keeps_samples) {
+        ws__arena_reset(&work->scratch);
+        note_box(work, &work->seen_changes,
+                 ws__box_of_change(work->store, work->map, change, &work->codec, &work->scratch));
+    }
+    if (!keeps_samples || change->came_or_went)
+        ws__store_retire_node(work->store, work->map->stored->id, cell);
     retire_ancestors(work, cell);
-    mark_dependants(work, cell, WS_ALL_FACETS);
-    for (uint32_t direction = 0; came_or_went && direction < WS_DIRECTIONS; direction++)
+    mark_dependants(work, cell, WS_ALL_FACETS & ~WS_FACET_VIEW);
+    for (uint32_t direction = 0; change->came_or_went && direction < WS_DIRECTIONS; direction++)
         mark_cell(work, ws__key_neighbour(cell, direction), WS_FACET_REACH);
 }
 
@@ -148,18 +177,51 @@ static uint64_t sight_traits(const ws_traits *traits)
     return (uint64_t)traits->block_height << 1 | traits->walkable;
 }
 
+static uint64_t view_traits(const ws_model *model, const ws_kit_entry *entry)
+{
+    const ws_traits *traits = &entry->traits;
+    uint64_t shape = (uint64_t)traits->block_height << 2 | (uint64_t)traits->door << 1 | traits->sky;
+    return model->rules.view.max_cost ? ws__hash_number(shape, entry->cost) : shape;
+}
+
 static void put_settings(const ws_model *model, ws_writer *writer)
 {
     for (uint32_t i = 0; i < WS_FACET_COUNT; i++)
         ws__put_word(writer, model->facet_hashes[i]);
     ws__put(writer, ws__halo_tiles(model));
+    uint32_t budgets = ws__budget_facets(model);
+    ws__put(writer, budgets);
     ws__put(writer, model->kit.count);
     for (size_t i = 0; i < model->kit.count; i++) {
         ws__put(writer, model->kit.items[i].module);
         ws__put(writer, reach_traits(&model->kit.items[i].traits));
         ws__put(writer, sight_traits(&model->kit.items[i].traits));
+        if (budgets & WS_FACET_VIEW)
+            ws__put(writer, view_traits(model, &model->kit.items[i]));
+        if (budgets & WS_FACET_STREAMING)
+            ws__put(writer, model->kit.items[i].memory);
     }
     ws__put_checksum(writer);
+}
+
+/* Reads one module of a basis that had the facets `budgets`. */
+static void compare_module(invalidation *work, ws_reader *old, uint32_t budgets)
+{
+    const ws_model *model = &work->map->model;
+    ws_name module = ws__get_below(old, UINT32_MAX);
+    uint64_t reach = ws__get(old), sight = ws__get(old);
+    uint64_t view = budgets & WS_FACET_VIEW ? ws__get(old) : 0;
+    uint64_t memory = budgets & WS_FACET_STREAMING ? ws__get(old) : 0;
+    const ws_kit_entry *now = ws__kit_entry(&model->kit, module);
+    if (!now)
+        return;
+    bool sees = model->rules.camera.rule != WS_CAMERA_OFF;
+    uint32_t facets = (reach != reach_traits(&now->traits) ? WS_FACET_REACH : 0U) |
+                      (sees && sight != sight_traits(&now->traits) ? WS_FACET_SIGHT : 0U) |
+                      (tracks(work, WS_FACET_VIEW) && view != view_traits(model, now) ? WS_FACET_VIEW : 0U) |
+                      (tracks(work, WS_FACET_STREAMING) && memory != now->memory ? WS_FACET_STREAMING : 0U);
+    if (facets)
+        note(work, &work->changed_modules, module, facets);
 }
 
 static void compare_settings(invalidation *work, ws_blob old_settings)
@@ -172,16 +234,9 @@ static void compare_settings(invalidation *work, ws_blob old_settings)
             work->stale_everywhere |= 1U << i;
     uint32_t old_halo = ws__get_below(&old, WS_MAX_CAMERA_RANGE + 1);
     work->halo = WS_MAX(old_halo, ws__halo_tiles(model));
-    for (uint32_t count = ws__get_count(&old); count > 0; count--) {
-        ws_name module = ws__get_below(&old, UINT32_MAX);
-        uint64_t reach = ws__get(&old), sight = ws__get(&old);
-        const ws_kit_entry *now = ws__kit_entry(&model->kit, module);
-        bool sees = model->rules.camera.rule != WS_CAMERA_OFF;
-        uint32_t facets = (now && reach != reach_traits(&now->traits) ? WS_FACET_REACH : 0U) |
-                          (now && sees && sight != sight_traits(&now->traits) ? WS_FACET_SIGHT : 0U);
-        if (facets)
-            note(work, &work->changed_modules, module, facets);
-    }
+    uint32_t old_budgets = ws__get_below(&old, WS_ALL_FACETS + 1);
+    for (uint32_t count = ws__get_count(&old); count > 0; count--)
+        compare_module(work, &old, old_budgets);
     if (old.failed || !work->map->has_basis)
         work->stale_everywhere = WS_ALL_FACETS;
 }
@@ -199,6 +254,27 @@ static void mark_rule_changes(invalidation *work)
     const ws_probes *probes = &work->map->model.probes;
     for (size_t i = 0; !(work->stale_everywhere & WS_FACET_REACH) && i < probes->changed.count; i++)
         mark_probed_box(work, probes->changed.items[i]);
+}
+
+static void mark_seen(void *context, ws_key cell)
+{
+    mark_cell(context, cell, WS_SOME_VIEWS);
+}
+
+static void mark_loaded(void *context, ws_key cell)
+{
+    mark_cell(context, cell, WS_FACET_STREAMING);
+}
+
+static void mark_budgets(invalidation *work)
+{
+    const ws_rules *rules = &work->map->model.rules;
+    ws__visit_cells_near(
+        &(ws_vicinity){work->store, work->map, rules->view.range, rules->view.stride, mark_seen, work},
+        &work->seen_changes);
+    ws__visit_cells_near(&(ws_vicinity){work->store, work->map, rules->streaming.range, 1, mark_loaded, work},
+                         &work->loaded_changes);
+    ws__keep_changed_boxes(work->store, work->map, &work->seen_changes, &work->arena);
 }
 
 static void save_basis(ws_store *store, const ws_map_setup *map)
@@ -221,6 +297,9 @@ bool ws__invalidate_map(ws_store *store, const ws_map_setup *map)
         mark_rule_changes(&work);
     ws__store_visit_changes(store, map->stored->id, mark_changed_cell, &work);
     save_basis(store, map);
+    mark_budgets(&work);
+    ws__cell_codec_free(&work.codec);
+    ws__arena_free(&work.arena);
     ws__table_free(&work.done);
     ws__table_free(&work.changed_modules);
     ws__arena_free(&work.scratch);

@@ -30,7 +30,7 @@ static void collect(collector *c, const ws_flaw *flaw, const ws_stored_finding *
     ws_entry_label label;
     ws_entry entry = ws__entry_for(flaw, stored, &label);
     if (c->map && !ws__waiver_reason(c->near, flaw, stored ? stored->name : NULL, false))
-        ws__baseline_add(c->baseline, &c->map->kinds[flaw->kind], &entry);
+        ws__baseline_add(c->baseline, &c->map->kinds[flaw->kind], &entry, ws__flaw_amounts(flaw));
 }
 
 static void collect_flaw(void *context, const ws_flaw *flaw)

@@ -54,6 +54,15 @@ const ws_entry_label *ws__baseline_keep_label(ws_baseline *baseline, const ws_en
     return ws__arena_copy(&baseline->arena, &own, sizeof own);
 }
 
+void ws__baseline_keep_amounts(ws_baseline *baseline, const uint64_t *amounts, ws_entry *entry)
+{
+    ws_amounts own;
+    memcpy(own.of, amounts, sizeof own.of);
+    baseline->arena.failed |= baseline->amounts.count >= INT32_MAX;
+    if (WS_PUSH(&baseline->arena, &baseline->amounts, own))
+        entry->amounts_number = baseline->amounts.count & INT32_MAX;
+}
+
 void ws__baseline_finish(ws_baseline *baseline)
 {
     baseline->entry_count = 0;

@@ -2,7 +2,7 @@
 #ifndef WS_BASELINE_H
 #define WS_BASELINE_H
 
-#include "metrics/model.h"
+#include "metrics/budget/hot_spots.h"
 #include "partition/base/table.h"
 #include "store/results.h"
 
@@ -16,10 +16,16 @@ typedef struct ws_entry_label {
 typedef struct ws_entry {
     ws_point place; /* the one in its id; 0, 0, 0 for a whole map */
     ws_box bounds;
-    bool waived;                 /* only the gate's own entries use this */
-    uint64_t size;               /* as ws__size_of gives it */
-    const ws_entry_label *label; /* or NULL */
+    bool waived : 1;              /* only the gate's own entries use this */
+    unsigned amounts_number : 31; /* a hot spot's place in its baseline's `amounts`, from 1; else 0 */
+    uint64_t size;                /* as ws__size_of gives it */
+    const ws_entry_label *label;  /* or NULL */
 } ws_entry;
+
+/* By ws_measure, as a hot spot has them. */
+typedef struct ws_amounts {
+    uint64_t of[WS_MEASURES];
+} ws_amounts;
 
 /* Not in an arena, which would keep each outgrown copy. */
 typedef struct ws_entries {
@@ -40,7 +46,8 @@ struct ws_baseline {
     ws_arena arena;
     WS_LIST(ws_baseline_map *) maps;
     ws_table map_numbers; /* from the hash of an id, or the next free number after it; from 1 */
-    size_t entry_count;   /* once it is finished */
+    WS_LIST(ws_amounts) amounts;
+    size_t entry_count; /* once it is finished */
 };
 
 /* NULL if it has no such map. */
@@ -106,6 +113,20 @@ int ws__entry_compare(const void *left, const void *right);
 bool ws__entries_grow(ws_baseline *baseline, ws_entries *entries);
 const ws_entry_label *ws__baseline_keep_label(ws_baseline *baseline, const ws_entry_label *label);
 
+/* Gives a hot spot's entry its amounts, before it is added. */
+void ws__baseline_keep_amounts(ws_baseline *baseline, const uint64_t *amounts, ws_entry *entry);
+
+/* NULL unless it is a hot spot's. */
+static inline const uint64_t *ws__entry_amounts(const ws_baseline *baseline, const ws_entry *entry)
+{
+    return entry->amounts_number ? baseline->amounts.items[entry->amounts_number - 1].of : NULL;
+}
+
+static inline const uint64_t *ws__flaw_amounts(const ws_flaw *flaw)
+{
+    return ws__hot_spot_of(flaw) ? flaw->spot->amounts : NULL;
+}
+
 /* The room for one more entry, to be filled where it is; NULL if memory runs out. */
 static inline ws_entry *ws__baseline_next(ws_baseline *baseline, ws_entries *entries)
 {
@@ -124,11 +145,15 @@ static inline void ws__baseline_accept(ws_baseline *baseline, ws_entries *entrie
         entries->unsorted = ws__entry_compare(added - 1, added) > 0;
 }
 
-static inline void ws__baseline_add(ws_baseline *baseline, ws_entries *entries, const ws_entry *entry)
+/* `amounts` may be NULL. */
+static inline void ws__baseline_add(ws_baseline *baseline, ws_entries *entries, const ws_entry *entry,
+                                    const uint64_t *amounts)
 {
     ws_entry *next = ws__baseline_next(baseline, entries);
     if (next) {
         *next = *entry;
+        if (amounts)
+            ws__baseline_keep_amounts(baseline, amounts, next);
         ws__baseline_accept(baseline, entries);
     }
 }

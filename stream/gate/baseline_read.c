@@ -142,12 +142,33 @@ static const char *read_bounds(const char *at, ws_entry *entry)
     return at && box->x0 <= box->x1 && box->y0 <= box->y1 ? at : NULL;
 }
 
+static const char *read_amounts(file_reader *file, const char *at, ws_entry *entry)
+{
+    bool is_view = file->kind == WS_KIND_VIEW, any = false;
+    uint64_t amounts[WS_MEASURES] = {0};
+    for (ws_measure measure = 0; at && ws_measure_name(measure); measure++) {
+        size_t length = strlen(ws_measure_name(measure));
+        if (is_view == (measure == WS_MEASURE_MEMORY) || *at != ' ' ||
+            strncmp(at + 1, ws_measure_name(measure), length) != 0)
+            continue;
+        at = read_count(skip(at + 1 + length, '='), &amounts[measure]);
+        any |= amounts[measure] > 0;
+    }
+    at = skip_blanks(at);
+    if (!at || !any || *at != '\n')
+        return expected(file,
+                        is_view ? "planes=N, cost=N or both, to end the line" : "memory=N to end the line");
+    ws__baseline_keep_amounts(file->baseline, amounts, entry);
+    return at;
+}
+
 static const char *read_finding(file_reader *file, const char *at)
 {
     ws_entry *entry = ws__baseline_next(file->baseline, file->entries);
     if (!entry)
         return NULL;
     entry->waived = false;
+    entry->amounts_number = 0;
     at = read_place(at, entry);
     if (!at)
         return expected(file, "the place as x,y,z");
@@ -157,7 +178,11 @@ static const char *read_finding(file_reader *file, const char *at)
     at = read_bounds(at, entry);
     if (!at)
         return expected(file, "the bounds as x0,y0,x1,y1, with the top left corner first");
-    if (*at != '\n') {
+    if (file->kind == WS_KIND_VIEW || file->kind == WS_KIND_STREAMING) {
+        at = read_amounts(file, at, entry);
+        if (!at)
+            return NULL;
+    } else if (*at != '\n') {
         if (!entry->label && *skip_blanks(at) != '\n') {
             entry->label = &file->label;
             at = read_label(file, at, &file->label);

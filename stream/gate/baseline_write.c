@@ -59,7 +59,8 @@ static void put_name(ws_writer *text, const char *name)
     put_text(text, "\"");
 }
 
-static void put_entry(ws_writer *text, const char *map, ws_kind kind, const ws_entry *entry)
+static void put_entry(ws_writer *text, const char *map, ws_kind kind, const ws_entry *entry,
+                      const uint64_t *amounts)
 {
     const ws_entry_label *label = entry->label;
     ws_box box = entry->bounds;
@@ -81,6 +82,13 @@ static void put_entry(ws_writer *text, const char *map, ws_kind kind, const ws_e
     }
     if (label && label->has_landing)
         put_coordinates(text, label->landing, 2);
+    for (ws_measure measure = 0; amounts && ws_measure_name(measure); measure++) {
+        if (amounts[measure]) {
+            put_text(text, " ");
+            put_text(text, ws_measure_name(measure));
+            put_number(text, '=', false, amounts[measure]);
+        }
+    }
     put_text(text, "\n");
 }
 
@@ -105,7 +113,8 @@ static int by_kind_name(const void *a, const void *b)
     return strcmp(ws_kind_name(*(const ws_kind *)a), ws_kind_name(*(const ws_kind *)b));
 }
 
-static ws_status write_map(file_writer *file, const ws_baseline_map *map, ws_error *error)
+static ws_status write_map(file_writer *file, const ws_baseline *baseline, const ws_baseline_map *map,
+                           ws_error *error)
 {
     ws_kind kinds[WS_KIND_LIMIT];
     size_t count = 0;
@@ -118,7 +127,8 @@ static ws_status write_map(file_writer *file, const ws_baseline_map *map, ws_err
     }
     for (const ws_kind *kind = kinds; kind < kinds + count; kind++) {
         for (size_t i = 0; i < map->kinds[*kind].count; i++) {
-            put_entry(&file->text, map->id, *kind, &map->kinds[*kind].items[i]);
+            const ws_entry *entry = &map->kinds[*kind].items[i];
+            put_entry(&file->text, map->id, *kind, entry, ws__entry_amounts(baseline, entry));
             if (file->text.size >= BYTES_A_WRITE)
                 WS_TRY(flush(file, error));
         }
@@ -143,7 +153,7 @@ static ws_status write_file(file_writer *file, const ws_baseline *baseline, ws_a
     put_text(&file->text,
              "# map, kind, place, size, bounds unless they are the place alone, name, landing\n");
     for (size_t i = 0; i < count; i++)
-        WS_TRY(write_map(file, maps[i], error));
+        WS_TRY(write_map(file, baseline, maps[i], error));
     return flush(file, error);
 }
 

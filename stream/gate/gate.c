@@ -57,7 +57,8 @@ static void keep_stranger(trial *t, const ws_flaw *flaw, const ws_stored_finding
     if (!t->strangers && t->map->id)
         t->strangers = ws__baseline_add_map(&t->judgement->strangers, t->map->id);
     if (t->strangers)
-        ws__baseline_add(&t->judgement->strangers, &t->strangers->kinds[flaw->kind], &entry);
+        ws__baseline_add(&t->judgement->strangers, &t->strangers->kinds[flaw->kind], &entry,
+                         ws__flaw_amounts(flaw));
 }
 
 /* Markers and links may share an id, so the baseline may have it several times. */
@@ -79,7 +80,7 @@ static uint64_t try_finding(trial *t, const ws_waiver_set *waivers, const ws_fla
     ws_kind kind = flaw->kind;
     bool waived = waivers->count && ws__waiver_reason(waivers, flaw, stored ? stored->name : NULL, true);
     const ws_entries *accepted = t->map->accepted ? &t->map->accepted->kinds[kind] : NULL;
-    uint64_t former_size = 0;
+    ws_gravity former = {0};
     if (accepted && accepted->count) {
         ws_entry_label label;
         ws_entry entry = ws__entry_for(flaw, stored, &label);
@@ -92,9 +93,9 @@ static uint64_t try_finding(trial *t, const ws_waiver_set *waivers, const ws_fla
                                 ws__standing_bit(WS_STANDING_UNCHANGED, kind);
         }
         note_match(t, accepted, same);
-        former_size = same->size;
+        former = ws__entry_gravity(t->judgement->baseline, same);
     }
-    ws_standing standing = ws__standing_of(ws__size_of(flaw), former_size, waived);
+    ws_standing standing = ws__standing_of(ws__flaw_gravity(flaw), former, waived);
     count(t, t->map, kind, standing, 1);
     return ws__standing_bit(standing, kind);
 }
@@ -159,6 +160,15 @@ static ws_entry_list list_of(const ws_entries *entries, const bool *matched, ws_
     return list;
 }
 
+static void raise_former_amounts(void *context, const ws_entry *now, const ws_entry *before)
+{
+    const ws_judgement *judgement = context;
+    uint64_t *greatest = judgement->former_amounts[now->amounts_number - 1].of;
+    const uint64_t *amounts = ws__entry_amounts(judgement->baseline, before);
+    for (uint32_t measure = 0; measure < WS_MEASURES; measure++)
+        greatest[measure] = WS_MAX(greatest[measure], amounts[measure]);
+}
+
 static bool match_kind(trial *t, const ws_baseline_map *accepted, ws_kind kind, const ws_entries *strangers,
                        ws_arena *scratch)
 {
@@ -174,9 +184,15 @@ static bool match_kind(trial *t, const ws_baseline_map *accepted, ws_kind kind, 
     const uint64_t *remaining = ws__overlapping_sizes(&before, &now, scratch);
     if (!former || !remaining || scratch->failed)
         return false;
+    if ((kind == WS_KIND_VIEW || kind == WS_KIND_STREAMING) &&
+        !ws__visit_overlaps(&now, &before, scratch, raise_former_amounts, judgement))
+        return false;
     for (size_t i = 0; i < now.count; i++) {
         judgement->former_size[strangers->first_number + i] = former[i];
-        count(t, map, kind, ws__standing_of(now.items[i]->size, former[i], now.items[i]->waived), 1);
+        count(t, map, kind,
+              ws__standing_of(ws__entry_gravity(&judgement->strangers, now.items[i]),
+                              ws__former_gravity(judgement, strangers, now.items[i]), now.items[i]->waived),
+              1);
     }
     ws_severity severity = ws__severity_of(map->severities, kind);
     for (size_t i = 0; i < before.count; i++)
@@ -194,7 +210,8 @@ static bool match_by_bounds(trial *t)
         return false;
     ws__baseline_finish(&judgement->strangers);
     judgement->former_size = WS_NEW(&judgement->arena, uint64_t, judgement->strangers.entry_count);
-    bool sound = judgement->former_size != NULL;
+    judgement->former_amounts = WS_NEW(&judgement->arena, ws_amounts, judgement->strangers.amounts.count);
+    bool sound = judgement->former_size && judgement->former_amounts;
     for (size_t i = 0; sound && i < judgement->baseline->maps.count; i++) {
         const ws_baseline_map *accepted = judgement->baseline->maps.items[i];
         const ws_baseline_map *strangers = ws__baseline_map(&judgement->strangers, accepted->id);

@@ -22,17 +22,17 @@ ws_judged_map *ws__judged_map(ws_judgement *judgement, const char *id)
     return &judgement->stray;
 }
 
-static uint64_t former_size(ws_judgement *judgement, const ws_judged_map *map, ws_kind kind,
-                            const ws_entry *entry)
+static ws_gravity former_gravity(ws_judgement *judgement, const ws_judged_map *map, ws_kind kind,
+                                 const ws_entry *entry)
 {
     const ws_entry *same = ws__accepted_entry(judgement, &map->accepted->kinds[kind], entry);
     if (same)
-        return same->size;
+        return ws__entry_gravity(judgement->baseline, same);
     const ws_baseline_map *others = ws__baseline_map(&judgement->strangers, map->id);
     const ws_entries *strangers = others ? &others->kinds[kind] : NULL;
     if (strangers && strangers->count)
         same = bsearch(entry, strangers->items, strangers->count, sizeof *entry, ws__entry_compare);
-    return same ? judgement->former_size[strangers->first_number + (size_t)(same - strangers->items)] : 0;
+    return same ? ws__former_gravity(judgement, strangers, same) : (ws_gravity){0};
 }
 
 ws_ruling ws__ruling(ws_judgement *judgement, const ws_judged_map *map, const ws_waiver_set *waivers,
@@ -40,12 +40,16 @@ ws_ruling ws__ruling(ws_judgement *judgement, const ws_judged_map *map, const ws
 {
     ws_ruling ruling = {.waiver_reason =
                             ws__waiver_reason(waivers, flaw, stored ? stored->name : NULL, false)};
+    ws_gravity former = {0};
     if (map->accepted && map->id) {
         ws_entry_label label;
         ws_entry entry = ws__entry_for(flaw, stored, &label);
-        ruling.former_size = former_size(judgement, map, flaw->kind, &entry);
+        former = former_gravity(judgement, map, flaw->kind, &entry);
     }
-    ruling.standing = ws__standing_of(ws__size_of(flaw), ruling.former_size, ruling.waiver_reason != NULL);
+    ruling.former_size = former.size;
+    if (former.amounts && ws__hot_spot_of(flaw))
+        ruling.former_amount = former.amounts[flaw->spot->peak.measure];
+    ruling.standing = ws__standing_of(ws__flaw_gravity(flaw), former, ruling.waiver_reason != NULL);
     return ruling;
 }
 

@@ -36,7 +36,8 @@ typedef struct ws_judgement {
 
     /* The findings whose ids the baseline lacks, on maps and of kinds that it has. */
     ws_baseline strangers;
-    uint64_t *former_size; /* by their numbers */
+    uint64_t *former_size;      /* by their numbers */
+    ws_amounts *former_amounts; /* the greatest among their matches; as `strangers.amounts` */
 
     WS_LIST(ws_fixed_entry) fixed;
 } ws_judgement;
@@ -45,6 +46,7 @@ typedef struct ws_ruling {
     ws_standing standing;
     uint64_t former_size;
     const char *waiver_reason;
+    uint64_t former_amount;
 } ws_ruling;
 
 /* Eight bits for each standing, which the kinds share if there are more. */
@@ -53,11 +55,41 @@ static inline uint64_t ws__standing_bit(ws_standing standing, ws_kind kind)
     return UINT64_C(1) << (8 * (uint32_t)standing + (uint32_t)kind % 8);
 }
 
-static inline ws_standing ws__standing_of(uint64_t size, uint64_t former_size, bool waived)
+/* What the gate compares of a finding, or of its matches together. */
+typedef struct ws_gravity {
+    uint64_t size;
+    const uint64_t *amounts; /* by ws_measure, or NULL */
+} ws_gravity;
+
+static inline ws_standing ws__standing_of(ws_gravity now, ws_gravity former, bool waived)
 {
     if (waived)
         return WS_STANDING_WAIVED;
-    return !former_size ? WS_STANDING_NEW : size > former_size ? WS_STANDING_WORSENED : WS_STANDING_UNCHANGED;
+    if (!former.size)
+        return WS_STANDING_NEW;
+    for (uint32_t measure = 0; now.amounts && former.amounts && measure < WS_MEASURES; measure++)
+        if (now.amounts[measure] > former.amounts[measure])
+            return WS_STANDING_WORSENED;
+    return now.size > former.size ? WS_STANDING_WORSENED : WS_STANDING_UNCHANGED;
+}
+
+static inline ws_gravity ws__flaw_gravity(const ws_flaw *flaw)
+{
+    return (ws_gravity){ws__size_of(flaw), ws__flaw_amounts(flaw)};
+}
+
+static inline ws_gravity ws__entry_gravity(const ws_baseline *baseline, const ws_entry *entry)
+{
+    return (ws_gravity){entry->size, ws__entry_amounts(baseline, entry)};
+}
+
+/* Of the matches of one of `entries`, which are among the strangers. */
+static inline ws_gravity ws__former_gravity(const ws_judgement *judgement, const ws_entries *entries,
+                                            const ws_entry *entry)
+{
+    return (ws_gravity){judgement->former_size[entries->first_number + (size_t)(entry - entries->items)],
+                        entry->amounts_number ? judgement->former_amounts[entry->amounts_number - 1].of
+                                              : NULL};
 }
 
 /* Fills in all but `node_standings`. If memory runs out, the arena fails. */

@@ -166,3 +166,36 @@ const uint64_t *ws__overlapping_sizes(const ws_entry_list *asked, const ws_entry
     ws__arena_free(&scratch);
     return added ? sizes : NULL;
 }
+
+static int by_top(const void *a, const void *b)
+{
+    return WS_COMPARE((*(const ws_entry *const *)a)->bounds.y0, (*(const ws_entry *const *)b)->bounds.y0);
+}
+
+static const ws_entry **sorted_by_top(const ws_entry_list *list, ws_arena *arena)
+{
+    const ws_entry **sorted = ws__arena_copy(arena, list->items, list->count * sizeof(ws_entry *));
+    if (sorted)
+        ws__sort(sorted, list->count, sizeof(ws_entry *), by_top);
+    return sorted;
+}
+
+bool ws__visit_overlaps(const ws_entry_list *asked, const ws_entry_list *others, ws_arena *arena,
+                        void (*visit)(void *context, const ws_entry *asked, const ws_entry *other),
+                        void *context)
+{
+    const ws_entry **next[] = {sorted_by_top(asked, arena), sorted_by_top(others, arena)};
+    if (!next[0] || !next[1])
+        return false;
+    const ws_entry **ends[] = {next[0] + asked->count, next[1] + others->count};
+    while (next[0] < ends[0] &&
+           next[1] < ends[1]) { /* the one that starts first meets those that start in it */
+        bool is_other = by_top(next[1], next[0]) < 0;
+        const ws_entry *first = *next[is_other]++;
+        for (const ws_entry **later = next[!is_other];
+             later < ends[!is_other] && (*later)->bounds.y0 <= first->bounds.y1; later++)
+            if (ws__boxes_meet(first->bounds, (*later)->bounds))
+                visit(context, is_other ? *later : first, is_other ? first : *later);
+    }
+    return true;
+}

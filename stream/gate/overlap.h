@@ -11,4 +11,10 @@ typedef WS_LIST(const ws_entry *) ws_entry_list;
 const uint64_t *ws__overlapping_sizes(const ws_entry_list *asked, const ws_entry_list *others,
                                       ws_arena *arena);
 
+/* Visits each pair whose bounds meet, at a cost that follows the pairs that share a row. False if memory runs
+ * out. */
+bool ws__visit_overlaps(const ws_entry_list *asked, const ws_entry_list *others, ws_arena *arena,
+                        void (*visit)(void *context, const ws_entry *asked, const ws_entry *other),
+                        void *context);
+
 #endif

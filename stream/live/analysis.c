@@ -81,12 +81,13 @@ static void add_cell(ws_analysis *analysis, const ws_arrival *arrival, ws_arena 
     const ws_map_setup *map = arrival->map;
     map_progress *progress = progress_of(analysis, map);
     ws_store *scratch = analysis->scratch.store;
-    ws_ascent ascent = {.map = map, .arena = arena};
+    ws_ascent ascent = {.map = map, .arena = arena, .skips_budgets = true};
     ws_blob summary = ws__ascend(&ascent, &analysis->world, arrival->cell);
     if (!summary.size)
         return;
     if (ascent.made.count)
-        ws__keeper_add(&analysis->keeper, map->stored->id, arrival->cell, summary);
+        ws__keeper_add(&analysis->keeper, map->stored->id, arrival->cell, summary,
+                       ws__budget_facets(&map->model));
     ws__store_put_cell(scratch, map->stored->id, arrival->cell, 0, (ws_blob){0});
     ws__store_put_summary(scratch, map->stored->id, arrival->cell, 0, summary);
     ws_key old_root = analysis->roots[map - analysis->setup->maps];
@@ -106,7 +107,7 @@ static void ascend_map(ws_analysis *analysis, const ws_map_setup *map, ws_arena 
 {
     ws_key root = ws__store_cells_root(analysis->scratch.store, map->stored->id, WS_TOP_KEY);
     analysis->roots[map - analysis->setup->maps] = root;
-    ws_ascent ascent = {.map = map, .arena = arena};
+    ws_ascent ascent = {.map = map, .arena = arena, .skips_budgets = true};
     if (root)
         ws__ascend(&ascent, &analysis->scratch, root);
     ws__ascent_write(&ascent, analysis->scratch.store);

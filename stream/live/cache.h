@@ -31,8 +31,8 @@ struct ws_unit {
     bool has_cells; /* `cells` has been read, although it may be empty */
     ws_held_cells cells;
     bool decoded, resident;
-    struct ws_load *load; /* under way; it has the use of `cells` */
-    uint64_t bytes;       /* as counted against the budget */
+    struct ws_load_job *load; /* under way; it has the use of `cells` */
+    uint64_t bytes;           /* as counted against the budget */
 
     ws_interest interest; /* the most urgent of any source */
     uint64_t pass;        /* of the policy, when that was set */

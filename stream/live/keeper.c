@@ -9,14 +9,14 @@ enum {
     BATCH_BYTES = 2 << 20
 };
 
-void ws__keeper_add(ws_keeper *keeper, ws_map_id map, ws_key cell, ws_blob blob)
+void ws__keeper_add(ws_keeper *keeper, ws_map_id map, ws_key cell, ws_blob blob, uint32_t stale)
 {
     if (!keeper->store)
         return;
     if (keeper->batch.count == 0)
         keeper->batch_started = uv_hrtime();
     blob.bytes = ws__arena_copy(&keeper->arena, blob.bytes, blob.size);
-    (void)(blob.bytes && WS_PUSH(&keeper->arena, &keeper->batch, (ws_kept_summary){map, cell, blob}));
+    (void)(blob.bytes && WS_PUSH(&keeper->arena, &keeper->batch, (ws_kept_summary){map, cell, blob, stale}));
 }
 
 static void write_batch(const ws_keeper *keeper)
@@ -28,8 +28,11 @@ static void write_batch(const ws_keeper *keeper)
     for (size_t i = 0; i < keeper->batch.count; i++) {
         const ws_kept_summary *kept = &keeper->batch.items[i];
         ws_node node = ws__store_node(store, kept->map, kept->cell);
-        if (!ws__node_is_current(node)) /* a scan may have got there first */
-            ws__store_put_summary(store, kept->map, kept->cell, node.summary, kept->blob);
+        if (ws__node_is_current(node)) /* a scan has got there first */
+            continue;
+        ws__store_put_summary(store, kept->map, kept->cell, node.summary, kept->blob);
+        if (kept->stale)
+            ws__store_flag_node(store, kept->map, kept->cell, kept->stale);
     }
     ws__store_commit(store, NULL);
 }

@@ -12,6 +12,7 @@ typedef struct ws_kept_summary {
     ws_map_id map;
     ws_key cell;
     ws_blob blob;
+    uint32_t stale; /* the facets that it lacks */
 } ws_kept_summary;
 
 typedef struct ws_keeper {
@@ -22,7 +23,7 @@ typedef struct ws_keeper {
     uint64_t batch_started; /* nanoseconds */
 } ws_keeper;
 
-void ws__keeper_add(ws_keeper *keeper, ws_map_id map, ws_key cell, ws_blob blob);
+void ws__keeper_add(ws_keeper *keeper, ws_map_id map, ws_key cell, ws_blob blob, uint32_t stale);
 
 /* Writes the batch if it is old or large enough, or `now`. The store must be in no transaction. */
 void ws__keeper_flush(ws_keeper *keeper, bool now);

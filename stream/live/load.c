@@ -13,12 +13,12 @@ static void copy_blob(void *context, ws_key key, uint64_t hash, ws_blob blob)
         memcpy(cell->blob, blob.bytes, blob.size);
 }
 
-static bool goes_on(ws_load *load, const ws_worker *worker)
+static bool goes_on(ws_load_job *load, const ws_worker *worker)
 {
     return !atomic_load(&load->cancelled) && ws__worker_is_sound(worker);
 }
 
-static void read_blobs(ws_load *load, ws_worker *worker)
+static void read_blobs(ws_load_job *load, ws_worker *worker)
 {
     ws_unit *unit = load->unit;
     ws_map_id map = unit->map->stored->id;
@@ -36,7 +36,7 @@ static void read_blobs(ws_load *load, ws_worker *worker)
 
 static void run_load(ws_job *job, ws_worker *worker)
 {
-    ws_load *load = (ws_load *)job;
+    ws_load_job *load = (ws_load_job *)job;
     const ws_unit *unit = load->unit;
     if (load->reads && goes_on(load, worker))
         read_blobs(load, worker);
@@ -56,16 +56,16 @@ static void run_load(ws_job *job, ws_worker *worker)
 
 static void mark_done(ws_job *job)
 {
-    ((ws_load *)job)->done = true;
+    ((ws_load_job *)job)->done = true;
 }
 
-ws_load *ws__load_new(ws_unit *unit, uint64_t revision)
+ws_load_job *ws__load_new(ws_unit *unit, uint64_t revision)
 {
-    ws_load *load = malloc(sizeof *load);
+    ws_load_job *load = malloc(sizeof *load);
     if (load)
-        *load = (ws_load){.job = {.run = run_load, .finish = mark_done},
-                          .unit = unit,
-                          .revision = revision,
-                          .reads = !unit->has_cells};
+        *load = (ws_load_job){.job = {.run = run_load, .finish = mark_done},
+                              .unit = unit,
+                              .revision = revision,
+                              .reads = !unit->has_cells};
     return load;
 }

@@ -87,7 +87,7 @@ void ws__start_loads(ws_stream *stream)
                 stream->queue.count = 0;
             return;
         }
-        ws_load *load = unit->load = ws__load_new(unit, stream->revision);
+        ws_load_job *load = unit->load = ws__load_new(unit, stream->revision);
         if (!load) {
             ws__stream_out_of_memory(stream);
             return;
@@ -146,7 +146,7 @@ static void arrive(ws_stream *stream, ws_unit *unit, bool from_cache)
 
 bool ws__finish_load(ws_stream *stream)
 {
-    ws_load *load = stream->first_load;
+    ws_load_job *load = stream->first_load;
     if (!load || !load->done)
         return false;
     stream->first_load = load->next;

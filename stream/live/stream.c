@@ -111,10 +111,10 @@ void ws_stream_close(ws_stream *stream)
 {
     if (!stream)
         return;
-    for (ws_load *load = stream->first_load; load; load = load->next)
+    for (ws_load_job *load = stream->first_load; load; load = load->next)
         atomic_store(&load->cancelled, true);
     ws__pool_close(stream->pool);
-    for (ws_load *load = stream->first_load, *next; load; load = next) {
+    for (ws_load_job *load = stream->first_load, *next; load; load = next) {
         next = load->next;
         free(load);
     }

@@ -50,8 +50,8 @@ struct ws_stream {
 
     ws_cache cache;
     uint64_t pass;
-    WS_LIST(ws_unit *) queue;        /* to load, the most urgent last */
-    ws_load *first_load, *last_load; /* under way, in the order of their events */
+    WS_LIST(ws_unit *) queue;            /* to load, the most urgent last */
+    ws_load_job *first_load, *last_load; /* under way, in the order of their events */
     uint32_t load_count;
 
     ws_analysis *analysis;

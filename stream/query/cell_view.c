@@ -40,7 +40,7 @@ static bool is_as_scanned(ws_snapshot *snapshot, const ws_snapshot_entry *map, w
     if (!snapshot->info.stale)
         return true;
     ws_node now = ws__store_node(snapshot->world->store, map->setup->stored->id, key);
-    return ws__node_is_current(now) && now.summary == node->summary;
+    return !(now.stale & ~(uint32_t)WS_BUDGET_FACETS) && now.summary == node->summary;
 }
 
 static bool judge_reach(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key,

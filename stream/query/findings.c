@@ -91,7 +91,13 @@ static void offer_flaw(void *context, const ws_flaw *flaw)
     if (!wants_flaw(listing, flaw) || !ws__listing_has_room_for(listing, &item))
         return;
     ws_judgement *judgement = listing->snapshot->judgement;
-    if (!to->sifted || wants(listing, ws__ruling(judgement, to->sifted, &to->waivers, flaw, NULL).standing))
+    if (to->sifted && !wants(listing, ws__ruling(judgement, to->sifted, &to->waivers, flaw, NULL).standing))
+        return;
+    if (ws__hot_spot_of(flaw))
+        item.flaw.spot = ws__hot_spot_copy(flaw->spot, &listing->page_arena);
+    if (listing->page_arena.failed)
+        ws__store_out_of_memory(listing->snapshot->world->store);
+    else
         ws__listing_offer(listing, &item);
 }
 
@@ -175,6 +181,7 @@ static bool hand_out_as(finding_listing *findings, const ws_stored_finding *brie
     }
     finding.standing = ruling.standing;
     finding.former_size = ruling.former_size;
+    finding.former_amount = ruling.former_amount;
     finding.waiver_reason = ruling.waiver_reason;
     ws_counsel counsel;
     if (ruling.standing == WS_STANDING_FIXED)
@@ -259,8 +266,8 @@ static void hand_out_fixed(finding_listing *findings, const ws_judgement *judgem
     ws__fixed_queue_order(&queue);
     for (bool goes_on = true; goes_on && queue.count;) {
         ws_stored_finding brief = ws__fixed_queue_take(&queue);
-        goes_on =
-            hand_out_as(findings, &brief, (ws_ruling){WS_STANDING_FIXED, ws__size_of(&brief.flaw), NULL});
+        goes_on = hand_out_as(findings, &brief,
+                              (ws_ruling){WS_STANDING_FIXED, .former_size = ws__size_of(&brief.flaw)});
     }
 }
 
@@ -268,10 +275,11 @@ ws_status ws_snapshot_findings(ws_snapshot *snapshot, const ws_query *query, ws_
                                void *context, ws_error *error)
 {
     static const ws_listing_kind kind = {weigh, open_node, emit, .by_place = false};
-    finding_listing findings = {.visit = visit,
-                                .context = context,
-                                .writer.folder = snapshot->world->folder,
-                                .adviser.atlas.snapshot = snapshot};
+    finding_listing findings = {
+        .visit = visit,
+        .context = context,
+        .writer = {.folder = snapshot->world->folder, .store = snapshot->world->store},
+        .adviser.atlas.snapshot = snapshot};
     WS_TRY(ws__listing_open(&findings.listing, &kind, snapshot, query, error));
     if (!findings.listing.query.standings)
         findings.listing.query.standings = ALL_BUT_FIXED;

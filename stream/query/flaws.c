@@ -53,6 +53,23 @@ static void pass_on(void *context, const ws_flaw *flaw)
     to->visit(to->context, &own);
 }
 
+static bool visit_hot_spots(const ws_snapshot *snapshot, const ws_listed_node *node, sieve *to)
+{
+    ws_blob blob = node->published.result.hot_spots;
+    ws_hot_layers layers;
+    if (!blob.size || !(to->kinds & (1U << WS_KIND_VIEW | 1U << WS_KIND_STREAMING)))
+        return true;
+    if (!ws__hot_spots_decode(blob, ws__key_point(node->key, snapshot->info.cell_side), node->arena, &layers))
+        return false;
+    for (uint32_t budget = 0; budget < WS_BUDGET_COUNT; budget++) {
+        for (size_t i = 0; i < layers.of[budget].closed.count; i++) {
+            ws_flaw flaw = ws__hot_spot_flaw(budget, &layers.of[budget].closed.items[i]);
+            pass_on(to, &flaw);
+        }
+    }
+    return true;
+}
+
 bool ws__visit_own_flaws(ws_snapshot *snapshot, const ws_listed_node *node, uint32_t kinds,
                          ws_summary *summary, ws_flaw_visitor visit, void *context)
 {
@@ -64,7 +81,7 @@ bool ws__visit_own_flaws(ws_snapshot *snapshot, const ws_listed_node *node, uint
                             WS_PARTS_DOWN | WS_PART_LISTED, node->arena, summary))
         return false;
     const uint8_t *verdicts = ws__component_verdicts(summary, node->published.result.verdicts, node->arena);
-    if (!verdicts)
+    if (!verdicts || !visit_hot_spots(snapshot, node, &to))
         return ws__worker_fail(&snapshot->worker, node->map->setup, node->key, node->arena);
     ws__visit_flaws(summary, verdicts, node->map->result.reuse_window, pass_on, &to);
     return true;

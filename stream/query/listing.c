@@ -133,6 +133,7 @@ static void fill_page(ws_listing *listing)
     ws_snapshot *snapshot = listing->snapshot;
     ws_heap *nodes = &listing->nodes;
     nodes->count = listing->page.count = 0;
+    ws__arena_reset(&listing->page_arena);
     for (ws_snapshot_entry *map = snapshot->maps; map < snapshot->maps + snapshot->setup.map_count; map++) {
         ws__arena_reset(&listing->node_arena);
         if (map->result.root && (!listing->only_map || map == listing->only_map))
@@ -200,5 +201,6 @@ ws_status ws__listing_close(ws_listing *listing, ws_error *error)
 {
     ws__arena_free(&listing->arena);
     ws__arena_free(&listing->node_arena);
+    ws__arena_free(&listing->page_arena);
     return ws__snapshot_leave(listing->snapshot, WS_OK, error);
 }

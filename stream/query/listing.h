@@ -53,6 +53,7 @@ struct ws_listing {
     bool has_cursor;
     ws_item cursor; /* the last item of the page before */
     ws_arena arena, node_arena;
+    ws_arena page_arena; /* for what the items point to */
 };
 
 /* Checks the query. If this succeeds, ws__listing_close must follow. */

@@ -1,26 +1,97 @@
 #include "stream/scan/ascent.h"
 
-static bool summarize_leaf(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_node node,
-                           ws_summary *summary)
+/* Starts from what still holds of a leaf's summary, in the worker's scratch. Returns the stale facets. */
+static uint32_t recall_leaf(const ws_ascent *ascent, ws_worker *worker, ws_key key, ws_node node,
+                            ws_summary *summary)
 {
     const ws_model *model = &ascent->map->model;
     ws_arena *scratch = &worker->scratch;
     ws__arena_reset(scratch);
-    uint32_t facets = node.summary ? node.stale & WS_ALL_FACETS : WS_ALL_FACETS;
-    if (facets == WS_ALL_FACETS ||
+    if (!node.summary || (node.stale & WS_ALL_FACETS) == WS_ALL_FACETS ||
         !ws__summary_decode(ws__store_summary(worker->store, node.summary, scratch), key, model->side,
                             WS_ALL_PARTS, scratch, summary)) {
         *summary = (ws_summary){0};
-        facets = WS_ALL_FACETS;
+        return WS_ALL_FACETS;
     }
+    if (ascent->skips_budgets)
+        return node.stale;
+    ws_leaf_budgets *budgets = &summary->budgets;
+    uint32_t wanted = ws__budget_facets(model);
+    if (node.stale & WS_FACET_VIEW)
+        budgets->samples.count = 0;
+    else if (node.stale & WS_SOME_VIEWS)
+        ws__forget_looks(&budgets->samples, ascent->changes, model->rules.view.range);
+    if (!(wanted & WS_FACET_STREAMING))
+        budgets->footholds.count = 0;
+    /* Places are listed as the cell is labelled. */
+    bool lacks_footholds = (wanted & WS_FACET_STREAMING) && !budgets->footholds.count;
+    bool lacks_places =
+        summary->border.all.tiles && (lacks_footholds || (node.stale & wanted & WS_FACET_VIEW));
+    return node.stale | (lacks_places ? WS_FACET_REACH : 0U) | (lacks_footholds ? WS_FACET_STREAMING : 0U);
+}
+
+static bool view_samples(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_cell_samples *samples)
+{
     ws_surroundings surroundings;
-    const ws_recent_cell *found = ws__worker_take_cell(worker, ascent->map, key, &surroundings);
-    if (!found || !ws__summarize_cell(model, &found->cell, &surroundings, facets, scratch, summary))
+    if (!ws__worker_eye(worker) || !ws__worker_take_cell(worker, ascent->map, key, &surroundings))
         return false;
-    summary->content = found->hash;
+    if (!ws__view_samples(worker->eye, &ascent->map->model, &surroundings, samples, &ascent->samples_viewed))
+        ws__store_out_of_memory(worker->store);
+    return ws__worker_is_sound(worker);
+}
+
+static bool measure_budgets(ws_ascent *ascent, ws_worker *worker, ws_key key, uint32_t facets,
+                            ws_leaf_budgets *budgets)
+{
+    if (ws__stale_samples(&budgets->samples)) {
+        budgets->revision = ascent->revision;
+        ws__adopt_looks(&budgets->samples, &ascent->viewed);
+        if (!view_samples(ascent, worker, key, &budgets->samples))
+            return false;
+    }
+    return !(facets & WS_FACET_STREAMING) || !budgets->footholds.count ||
+           ws__gauge_memory(&worker->gauge, worker->store, ascent->map, key, &budgets->memory);
+}
+
+static bool summarize_leaf(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_node node,
+                           ws_summary *summary)
+{
+    uint32_t facets = recall_leaf(ascent, worker, key, node, summary);
+    if (facets & ~(uint32_t)WS_BUDGET_FACETS) {
+        ws_surroundings surroundings;
+        const ws_recent_cell *found = ws__worker_take_cell(worker, ascent->map, key, &surroundings);
+        if (!found || !ws__summarize_cell(&ascent->map->model, &found->cell, &surroundings, facets,
+                                          &worker->scratch, summary))
+            return false;
+        summary->content = found->hash;
+    }
     ascent->cells_visited++;
     ascent->cells_labelled += (facets & WS_FACET_REACH) != 0;
-    return true;
+    if (ascent->skips_budgets)
+        summary->budgets = (ws_leaf_budgets){0};
+    return measure_budgets(ascent, worker, key, facets, &summary->budgets);
+}
+
+void ws__view_ahead(ws_ascent *ascent, ws_worker *worker, ws_key leaf, uint32_t slice, uint32_t slices)
+{
+    ws_summary former;
+    recall_leaf(ascent, worker, leaf, ws__store_node(worker->store, ascent->map->stored->id, leaf), &former);
+    ws_surroundings surroundings;
+    ws_ground ground;
+    ws_cell_samples all;
+    const ws_recent_cell *found = ws__worker_take_cell(worker, ascent->map, leaf, &surroundings);
+    if (!found || !ws__ground(&ascent->map->model, &found->cell, &worker->scratch, &ground) ||
+        !ws__list_samples(&ground, NULL, &worker->scratch, &all)) {
+        ws__worker_fail(worker, ascent->map, leaf, &worker->scratch);
+        return;
+    }
+    ws__adopt_looks(&all, &former.budgets.samples);
+    size_t stale = ws__stale_samples(&all);
+    for (size_t i = 0, passed = 0; stale && i < all.count; i++)
+        if (!all.items[i].viewed && passed++ * slices / stale == slice &&
+            !WS_PUSH(ascent->arena, &ascent->viewed, all.items[i]))
+            ws__store_out_of_memory(worker->store);
+    view_samples(ascent, worker, leaf, &ascent->viewed);
 }
 
 static bool summarize_parent(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_summary *summary)
@@ -42,6 +113,8 @@ static bool summarize_parent(ws_ascent *ascent, ws_worker *worker, ws_key key, w
 ws_blob ws__ascend(ws_ascent *ascent, ws_worker *worker, ws_key key)
 {
     ws_node node = ws__store_node(worker->store, ascent->map->stored->id, key);
+    if (ascent->skips_budgets)
+        node.stale &= ~(uint32_t)WS_BUDGET_FACETS;
     if (ws__node_is_current(node)) {
         uint64_t checksum;
         ws_blob stored = ws__store_summary(worker->store, node.summary, ascent->arena);

@@ -2,6 +2,7 @@
 #ifndef WS_ASCENT_H
 #define WS_ASCENT_H
 
+#include "metrics/summary.h"
 #include "stream/worker.h"
 
 typedef struct ws_new_summary {
@@ -14,12 +15,19 @@ typedef struct ws_new_summary {
 typedef struct ws_ascent {
     const ws_map_setup *map;
     ws_arena *arena;
+    bool skips_budgets;           /* a leaf that is redone then loses them */
+    uint64_t revision;            /* the world's */
+    const ws_boxes *changes;      /* what WS_SOME_VIEWS stands for */
+    ws_cell_samples viewed;       /* ahead of time, in the one leaf that is to be redone */
     WS_LIST(ws_new_summary) made; /* children before their parents */
-    uint64_t cells_visited, cells_labelled;
+    uint64_t cells_visited, cells_labelled, samples_viewed;
 } ws_ascent;
 
 /* The node's summary, stored or new. Empty on failure, which is recorded in the worker's store. */
 ws_blob ws__ascend(ws_ascent *ascent, ws_worker *worker, ws_key key);
+
+/* So that threads can share a leaf: views one of `slices` equal parts of its stale samples, into `viewed`. */
+void ws__view_ahead(ws_ascent *ascent, ws_worker *worker, ws_key leaf, uint32_t slice, uint32_t slices);
 
 void ws__ascent_write(const ws_ascent *ascent, ws_store *store);
 

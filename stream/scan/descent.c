@@ -15,7 +15,92 @@ typedef struct visit {
     ws_summary summary;
     const uint8_t *verdicts; /* by component */
     ws_result old, result;
+    ws_hot_layers hot;
 } visit;
+
+static void descend(const ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
+                    ws_result *result);
+
+/* ---- Budgets ---- */
+
+static uint32_t measures_of(const ws_descent *descent)
+{
+    return descent->root ? ws__budgeted_measures(&descent->map->model.rules) : 0;
+}
+
+/* All that hot spots depend on, beside summaries and verdicts. */
+static uint64_t hash_budgets(const ws_descent *descent, ws_key key)
+{
+    const ws_rules *rules = &descent->map->model.rules;
+    const uint64_t inputs[] = {rules->view.max_planes, rules->view.max_cost, rules->streaming.max_memory,
+                               rules->view.stride, key == descent->root};
+    return measures_of(descent) ? ws__hash(0, inputs, sizeof inputs) : 0;
+}
+
+static bool decode_hot_spots(const visit *at, ws_key key, const ws_result *result, ws_hot_layers *layers)
+{
+    return ws__hot_spots_decode(result->hot_spots, ws__key_point(key, at->model->side), at->arena, layers);
+}
+
+/* Blame takes a slower look, so only the worst place of a closed spot gets one. */
+static const ws_blames *look_for_blames(const visit *at, const ws_peak *peak)
+{
+    ws_worker *reader = at->descent->tile_reader;
+    ws_key cell =
+        ws__cell_key(ws_cell_of(peak->at.x, at->model->side), ws_cell_of(peak->at.y, at->model->side));
+    ws_surroundings surroundings;
+    ws_outlook seen;
+    ws_blames *blames = WS_NEW(at->arena, ws_blames, 1);
+    if (!blames || !ws__worker_eye(reader) ||
+        !ws__worker_take_cell(reader, at->descent->map, cell, &surroundings))
+        return NULL;
+    if (!ws__eye_look(reader->eye, at->model, &surroundings, peak->at, 1U << peak->measure | WS_WANT_BLAME,
+                      &seen)) {
+        ws__store_out_of_memory(at->worker->store);
+        return NULL;
+    }
+    blames->heaviest = peak->measure == WS_MEASURE_PLANES ? seen.planes.heaviest : seen.cost.heaviest;
+    return blames;
+}
+
+static bool blame_views(visit *at)
+{
+    const ws_hot_spots *closed = &at->hot.of[WS_VIEW_BUDGET].closed;
+    ws_hot_layers former = {0};
+    if (closed->count && !decode_hot_spots(at, at->summary.key, &at->old, &former))
+        return false;
+    for (size_t i = 0; i < closed->count; i++) {
+        ws_peak *peak = &closed->items[i].peak;
+        peak->blames = ws__known_blames(&former.of[WS_VIEW_BUDGET].closed, peak);
+        if (!peak->blames)
+            peak->blames = look_for_blames(at, peak);
+        if (!peak->blames)
+            return false;
+    }
+    return true;
+}
+
+static bool judge_hot_spots(visit *at)
+{
+    ws_key key = at->summary.key;
+    ws_totals *totals = &at->result.totals;
+    if (ws__key_level(key) == 0 &&
+        !ws__hot_spots_of_leaf(at->model, key, &at->summary.budgets, at->verdicts,
+                               totals->walkable - totals->unreachable, at->arena, &totals->budgets, &at->hot))
+        return false;
+    if (!ws__hot_spots_join(at->model, key, key == at->descent->root, at->arena, &at->hot) ||
+        !blame_views(at))
+        return false;
+    ws__totals_add_hot_spots(&at->hot, totals);
+    ws_writer *writer = &at->worker->writer;
+    ws__writer_clear(writer);
+    ws__put_hot_spots(writer, &at->hot, ws__key_point(key, at->model->side));
+    at->result.hot_spots = (ws_blob){ws__arena_copy(at->arena, writer->bytes, writer->size), writer->size};
+    at->arena->failed |= writer->failed;
+    return !at->arena->failed;
+}
+
+/* ---- Nodes ---- */
 
 /* The second pass of a camera that sees to the end of the map. */
 static bool look_beyond(visit *at, ws_sight *sight)
@@ -78,9 +163,14 @@ static bool judge_parent(visit *at)
             (has_lines && !ws__lines_beyond_child(at->model, at->summary.key, &at->inflow->beyond, children,
                                                   plan->child_count, i, at->arena, &inflow.beyond)))
             return false;
-        ws_totals part;
-        ws__descend(at->descent, at->worker, plan->children[i].key, &inflow, &part);
-        ws__totals_add(at->model, at->summary.key, plan->children[i].key, &part, &at->result.totals);
+        ws_key child = plan->children[i].key;
+        ws_result part;
+        ws_hot_layers hot;
+        descend(at->descent, at->worker, child, &inflow, &part);
+        ws__totals_add(at->model, at->summary.key, child, &part.totals, &at->result.totals);
+        if (at->result.measures &&
+            !(decode_hot_spots(at, child, &part, &hot) && ws__hot_spots_add(&at->hot, &hot, at->arena)))
+            return false;
     }
     return true;
 }
@@ -117,8 +207,9 @@ static bool is_unchanged(visit *at, ws_key key, ws_summary_id summary)
            was.size == is.size && (is.size == 0 || memcmp(was.bytes, is.bytes, is.size) == 0);
 }
 
-void ws__descend(const ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
-                 ws_totals *totals)
+/* `result` lasts until the next node of this level. */
+static void descend(const ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
+                    ws_result *result)
 {
     const ws_map_setup *map = descent->map;
     uint32_t level = ws__key_level(key);
@@ -128,24 +219,35 @@ void ws__descend(const ws_descent *descent, ws_worker *worker, ws_key key, const
                 &worker->levels[level],
                 inflow,
                 .result = {.verdicts = inflow->verdicts,
-                           .beyond_hash = ws__lines_hash(&inflow->beyond, map->model.side) + descent->salt}};
+                           .beyond_hash = ws__lines_hash(&inflow->beyond, map->model.side) + descent->salt +
+                                          hash_budgets(descent, key),
+                           .measures = descent->hand_over ? 0 : measures_of(descent)}};
     ws__arena_reset(at.arena);
     ws_summary_id summary = ws__store_node(worker->store, map->stored->id, key).summary;
     bool unchanged = is_unchanged(&at, key, summary);
-    *totals = at.old.totals;
+    *result = at.old;
     if (unchanged || !ws__worker_is_sound(worker))
         return;
     if (descent->hand_over && level <= descent->handover_level) {
         descent->hand_over(descent->context, key, inflow);
         return;
     }
-    if (!ws__worker_summary(worker, map, key, summary, WS_PARTS_DOWN | descent->more_parts, at.arena,
-                            &at.summary))
+    uint32_t parts = WS_PARTS_DOWN | descent->more_parts | (at.result.measures ? WS_PART_BUDGETS : 0U);
+    if (!ws__worker_summary(worker, map, key, summary, parts, at.arena, &at.summary))
         return;
     at.verdicts = ws__component_verdicts(&at.summary, inflow->verdicts, at.arena);
-    if (!at.verdicts || !(level == 0 ? judge_leaf(&at) : judge_parent(&at)))
+    if (!at.verdicts || !(level == 0 ? judge_leaf(&at) : judge_parent(&at)) ||
+        (at.result.measures && !judge_hot_spots(&at)))
         ws__worker_fail(worker, map, key, at.arena);
     else if (!descent->hand_over)
         keep_result(&at, summary);
-    *totals = at.result.totals;
+    *result = at.result;
+}
+
+void ws__descend(const ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
+                 ws_totals *totals)
+{
+    ws_result result;
+    descend(descent, worker, key, inflow, &result);
+    *totals = result.totals;
 }

@@ -9,6 +9,7 @@
 #include "store/history.h"
 #include "store/seals.h"
 #include "stream/change/change.h"
+#include "stream/change/changed_boxes.h"
 #include "stream/pool.h"
 #include "stream/scan/ascent.h"
 #include "stream/scan/descent.h"
@@ -20,6 +21,9 @@
 enum {
     JOBS_PER_THREAD = 4,
     LEVELS_PER_ROUND = 3,
+    MOST_SAMPLES_A_JOB = 4096,
+    SAMPLES_A_SLICE = 64,
+    MOST_SLICES = 64,
     COMMIT_NANOSECONDS = 500000000 /* the most work that a killed scan loses */
 };
 
@@ -31,6 +35,8 @@ typedef struct scan {
     ws_setup setup;
     ws_key *roots;        /* by map */
     ws_cell_set *decoded; /* by map */
+    ws_boxes *changes;    /* by map */
+    uint64_t revision;
     ws_worker worker;
     ws_pool *pool;
     uint32_t block_level; /* of the subtrees whose cells one job reads */
@@ -40,7 +46,8 @@ typedef struct scan {
     bool ignores_results;
     const char *stage;
     uint64_t cells_done, last_commit;
-    ws_error failure; /* the first */
+    uint64_t tiles_ahead; /* the share of unfinished leaves whose samples have been viewed */
+    ws_error failure;     /* the first */
 } scan;
 
 typedef struct scan_job {
@@ -53,6 +60,11 @@ typedef struct scan_job {
     ws_ascent ascent;
     ws_inflow inflow;
     WS_LIST(ws_result_row) results;
+
+    /* A leaf with many samples waits for jobs that view a slice of them each. */
+    struct scan_job *whole;
+    uint32_t slice, slices, awaited;
+    uint64_t tiles_ahead;
 } scan_job;
 
 static bool is_going(scan *run)
@@ -66,7 +78,9 @@ static void write_job(scan *run, const scan_job *job)
 {
     ws__ascent_write(&job->ascent, run->store);
     run->work.cells_labelled += job->ascent.cells_labelled;
+    run->work.samples_viewed += job->ascent.samples_viewed;
     run->cells_done += job->ascent.cells_visited;
+    run->tiles_ahead -= job->tiles_ahead;
     for (size_t i = 0; i < job->results.count; i++) {
         ws__store_put_result(run->store, job->map->stored->id, &job->results.items[i]);
         run->cells_done += ws__key_level(job->results.items[i].key) == 0;
@@ -90,8 +104,8 @@ static void finish_job(ws_job *base)
     free(job);
     uint64_t area = (uint64_t)run->setup.settings.cell_side * run->setup.settings.cell_side;
     if (is_going(run))
-        ws__progress(&run->world->observer, run->stage, run->cells_done * area, run->work.cells_total * area,
-                     &run->failure);
+        ws__progress(&run->world->observer, run->stage, run->cells_done * area + run->tiles_ahead,
+                     run->work.cells_total * area, &run->failure);
 }
 
 static scan_job *new_job(scan *run, ws_key key, void (*work)(ws_job *job, ws_worker *worker))
@@ -105,7 +119,10 @@ static scan_job *new_job(scan *run, ws_key key, void (*work)(ws_job *job, ws_wor
                       .scan = run,
                       .map = run->map,
                       .key = key,
-                      .ascent = {.map = run->map, .arena = &job->arena}};
+                      .ascent = {.map = run->map,
+                                 .arena = &job->arena,
+                                 .revision = run->revision,
+                                 .changes = &run->changes[run->map - run->setup.maps]}};
     return job;
 }
 
@@ -133,6 +150,76 @@ static void run_ascent(ws_job *base, ws_worker *worker)
     watch_decoding(worker, NULL);
 }
 
+static void run_slice(ws_job *base, ws_worker *worker)
+{
+    scan_job *job = (scan_job *)base;
+    watch_decoding(worker, job);
+    ws__view_ahead(&job->ascent, worker, job->key, job->slice, job->whole->slices);
+    watch_decoding(worker, NULL);
+}
+
+static int by_place(const void *a, const void *b)
+{
+    return ws__point_compare(((const ws_cell_sample *)a)->at, ((const ws_cell_sample *)b)->at);
+}
+
+static void stop_awaiting(scan_job *whole)
+{
+    if (--whole->awaited > 0)
+        return;
+    WS_SORT(&whole->ascent.viewed, by_place);
+    if (is_going(whole->scan))
+        ws__pool_submit(whole->scan->pool, &whole->job);
+    else
+        finish_job(&whole->job);
+}
+
+static void finish_slice(ws_job *base)
+{
+    scan_job *job = (scan_job *)base, *whole = job->whole;
+    uint64_t side = job->map->model.side, share = side * side / whole->slices;
+    for (size_t i = 0; i < job->ascent.viewed.count; i++)
+        (void)WS_PUSH(&whole->arena, &whole->ascent.viewed, job->ascent.viewed.items[i]);
+    whole->tiles_ahead += share;
+    job->scan->tiles_ahead += share;
+    finish_job(base);
+    stop_awaiting(whole);
+}
+
+/* About how many samples a storey of a node has. */
+static uint64_t samples_at_level(const ws_model *model, uint32_t level)
+{
+    uint64_t across = ((uint64_t)model->side << level) / model->rules.view.stride;
+    return ws__has_view_budget(&model->rules.view) ? across * across : 0;
+}
+
+static void submit_ascent(scan *run, ws_key key, ws_node node)
+{
+    scan_job *whole = new_job(run, key, run_ascent);
+    if (!whole)
+        return;
+    if (run->block_level == 0 && ws__key_level(key) == 0 &&
+        (!node.summary || (node.stale & (WS_FACET_VIEW | WS_SOME_VIEWS))))
+        whole->slices =
+            (uint32_t)WS_MIN(samples_at_level(&run->map->model, 0) / SAMPLES_A_SLICE, MOST_SLICES);
+    if (whole->slices < 2) {
+        submit(run, whole);
+        return;
+    }
+    whole->awaited = 1;
+    for (uint32_t slice = 0; slice < whole->slices && is_going(run); slice++) {
+        scan_job *job = new_job(run, key, run_slice);
+        if (!job)
+            break;
+        job->job.finish = finish_slice;
+        job->whole = whole;
+        job->slice = slice;
+        whole->awaited++;
+        submit(run, job);
+    }
+    stop_awaiting(whole);
+}
+
 static void commit_summaries(scan *run)
 {
     ws_error error;
@@ -145,13 +232,12 @@ static void commit_summaries(scan *run)
 /* Submits the stale subtrees of level `ceiling` or lower. Returns the lowest level of those left, or 0. */
 static uint32_t submit_ascents(scan *run, ws_key key, uint32_t ceiling)
 {
-    if (!is_going(run) || ws__node_is_current(ws__store_node(run->store, run->map->stored->id, key)))
+    ws_node node = ws__store_node(run->store, run->map->stored->id, key);
+    if (!is_going(run) || ws__node_is_current(node))
         return 0;
     uint32_t lowest = ws__key_level(key);
     if (lowest <= ceiling) {
-        scan_job *job = new_job(run, key, run_ascent);
-        if (job)
-            submit(run, job);
+        submit_ascent(run, key, node);
         if (is_going(run) && uv_hrtime() - run->last_commit > COMMIT_NANOSECONDS)
             commit_summaries(run);
         return 0;
@@ -203,7 +289,11 @@ static void write_now(void *context, const ws_new_result *result)
 static void run_descent(ws_job *base, ws_worker *worker)
 {
     scan_job *job = (scan_job *)base;
-    ws_descent descent = {job->map, job->scan->ignores_results, .tile_reader = worker, .context = job,
+    ws_descent descent = {job->map,
+                          job->scan->ignores_results,
+                          .root = job->scan->roots[job->map - job->scan->setup.maps],
+                          .tile_reader = worker,
+                          .context = job,
                           .keep = keep_for_later};
     ws_totals totals;
     if (ws__sees_to_the_end(&job->map->model) && ws__key_level(job->key) <= job->scan->block_level)
@@ -238,6 +328,7 @@ static void descend_maps(scan *run, bool hands_over)
     for (uint32_t i = 0; is_going(run) && i < run->setup.map_count; i++) {
         run->map = &run->setup.maps[i];
         ws_descent descent = {.map = run->map,
+                              .root = run->roots[i],
                               .tile_reader = &run->worker,
                               .keep = write_now,
                               .ignores_results = hands_over && run->ignores_results,
@@ -275,6 +366,7 @@ static ws_status publish(scan *run, ws_error *error)
     ws__top_add_places(&run->top);
     ws__top_write(&run->top, run->store);
     ws__store_sweep_results(run->store);
+    ws__store_clear_changed_boxes(run->store);
     state.scanned = true;
     state.stale = false;
     state.starts_from_largest = run->top.solution.starts_from_largest;
@@ -285,13 +377,17 @@ static ws_status publish(scan *run, ws_error *error)
 
 /* ---- The whole ---- */
 
-/* Blocks of about four million tiles, but enough of them to keep every thread busy. */
+/* Blocks of about four million tiles, but enough of them to keep every thread busy, and none so slow to view
+   that progress stalls. */
 static uint32_t choose_block_level(const scan *run)
 {
     uint32_t level = WS_MIN(5, 3 + (uint32_t)__builtin_ctz(WS_MAX_CELL_SIDE / run->setup.settings.cell_side));
     while (level > 0 &&
            run->work.cells_total >> (2 * level) < (uint64_t)(run->work.threads - 1) * 2 * JOBS_PER_THREAD)
         level--;
+    for (uint32_t i = 0; i < run->setup.map_count; i++)
+        while (level > 0 && samples_at_level(&run->setup.maps[i].model, level) > MOST_SAMPLES_A_JOB)
+            level--;
     return level;
 }
 
@@ -310,6 +406,16 @@ static ws_status find_roots(scan *run, ws_error *error)
     }
     run->work.cells_total = ws__setup_cell_count(&run->setup);
     return ws__store_check(run->store, error);
+}
+
+static ws_status load_changes(scan *run, ws_error *error)
+{
+    run->revision = ws__store_revision(run->store);
+    run->changes = WS_NEW(&run->setup.arena, ws_boxes, run->setup.map_count);
+    for (uint32_t i = 0; run->changes && i < run->setup.map_count; i++)
+        if (ws__has_view_budget(&run->setup.maps[i].model.rules.view))
+            ws__load_changed_boxes(run->store, &run->setup.maps[i], &run->setup.arena, &run->changes[i]);
+    return run->setup.arena.failed ? WS_OUT_OF_MEMORY(error) : ws__store_check(run->store, error);
 }
 
 /* Looks without writing, so that a scan with nothing to do only adds to the history. */
@@ -356,6 +462,7 @@ static ws_status bring_up_to_date(scan *run, ws_error *error)
         run->work.threads = 1; /* other connections could not read while this one writes */
     WS_TRY(load_setup(run, error));
     WS_TRY(find_roots(run, error));
+    WS_TRY(load_changes(run, error));
 
     ws__store_begin_write(run->store);
     for (uint32_t i = 0; run->options.full && i < run->setup.map_count; i++)
@@ -412,7 +519,7 @@ ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_work *work
                        WS_MOST_THREADS);
     run.work.threads = run.options.threads ? run.options.threads : ws__default_threads();
     run.work.simd = ws__chosen_kernels()->name;
-    run.work.cells_decoded = run.work.cells_labelled = 0;
+    run.work.cells_decoded = run.work.cells_labelled = run.work.samples_viewed = 0;
     ws_status status = ws__world_write(world, scan_world, &run, error);
     ws__give_struct(work, &run.work, sizeof run.work);
     return status;

@@ -53,7 +53,7 @@ static void judge_whole_map(ws_top *top, uint32_t index)
                         {WS_OTHER_FINDING, figures->placements},
                         {box.x0, box.y0, 0},
                         box,
-                        figures->reuse_permille};
+                        .measure = figures->reuse_permille};
         add_finding(top, index,
                     (ws_stored_finding){.flaw = flaw,
                                         .map = stored->header.id,
@@ -64,8 +64,11 @@ static void judge_whole_map(ws_top *top, uint32_t index)
     const ws_region *all = &top->roots[index].border.all;
     figures->finding_counts[WS_KIND_UNREACHABLE] = 0;
     if (all->tiles >= rules->min_pocket_tiles) {
-        ws_flaw flaw = {
-            WS_KIND_UNREACHABLE, {ws__pocket_urgency(all->holds), all->tiles}, all->anchor, all->bounds, 0};
+        ws_flaw flaw = {WS_KIND_UNREACHABLE,
+                        {ws__pocket_urgency(all->holds), all->tiles},
+                        all->anchor,
+                        all->bounds,
+                        .measure = 0};
         add_finding(top, index,
                     (ws_stored_finding){.flaw = flaw,
                                         .map = stored->header.id,
@@ -96,8 +99,11 @@ void ws__top_add_map(ws_top *top, uint32_t map, const ws_totals *root_totals)
                                          .has_cavity_figures = model->rules.min_cavity_volume > 0,
                                          .cavities = totals.finding_counts[WS_KIND_CAVITY],
                                          .cavity_volume = totals.cavity_volume,
+                                         .measures = ws__budgeted_measures(&model->rules),
+                                         .view_samples = totals.budgets.samples,
                                          .exit_reached = WS_UNKNOWN},
                                         model->rules.severities};
+    memcpy(top->results[map].figures.greatest, totals.budgets.greatest, sizeof totals.budgets.greatest);
     for (ws_kind kind = 0; kind < (ws_kind)WS_TREE_KINDS; kind++)
         if (!ws__is_off(model->rules.severities, kind))
             top->results[map].figures.finding_counts[kind] = totals.finding_counts[kind];
@@ -112,7 +118,7 @@ static ws_stored_finding place_finding(ws_kind kind, ws_urgency urgency, const w
                                         {urgency, (uint64_t)width * (uint64_t)height},
                                         {spot->at.x, spot->at.y, z},
                                         ws__spot_box(spot, width, height),
-                                        0},
+                                        .measure = 0},
                                .map = spot->map};
 }
 

@@ -84,10 +84,21 @@ static bool has_same_figures(const ws_problem_cell *a, const ws_problem_cell *b)
            a->reuse_permille == b->reuse_permille;
 }
 
-static bool is_sound_result(const ws_result_row *row, uint32_t side)
+static bool has_sound_hot_spots(ws_worker *worker, const ws_result *result, ws_point corner)
+{
+    ws_hot_layers layers;
+    ws__arena_reset(&worker->scratch);
+    bool sound = ws__hot_spots_decode(result->hot_spots, corner, &worker->scratch, &layers);
+    if (worker->scratch.failed)
+        ws__store_out_of_memory(worker->store);
+    return sound;
+}
+
+static bool is_sound_result(ws_worker *worker, const ws_result_row *row, uint32_t side)
 {
     ws_result result;
-    if (!ws__result_decode(row->stored.data, row->key, side, &result))
+    if (!ws__result_decode(row->stored.data, row->key, side, &result) ||
+        !has_sound_hot_spots(worker, &result, ws__key_point(row->key, side)))
         return false;
     ws_problem_cell figures = ws__cell_figures(&result.totals, result.reuse_permille, row->key, side);
     return ws__key_level(row->key) > 0 || has_same_figures(&figures, &row->figures);
@@ -102,7 +113,7 @@ static void inspect_result(void *context, const ws_result_row *row)
     inspection->totals.results++;
     if (row->key != WS_TOP_KEY && !(row->key && ws__key_is_below(row->key, WS_TOP_KEY)))
         ws__found_recomputable(inspection, "result", 0, "a result");
-    else if (!is_sound_result(row, inspection->map->model.side))
+    else if (!is_sound_result(&inspection->worker, row, inspection->map->model.side))
         ws__found_recomputable(inspection, "result", row->key, "the result");
     else if (row->stored.summary == ws__store_node(store, map, row->key).summary)
         return;
@@ -118,7 +129,9 @@ static void inspect_basis(ws_inspection *inspection)
     ws_stored_basis basis;
     ws__arena_reset(&worker->scratch);
     ws__store_basis(worker->store, inspection->map->stored->id, &worker->scratch, &basis);
-    if (inspection->state.inputs_hash && !(ws__is_intact(basis.settings) && ws__is_intact(basis.probes)))
+    ws_blob changes = ws__store_changed_boxes(worker->store, inspection->map->stored->id, &worker->scratch);
+    if (inspection->state.inputs_hash && !(ws__is_intact(basis.settings) && ws__is_intact(basis.probes) &&
+                                           (!changes.size || ws__is_intact(changes))))
         ws__found_recomputable(inspection, "summary", 0, "the record of the settings");
 }
 

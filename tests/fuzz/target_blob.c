@@ -73,6 +73,14 @@ static bool decode_summary(ws_blob blob, node *at)
     ws__visit_flaws(&summary, verdicts, 16, check_flaw, NULL);
     for (uint32_t i = 0; i < summary.plan.child_count; i++)
         ws__child_verdicts(&summary.plan.children[i], verdicts, &at->arena);
+    ws_model model = {.side = at->side,
+                      .rules = {.view = {.max_planes = 1, .stride = 1}, .streaming.max_memory = 1}};
+    ws_budget_totals totals = {0};
+    ws_hot_layers layers = {0};
+    memset(verdicts, WS_REACHED | WS_MAYBE_REACHED, summary.plan.flow.component_count);
+    FUZZ_REQUIRE(
+        ws__hot_spots_of_leaf(&model, at->key, &summary.budgets, verdicts, 1, &at->arena, &totals, &layers));
+    FUZZ_REQUIRE(ws__hot_spots_join(&model, at->key, false, &at->arena, &layers));
     ws__summary_encode(&summary, at->side, &at->again);
     return true;
 }
@@ -82,6 +90,12 @@ static bool decode_result(ws_blob blob, node *at)
     ws_result result, again;
     if (!ws__result_decode(blob, at->key, at->side, &result))
         return false;
+    ws_model model = {.side = at->side, .rules.view.stride = 1};
+    ws_hot_layers own, joined = {0};
+    if (!ws__hot_spots_decode(result.hot_spots, ws__key_point(at->key, at->side), &at->arena, &own))
+        return false;
+    FUZZ_REQUIRE(ws__hot_spots_add(&joined, &own, &at->arena));
+    FUZZ_REQUIRE(ws__hot_spots_join(&model, at->key, true, &at->arena, &joined));
     ws__result_encode(&result, at->key, at->side, &at->again);
     FUZZ_REQUIRE(ws__result_decode(ws__written(&at->again), at->key, at->side, &again));
     FUZZ_REQUIRE(again.totals.walkable == result.totals.walkable &&

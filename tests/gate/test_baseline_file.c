@@ -124,7 +124,7 @@ static void add_random_entry(test_random *random, ws_baseline *baseline, ws_base
         entry.bounds = (ws_box){INT32_MIN, y, x, INT32_MAX};
     label.landing[0] = label.has_landing ? REF_PICK(random, values) : 0;
     entry.label = kind >= WS_KIND_MARKER ? &label : NULL;
-    ws__baseline_add(baseline, &map->kinds[kind], &entry);
+    ws__baseline_add(baseline, &map->kinds[kind], &entry, NULL);
 }
 
 /* The file is many times the size of the reader's buffer. */

@@ -291,6 +291,8 @@ void members_of_scan(records *writer)
     json_count(&writer->json, "cellsTotal", work->cells_total);
     json_count(&writer->json, "cellsDecoded", work->cells_decoded);
     json_count(&writer->json, "cellsLabelled", work->cells_labelled);
+    if (work->samples_viewed)
+        json_count(&writer->json, "samplesViewed", work->samples_viewed);
     if (writer->run->imported)
         json_count(&writer->json, "cellsWritten", work->cells_written);
     member_of_rasterising(writer);
