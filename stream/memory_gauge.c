@@ -33,7 +33,7 @@ typedef struct slide {
 } slide;
 
 typedef struct cell_stocks {
-    const ws_stock *items;
+    const ws_disc_stock *items;
     uint32_t count;
 } cell_stocks;
 
@@ -81,7 +81,7 @@ static void read_cell(void *context, ws_key key, uint64_t hash, ws_blob blob)
             ws__setup_fail_cell(read->move->store, gauge->map, &cell);
         return;
     }
-    ws_stock *stocks = WS_RESERVE(&gauge->patch_arena, ws_stock, cell.piece_count);
+    ws_disc_stock *stocks = WS_RESERVE(&gauge->patch_arena, ws_disc_stock, cell.piece_count);
     if (!stocks)
         return;
     int64_t row = cell.y - read->square.corner.y, column = cell.x - read->square.corner.x;
@@ -99,15 +99,15 @@ static void read_patch(slide *move, branch square, ws_gauge_node *node)
     if (read.cells)
         ws__store_use_cells(move->store, gauge->map->stored->id, square.key, read_cell, &read);
     ws_stock_patch patch = {WS_NEW(&gauge->tree_arena, uint32_t, area + 1),
-                            WS_RESERVE(&gauge->tree_arena, ws_stock, read.total)};
+                            WS_RESERVE(&gauge->tree_arena, ws_disc_stock, read.total)};
     for (size_t i = 0; read.cells && patch.firsts && patch.stocks && i < area; i++) {
         if (read.cells[i].count)
             memcpy(patch.stocks + patch.firsts[i], read.cells[i].items,
-                   read.cells[i].count * sizeof(ws_stock));
+                   read.cells[i].count * sizeof(ws_disc_stock));
         patch.firsts[i + 1] = patch.firsts[i] + read.cells[i].count;
     }
     node->patch = patch;
-    node->bytes += (area + 1) * sizeof(uint32_t) + read.total * sizeof(ws_stock);
+    node->bytes += (area + 1) * sizeof(uint32_t) + read.total * sizeof(ws_disc_stock);
 }
 
 static void forget_tree(ws_memory_gauge *gauge)

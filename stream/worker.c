@@ -16,7 +16,6 @@ void ws__worker_free(ws_worker *worker)
     ws__arena_free(&worker->scratch);
     ws__writer_free(&worker->writer);
     ws__memory_gauge_free(&worker->gauge);
-    ws__eye_free(worker->eye);
     *worker = (ws_worker){.store = worker->store};
 }
 

@@ -21,7 +21,8 @@ static bool is_wanted(const ws_model *model, int32_t x, int32_t y)
 
 static int by_blame(const void *a, const void *b)
 {
-    const ws_kit_entry *first = ((const ws_disc_weight *)a)->entry, *second = ((const ws_disc_weight *)b)->entry;
+    const ws_kit_entry *first = ((const ws_disc_weight *)a)->entry,
+                       *second = ((const ws_disc_weight *)b)->entry;
     return first->memory != second->memory ? WS_COMPARE(second->memory, first->memory)
                                            : WS_COMPARE(first->order, second->order);
 }
@@ -49,14 +50,14 @@ bool ws__disc_init(ws_disc *disc, const ws_model *model, ws_arena *arena)
     return true;
 }
 
-uint32_t ws__disc_stocks(const ws_disc *disc, const ws_cell *cell, ws_stock *stocks)
+uint32_t ws__disc_stocks(const ws_disc *disc, const ws_cell *cell, ws_disc_stock *stocks)
 {
     const ws_kit *kit = &disc->model->kit;
     uint32_t count = 0;
     for (uint32_t i = 0; i < cell->piece_count; i++) {
         const ws_kit_entry *entry = ws__kit_entry(kit, cell->pieces[i].module);
         if (entry && entry->memory)
-            stocks[count++] = (ws_stock){disc->weight_of[entry - kit->items], cell->uses[i]};
+            stocks[count++] = (ws_disc_stock){disc->weight_of[entry - kit->items], cell->uses[i]};
     }
     return count;
 }
@@ -90,8 +91,8 @@ static stock_run covered_run(const ws_disc *disc, ws_centre centre, const uint32
 }
 
 /* Adds `sign` times the stocks that are in `run` but not in `other`. */
-static void add_difference(ws_disc_weight *weights, const ws_stock *stocks, stock_run run, stock_run other,
-                           int64_t sign)
+static void add_difference(ws_disc_weight *weights, const ws_disc_stock *stocks, stock_run run,
+                           stock_run other, int64_t sign)
 {
     for (uint32_t i = run.first; i < WS_MIN(run.end, other.first); i++)
         weights[stocks[i].weight].placements += (uint64_t)(sign * stocks[i].placements);

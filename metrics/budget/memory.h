@@ -39,20 +39,20 @@ typedef struct ws_disc_weight {
 typedef struct ws_disc {
     const ws_model *model;
     int64_t radius;
-    uint32_t *half_widths;      /* by distance from the middle row */
+    uint32_t *half_widths;           /* by distance from the middle row */
     WS_LIST(ws_disc_weight) weights; /* the modules that have memory, in the order of blame */
-    uint32_t *weight_of;        /* by kit entry */
-    ws_centre centre, last;     /* the tally is being moved from `last` */
+    uint32_t *weight_of;             /* by kit entry */
+    ws_centre centre, last;          /* the tally is being moved from `last` */
 } ws_disc;
 
-typedef struct ws_stock {
+typedef struct ws_disc_stock {
     uint32_t weight, placements;
-} ws_stock;
+} ws_disc_stock;
 
 /* What the cells of an aligned square hold of the modules that have memory. */
 typedef struct ws_stock_patch {
     uint32_t *firsts; /* for each cell, row by row, and one more: where its stocks start */
-    ws_stock *stocks;
+    ws_disc_stock *stocks;
 } ws_stock_patch;
 
 /* How much of a square lies in a disc. */
@@ -66,7 +66,7 @@ typedef enum ws_cover {
 bool ws__disc_init(ws_disc *disc, const ws_model *model, ws_arena *arena);
 
 /* Writes at most `piece_count` stocks, and returns how many. The cell's `uses` count spans. */
-uint32_t ws__disc_stocks(const ws_disc *disc, const ws_cell *cell, ws_stock *stocks);
+uint32_t ws__disc_stocks(const ws_disc *disc, const ws_cell *cell, ws_disc_stock *stocks);
 
 /* Of the square of `side` cells at `corner`, by the disc if it stood at `centre`. */
 ws_cover ws__disc_cover(const ws_disc *disc, ws_centre centre, ws_centre corner, int64_t side);

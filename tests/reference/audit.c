@@ -227,7 +227,11 @@ ref_audit *ref_audit_new(const ref_world *world)
 
 void ref_audit_free(ref_audit *audit)
 {
-    for (int i = 0; i < REF_MAX_MAPS; i++) {
+    for (ref_overrun *overrun = audit->overruns, *next; overrun; overrun = next) {
+        next = overrun->next;
+        free(overrun);
+    }
+    for (int i = 0; !audit->is_cut && i < REF_MAX_MAPS; i++) {
         free(audit->maps[i].surfaces);
         free(audit->maps[i].firsts);
         free(audit->maps[i].regions);

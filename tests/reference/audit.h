@@ -17,6 +17,9 @@ typedef struct ref_surface {
     ref_region *region; /* NULL unless walkable */
     bool walkable, start, reachable, trapped, occluded;
     uint64_t depth;
+    bool sampled, over_budget; /* it is a reachable sample of the view; and over one of its budgets */
+    uint64_t amounts[2];       /* by ws_measure */
+    uint32_t headings[2];      /* degrees */
 } ref_surface;
 
 struct ref_region {
@@ -42,6 +45,13 @@ typedef struct ref_finding {
     ws_finding finding;
 } ref_finding;
 
+typedef struct ref_overrun {
+    ws_overrun shown;
+    ws_module_share shares[2][5];       /* the heaviest, and the rare */
+    const ws_module_share *lists[2][6]; /* the same, ending in NULL */
+    struct ref_overrun *next;
+} ref_overrun;
+
 /* Points into its world, which must not change while the audit is in use. */
 typedef struct ref_audit {
     const ref_world *world;
@@ -50,9 +60,15 @@ typedef struct ref_audit {
     bool marker_reached[REF_MAX_PLACES];
     ref_finding *findings; /* worst first */
     size_t finding_count, finding_capacity;
+    ref_overrun *overruns;
+    bool is_cut;
 } ref_audit;
 
 ref_audit *ref_audit_new(const ref_world *world);
+
+/* The same with the streaming budget, which depends on the cell side. It points into `audit`. */
+ref_audit *ref_audit_cut(const ref_audit *audit, uint32_t cell_side);
+
 void ref_audit_free(ref_audit *audit);
 
 /* The surfaces of one tile, lowest first. */

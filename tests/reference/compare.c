@@ -76,6 +76,10 @@ static void print_map(FILE *file, const ws_map *map)
     print_count(file, "seeksCavities", map->has_cavity_figures);
     print_count(file, "cavities", map->cavities);
     print_count(file, "cavityVolume", map->cavity_volume);
+    print_count(file, "measures", map->measures);
+    print_count(file, "samples", map->view_samples);
+    for (ws_measure measure = 0; ws_measure_name(measure); measure++)
+        print_count(file, ws_measure_name(measure), map->greatest[measure]);
     fputs("; findings", file);
     print_finding_counts(file, map->finding_counts);
 }
@@ -83,6 +87,23 @@ static void print_map(FILE *file, const ws_map *map)
 static bool print_module(void *file, const ws_module_use *use)
 {
     return fprintf(file, "module %s %" PRIu64 "\n", use->module, use->placements) > 0;
+}
+
+static void print_shares(FILE *file, const char *title, const ws_module_share *const *shares)
+{
+    for (fputs(title, file); *shares; shares++) {
+        print_count(file, (*shares)->module, (*shares)->amount);
+        print_count(file, "placements", (*shares)->placements);
+    }
+}
+
+static void print_overrun(FILE *file, const ws_overrun *overrun)
+{
+    print_count(file, ws_measure_name(overrun->measure), overrun->amount);
+    print_count(file, "budget", overrun->budget);
+    print_count(file, "heading", overrun->heading);
+    print_shares(file, "; heaviest", overrun->heaviest);
+    print_shares(file, "; rare", overrun->rare);
 }
 
 static bool print_finding(void *file, const ws_finding *finding)
@@ -95,6 +116,8 @@ static bool print_finding(void *file, const ws_finding *finding)
     print_count(file, "depth", finding->depth);
     print_count(file, "volume", finding->volume);
     print_count(file, "permille", finding->reuse_permille);
+    if (finding->overrun)
+        print_overrun(file, finding->overrun);
     return fputc('\n', file) != EOF;
 }
 
@@ -223,17 +246,20 @@ void ref_assert_agrees(ws_world *world, const ref_audit *audit, uint64_t seed, c
 {
     ws_error error;
     test_random random = {seed};
-    comparison both = {.audit = audit, .label = label};
+    comparison both = {.label = label};
     ASSERT_ANSWERS(&both, ws_snapshot_open(world, &both.snapshot, &error));
     both.cell_side = ws_snapshot_info(both.snapshot)->cell_side;
+    ref_audit *cut = ref_audit_cut(audit, both.cell_side);
+    both.audit = cut;
     /* The most detailed answers come first, since they show best what went wrong. */
     compare_query(&both, &WS_QUERY_INIT);
     for (int i = 0; i < audit->world->map_count; i++)
-        compare_map(&both, &audit->maps[i], &random);
+        compare_map(&both, &cut->maps[i], &random);
     compare_world(&both);
     for (int i = 0; i < RANDOM_QUERIES; i++) {
         ws_query query = ref_random_query(&random, audit->world);
         compare_query(&both, &query);
     }
+    ref_audit_free(cut);
     ws_snapshot_close(both.snapshot);
 }

@@ -30,6 +30,11 @@ static void add(ref_audit *audit, urgency rank, ws_finding finding)
         audit->maps[map].figures.finding_counts[finding.kind]++;
 }
 
+void ref_add_ordinary_finding(ref_audit *audit, ws_finding finding)
+{
+    add(audit, ORDINARY, finding);
+}
+
 static void add_occlusion(ref_audit *audit, const ref_map_audit *map)
 {
     for (size_t i = 0; i < ref_square_count(map->map, OCCLUSION_SQUARE); i++) {
@@ -186,7 +191,13 @@ void ref_collect_findings(ref_audit *audit)
         add_reuse(audit, &audit->maps[i]);
         add_pockets_and_traps(audit, &audit->maps[i]);
         ref_list_cavities(&audit->maps[i], add_cavity, audit);
+        ref_add_view_findings(audit, &audit->maps[i]);
     }
+    ref_sort_findings(audit);
+}
+
+void ref_sort_findings(ref_audit *audit)
+{
     if (audit->findings)
         qsort(audit->findings, audit->finding_count, sizeof *audit->findings, worst_first);
 }

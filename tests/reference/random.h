@@ -25,6 +25,12 @@ ref_world *ref_random_world(test_random *random);
 /* New thresholds, camera and agent; the modules stay. */
 void ref_randomize_settings(test_random *random, ref_rules *rules);
 
+/* Costs and memory for the modules, and view and streaming budgets for all maps. A random world has none. */
+void ref_add_random_budgets(test_random *random, ref_world *world);
+
+/* Then one change to them: to a module, to the limits or to the settings. */
+void ref_change_budgets(test_random *random, ref_world *world);
+
 /* New tiles for all of a map, with at least one surface. */
 void ref_randomize_tiles(test_random *random, const ref_rules *rules, ref_features features, ref_map *map);
 

@@ -170,7 +170,7 @@ ws_query ref_random_query(test_random *random, const ref_world *world)
     query.centre[1] = at.y;
     query.radius = (uint32_t)random_between(random, 0, size);
     query.kinds =
-        random_chance(random, 50) ? 0 : (uint32_t)random_between(random, 1, (2 << WS_KIND_CAVITY) - 1);
+        random_chance(random, 50) ? 0 : (uint32_t)random_between(random, 1, (2 << WS_KIND_STREAMING) - 1);
     query.limit = REF_PICK(random, limits);
     return query;
 }

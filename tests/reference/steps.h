@@ -52,6 +52,10 @@ void ref_solve_reach(ref_audit *audit);
 
 void ref_list_cavities(const ref_map_audit *map, ws_finding_visitor visit, void *context);
 
+void ref_add_view_findings(ref_audit *audit, ref_map_audit *map);
+void ref_add_ordinary_finding(ref_audit *audit, ws_finding finding);
+void ref_sort_findings(ref_audit *audit);
+
 /* Needs everything else. */
 void ref_collect_findings(ref_audit *audit);
 

@@ -291,7 +291,10 @@ static void change_rules(history *past)
 {
     static void (*const changes[])(history *) = {change_module,  change_module, move_one_place,
                                                  move_one_place, new_places,    change_settings};
-    REF_PICK(&past->random, changes)(past);
+    if (past->source->rules.view.stride && random_chance(&past->random, 50))
+        ref_change_budgets(&past->random, past->source);
+    else
+        REF_PICK(&past->random, changes)(past);
     if (random_chance(&past->random, 30)) {
         import(past, 0);
         return;
@@ -413,6 +416,8 @@ START_TEST(any_history_gives_the_naive_audit)
 {
     history past = {.seed = _i, .event = "the first import", .random = {(uint64_t)_i}};
     past.source = small_world(&past.random);
+    if (_i % 2)
+        ref_add_random_budgets(&past.random, past.source);
     past.has_storeys = ref_has_storeys(past.source);
     past.map_count = past.source->map_count;
     past.world = open_heard("world.wsdb", &past.heard);

@@ -31,6 +31,8 @@ static trial begin_trial(int seed)
 {
     trial run = {.seed = seed, .random = {(uint64_t)seed}};
     run.model = ref_random_world(&run.random);
+    if (seed % 5 < 2)
+        ref_add_random_budgets(&run.random, run.model);
     const char *copy = getenv("WORLDSCAN_TEST_KEEP");
     if (copy)
         ref_write_kit(run.model, copy);
@@ -78,6 +80,7 @@ static char *wording_of(ws_world *world)
     assert_ok(ws_snapshot_open(world, &snapshot, &error));
     ws_query all = WS_QUERY_INIT, worst = WS_QUERY_INIT;
     all.brief = true; /* advice on thousands of pockets would take most of the suite's time */
+    all.kinds = worst.kinds = ~(1U << WS_KIND_STREAMING); /* the one kind that depends on the cell side */
     worst.limit = ADVISED_FINDINGS;
     assert_ok(ws_snapshot_findings(snapshot, &all, print_wording, file, &error));
     assert_ok(ws_snapshot_findings(snapshot, &worst, print_wording, file, &error));
@@ -169,7 +172,9 @@ static ws_scan_options change_something(trial *run, ws_world *world)
         import_file(world, "scenes.json", NULL, 0);
         return options;
     }
-    if (random_chance(&run->random, 70))
+    if (run->model->rules.view.stride && random_chance(&run->random, 50))
+        ref_change_budgets(&run->random, run->model);
+    else if (random_chance(&run->random, 70))
         change_settings(run);
     else
         ref_randomize_places(&run->random, (ref_features){.places = true}, run->model);
