@@ -19,7 +19,9 @@ static ref_world *sample_model(void)
     put_box(model, (ws_box){18, 20, 19, 20}, REF_FLOOR, -1);
     model->rules.agent.max_drop = 1;
     model->rules.min_reuse_permille = 800;
-    model->rules.modules[REF_FLOOR].cost = 7;
+    model->rules.modules[REF_WALL].cost = 7;
+    model->rules.modules[REF_WALL].memory = 4096;
+    model->rules.streaming.memory = 1024;
     model->rules.view = (ref_view){.max_cost = 1, .stride = 8, .range = 2, .eye_height = 1};
     ref_add_map(model, "attic", (ws_box){0, 0, 1, 1}, REF_FLOOR);
     ref_add_marker(model, "old chest", "item", ref_spot_at("room", 9, 9));
@@ -33,7 +35,7 @@ START_TEST(version_1_is_written_and_read)
     write_model_baseline(model, 8, "baseline");
     char *written = read_file("baseline", NULL), *kept = read_file(VERSION_1, NULL);
     ck_assert_str_eq(written, kept);
-    ck_assert_str_eq(outcome_of(model, 64, VERSION_1), "unchanged=12");
+    ck_assert_str_eq(outcome_of(model, 64, VERSION_1), "unchanged=13");
     free(written);
     free(kept);
     ref_world_free(model);
@@ -51,7 +53,7 @@ START_TEST(what_editors_and_merges_do_to_a_file_is_tolerated)
     for (char *end; (end = strrchr(kept, '\n')); *end = '\0')
         fprintf(file, "\r\n%s \t\r\n%s", end + 1, end + 1);
     ck_assert_int_eq(fclose(file), 0);
-    ck_assert_str_eq(outcome_of(model, 64, "baseline"), "unchanged=12");
+    ck_assert_str_eq(outcome_of(model, 64, "baseline"), "unchanged=13");
     free(kept);
     ref_world_free(model);
 }
