@@ -29,6 +29,8 @@ def hostile_kit(row, extra_map):
             "modules": [{"id": NAME, "walkable": True, "memory": 9},
                         {"id": NAME + "wall", "walkable": False},
                         {"id": NAME + "unused", "walkable": False}],
+            "weights": {"*": {"cost": 2, "memory": 2}}, "view": {"cost": 1, "stride": 1, "range": 4},
+            "streaming": {"memory": 1},
             "markers": [{"id": NAME, "kind": "entrance", "map": NAME, "at": [0, 0]},
                         {"id": NAME + "lost", "kind": "item", "map": NAME, "at": [3, 0]}],
             "links": [{"id": NAME, "from": {"map": NAME, "at": [1, 0]},

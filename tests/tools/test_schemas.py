@@ -61,7 +61,9 @@ class Schemas(GateTest):
 
     def test_findings_of_every_kind(self):
         kinds = set()
-        cellar = self.write("cellar.json", kit_of(CELLAR, minCavityVolume=1))
+        budgets = {"weights": {"*": {"cost": 2, "memory": 2}}, "view": {"cost": 1, "stride": 1},
+                   "streaming": {"memory": 1}}
+        cellar = self.write("cellar.json", kit_of(CELLAR, minCavityVolume=1, **budgets))
         for source in [cellar, *(CASES / f"{name}.json" for name in ("kit", "keys", "flat1", "linked1"))]:
             report = self.check_output("audit", "audit", source, status=FINDINGS)
             kinds |= {finding["kind"] for finding in report["findings"]}
