@@ -3,6 +3,8 @@
 #include "metrics/cavities.h"
 #include "metrics/sight/sight.h"
 
+#include <string.h>
+
 const uint8_t *ws__component_verdicts(const ws_summary *summary, ws_blob verdicts, ws_arena *arena)
 {
     const ws_flow *flow = &summary->plan.flow;
@@ -87,6 +89,11 @@ void ws__totals_of_node(const ws_model *model, const ws_summary *summary, const 
     totals->worst_cell = totals->unreachable + totals->trapped + totals->sight.occluded;
 }
 
+uint64_t ws__over_budget_tiles(const ws_totals *totals)
+{
+    return totals->budgets.hot_tiles[WS_VIEW_BUDGET] + totals->budgets.hot_tiles[WS_STREAMING_BUDGET];
+}
+
 void ws__totals_add_hot_spots(const ws_hot_layers *layers, ws_totals *totals)
 {
     for (uint32_t budget = 0; budget < WS_BUDGET_COUNT; budget++) {
@@ -134,7 +141,9 @@ ws_problem_cell ws__cell_figures(const ws_totals *totals, uint32_t reuse_permill
                                .trapped_tiles = totals->trapped,
                                .occluded_tiles = totals->sight.occluded,
                                .max_occlusion = totals->sight.deepest,
-                               .reuse_permille = reuse_permille};
+                               .reuse_permille = reuse_permille,
+                               .over_budget_tiles = ws__over_budget_tiles(totals)};
+    memcpy(figures.greatest, totals->budgets.greatest, sizeof totals->budgets.greatest);
     ws__key_corner(cell, &figures.cell[0], &figures.cell[1]);
     return figures;
 }

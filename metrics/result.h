@@ -48,6 +48,9 @@ ws_blob ws__child_verdicts(const ws_child *child, const uint8_t *component_verdi
 void ws__totals_of_node(const ws_model *model, const ws_summary *summary, const uint8_t *component_verdicts,
                         const ws_sight *sight, ws_totals *totals);
 
+/* A leaf's count among its problem tiles. */
+uint64_t ws__over_budget_tiles(const ws_totals *totals);
+
 /* Counts the spots that close in the node. */
 void ws__totals_add_hot_spots(const ws_hot_layers *layers, ws_totals *totals);
 
@@ -55,7 +58,7 @@ void ws__totals_add_hot_spots(const ws_hot_layers *layers, ws_totals *totals);
 void ws__totals_add(const ws_model *model, ws_key parent, ws_key child, const ws_totals *part,
                     ws_totals *totals);
 
-/* A leaf's totals as the API gives them, but for the map. */
+/* A leaf's totals as the API gives them, but for the map and the measures. */
 ws_problem_cell ws__cell_figures(const ws_totals *totals, uint32_t reuse_permille, ws_key cell,
                                  uint32_t cell_side);
 

@@ -63,6 +63,7 @@ CREATE TABLE cache_result (
     cell_x INTEGER, cell_y INTEGER,
     walkable INTEGER, unreachable INTEGER, trapped INTEGER, occluded INTEGER,
     max_occlusion INTEGER, reuse_permille INTEGER,
+    over_budget INTEGER, planes INTEGER, cost INTEGER, memory INTEGER,
     data BLOB NOT NULL,
     PRIMARY KEY (map, key)
 ) STRICT, WITHOUT ROWID;
@@ -105,19 +106,24 @@ SELECT m.name AS map, r.cell_x, r.cell_y,
        r.cell_x * w.cell_side AS x0, r.cell_y * w.cell_side AS y0,
        (r.cell_x + 1) * w.cell_side - 1 AS x1, (r.cell_y + 1) * w.cell_side - 1 AS y1,
        r.walkable AS walkable_tiles, r.unreachable AS unreachable_tiles, r.trapped AS trapped_tiles,
-       r.occluded AS occluded_tiles, r.max_occlusion, r.reuse_permille, s.stale
-FROM world w, cache_state s, map m JOIN cache_result r ON r.map = m.id
+       r.occluded AS occluded_tiles, r.max_occlusion, r.reuse_permille, s.stale,
+       iif(t.measures, r.over_budget, NULL) AS over_budget_tiles,
+       iif(t.measures & 1, r.planes, NULL) AS greatest_planes, iif(t.measures & 2, r.cost, NULL) AS greatest_cost,
+       iif(t.measures & 4, r.memory, NULL) AS greatest_memory
+FROM world w, cache_state s, map m JOIN cache_result r ON r.map = m.id LEFT JOIN cache_map_result t ON t.map = m.id
 WHERE r.cell_x IS NOT NULL;
 
 CREATE VIEW problem_cells AS
-SELECT * FROM cell_results WHERE unreachable_tiles + trapped_tiles + occluded_tiles > 0;
+SELECT * FROM cell_results WHERE unreachable_tiles + trapped_tiles + occluded_tiles > 0 OR over_budget_tiles > 0;
 
 CREATE VIEW map_results AS
 SELECT m.name AS map, r.placements, r.distinct_modules, r.reuse_permille, r.max_occlusion,
        r.occluded AS occluded_tiles, r.walkable AS walkable_tiles,
        r.walkable - r.unreachable AS reachable_tiles, r.unreachable AS unreachable_tiles,
        r.trapped AS trapped_tiles, r.regions, r.pockets, r.exit_reached, s.stale,
-       iif(r.seeks_cavities, r.cavities, NULL) AS cavities, iif(r.seeks_cavities, r.cavity_volume, NULL) AS cavity_volume
+       iif(r.seeks_cavities, r.cavities, NULL) AS cavities, iif(r.seeks_cavities, r.cavity_volume, NULL) AS cavity_volume,
+       iif(r.measures & 1, r.planes, NULL) AS greatest_planes, iif(r.measures & 2, r.cost, NULL) AS greatest_cost,
+       iif(r.measures & 4, r.memory, NULL) AS greatest_memory
 FROM cache_state s, map m JOIN cache_map_result r ON r.map = m.id;
 
 CREATE VIEW marker_and_link_findings AS

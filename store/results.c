@@ -52,11 +52,14 @@ void ws__store_put_result(ws_store *store, ws_map_id map, const ws_result_row *r
                WS_INT(map), WS_INT(key), WS_INT(result.summary), WS_BLOB(result.data));
         return;
     }
-    WS_RUN(store, "INSERT OR REPLACE INTO cache_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    WS_RUN(store,
+           "INSERT OR REPLACE INTO cache_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            WS_INT(map), WS_INT(key), WS_INT(result.summary), WS_INT(figures->cell[0]),
            WS_INT(figures->cell[1]), WS_INT(figures->walkable_tiles), WS_INT(figures->unreachable_tiles),
            WS_INT(figures->trapped_tiles), WS_INT(figures->occluded_tiles), WS_INT(figures->max_occlusion),
-           WS_INT(figures->reuse_permille), WS_BLOB(result.data));
+           WS_INT(figures->reuse_permille), WS_INT(figures->over_budget_tiles),
+           WS_INT(figures->greatest[WS_MEASURE_PLANES]), WS_INT(figures->greatest[WS_MEASURE_COST]),
+           WS_INT(figures->greatest[WS_MEASURE_MEMORY]), WS_BLOB(result.data));
 }
 
 void ws__store_clear_results(ws_store *store, bool everything)

@@ -48,11 +48,12 @@ void ws__store_use_originals(ws_store *store, ws_map_id map,
 void ws__store_use_results(ws_store *store, ws_map_id map,
                            void (*use)(void *context, const ws_result_row *row), void *context)
 {
-    ws_rows rows = WS_QUERY(store,
-                            "SELECT key, summary, data, cell_x, cell_y, walkable, unreachable, trapped,"
-                            "       occluded, max_occlusion, reuse_permille "
-                            "FROM cache_result WHERE map = ? ORDER BY key",
-                            WS_INT(map));
+    ws_rows rows =
+        WS_QUERY(store,
+                 "SELECT key, summary, data, cell_x, cell_y, walkable, unreachable, trapped,"
+                 "       occluded, max_occlusion, reuse_permille, over_budget, planes, cost, memory "
+                 "FROM cache_result WHERE map = ? ORDER BY key",
+                 WS_INT(map));
     while (ws__next_row(&rows)) {
         ws_result_row row = {.key = ws__column_count(&rows)};
         row.stored.summary = ws__column_int(&rows);
@@ -65,6 +66,9 @@ void ws__store_use_results(ws_store *store, ws_map_id map,
         row.figures.occluded_tiles = ws__column_count(&rows);
         row.figures.max_occlusion = ws__column_count(&rows);
         row.figures.reuse_permille = (uint32_t)ws__column_int(&rows);
+        row.figures.over_budget_tiles = ws__column_count(&rows);
+        for (ws_measure measure = 0; measure <= WS_MEASURE_MEMORY; measure++)
+            row.figures.greatest[measure] = ws__column_count(&rows);
         use(context, &row);
     }
 }

@@ -12,7 +12,7 @@
 
 enum {
     WS_FORMAT_VERSION = 1,
-    WS_CACHE_VERSION = 4
+    WS_CACHE_VERSION = 5
 };
 
 typedef struct ws_store ws_store;

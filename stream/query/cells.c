@@ -10,7 +10,11 @@ typedef struct cell_listing {
 static ws_weight weigh(const ws_listing *listing, const ws_listed_node *node)
 {
     const ws_totals *totals = &node->published.result.totals;
-    return (ws_weight){.tiles = ws__listing_has_problem(listing, totals) ? totals->worst_cell : 0};
+    bool is_over_budget =
+        (totals->budgets.hot_tiles[WS_VIEW_BUDGET] && ws__listing_wants(listing, WS_KIND_VIEW)) ||
+        (totals->budgets.hot_tiles[WS_STREAMING_BUDGET] && ws__listing_wants(listing, WS_KIND_STREAMING));
+    return (ws_weight){
+        .tiles = is_over_budget || ws__listing_has_problem(listing, totals) ? totals->worst_cell : 0};
 }
 
 static void open_node(ws_listing *listing, const ws_listed_node *node)
@@ -32,6 +36,7 @@ static bool emit(ws_listing *listing, const ws_item *item)
     ws_problem_cell cell = ws__cell_figures(&node.result.totals, node.result.reuse_permille, item->detail,
                                             listing->snapshot->info.cell_side);
     cell.map = item->map->result.figures.id;
+    cell.measures = node.result.measures;
     return cells->visit(cells->context, &cell) && ws__listing_count(listing);
 }
 

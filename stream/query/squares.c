@@ -1,14 +1,18 @@
-/* One level of the published tree, for far views. */
+/* One level of the published tree, for far views, and the samples in its leaves. */
+#include "stream/query/samples.h"
 #include "stream/query/snapshot.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct square_walk {
     ws_snapshot *snapshot;
     ws_snapshot_entry *map;
     ws_box box;
     uint32_t level;
+    bool (*take)(struct square_walk *walk, ws_key key, const ws_published *node); /* each of that level */
     ws_square_visitor visit;
+    ws_sample_visitor visit_sample;
     void *context;
     ws_arena arena;
 } square_walk;
@@ -29,12 +33,16 @@ static void mix_color(const ws_snapshot_entry *map, const ws_summary *summary, u
         color[part] = placements > 0 ? (uint8_t)lround(sums[part] / placements) : 128;
 }
 
-static bool visit_square(const square_walk *walk, ws_box bounds, const ws_result *result,
-                         const ws_summary *summary)
+static bool take_square(square_walk *walk, ws_key key, const ws_published *node)
 {
+    ws_summary summary;
+    if (!ws__worker_summary(&walk->snapshot->worker, walk->map->setup, key, node->summary, WS_PART_FIGURES,
+                            &walk->arena, &summary))
+        return false;
+    const ws_result *result = &node->result;
     const ws_totals *totals = &result->totals;
-    ws_square square = {.bounds = bounds,
-                        .tiles = summary->tiles,
+    ws_square square = {.bounds = ws__key_box(key, walk->snapshot->info.cell_side),
+                        .tiles = summary.tiles,
                         .walkable_tiles = totals->walkable,
                         .unreachable_tiles = totals->unreachable,
                         .trapped_tiles = totals->trapped,
@@ -42,8 +50,29 @@ static bool visit_square(const square_walk *walk, ws_box bounds, const ws_result
                         .max_occlusion = totals->sight.deepest,
                         .reuse_permille = result->reuse_permille,
                         .poor_reuse_windows = totals->finding_counts[WS_KIND_REUSE]};
-    mix_color(walk->map, summary, square.color);
+    memcpy(square.greatest, totals->budgets.greatest, sizeof totals->budgets.greatest);
+    mix_color(walk->map, &summary, square.color);
     return walk->visit(walk->context, &square);
+}
+
+static bool take_samples(square_walk *walk, ws_key key, const ws_published *node)
+{
+    ws_cell_samples samples = {0};
+    if (node->result.totals.budgets.samples &&
+        !ws__reachable_samples(walk->snapshot, walk->map, key, node, &walk->arena, &samples))
+        return false;
+    for (size_t i = 0; i < samples.count; i++) {
+        ws_sample sample = {.map = walk->map->result.figures.id, .at = samples.items[i].at};
+        if (!ws__boxes_meet(walk->box, (ws_box){sample.at.x, sample.at.y, sample.at.x, sample.at.y}))
+            continue;
+        for (uint32_t measure = 0; measure < WS_VIEW_MEASURES; measure++) {
+            sample.amounts[measure] = samples.items[i].amounts[measure];
+            sample.headings[measure] = samples.items[i].headings[measure] * 45U;
+        }
+        if (!walk->visit_sample(walk->context, &sample))
+            return false;
+    }
+    return true;
 }
 
 static bool descend(square_walk *walk, ws_key key)
@@ -53,20 +82,29 @@ static bool descend(square_walk *walk, ws_key key)
     if (!ws__boxes_meet(bounds, walk->box))
         return true;
     ws__arena_reset(&walk->arena);
-    bool is_square = ws__key_level(key) <= walk->level;
     ws_published node;
     ws_summary summary;
     if (!ws__published(snapshot, walk->map, key, &walk->arena, &node))
         return ws__worker_fail(&snapshot->worker, walk->map->setup, key, &walk->arena);
-    if (!ws__worker_summary(&snapshot->worker, walk->map->setup, key, node.summary,
-                            is_square ? WS_PART_FIGURES : WS_PART_PLAN, &walk->arena, &summary))
+    if (ws__key_level(key) <= walk->level)
+        return walk->take(walk, key, &node);
+    if (!ws__worker_summary(&snapshot->worker, walk->map->setup, key, node.summary, WS_PART_PLAN,
+                            &walk->arena, &summary))
         return false;
-    if (is_square)
-        return visit_square(walk, bounds, &node.result, &summary);
     for (uint32_t i = 0; i < summary.plan.child_count; i++)
         if (!descend(walk, summary.plan.children[i].key))
             return false;
     return true;
+}
+
+static ws_status walk_tree(square_walk *walk, ws_error *error)
+{
+    WS_TRY(ws__check_box(walk->box, error));
+    WS_TRY(ws__snapshot_enter(walk->snapshot, error));
+    if (walk->map->result.root)
+        descend(walk, walk->map->result.root);
+    ws__arena_free(&walk->arena);
+    return ws__snapshot_leave(walk->snapshot, WS_OK, error);
 }
 
 ws_status ws_snapshot_squares(ws_snapshot *snapshot, const ws_map *map, ws_box box, uint32_t side,
@@ -74,14 +112,19 @@ ws_status ws_snapshot_squares(ws_snapshot *snapshot, const ws_map *map, ws_box b
 {
     if (!side || side & (side - 1))
         return WS_FAIL(error, WS_BAD_INPUT, "the side of a square must be a power of two, not %u", side);
-    WS_TRY(ws__check_box(box, error));
     const ws_map_looks *looks;
     WS_TRY(ws_snapshot_looks(snapshot, map, &looks, error));
-    WS_TRY(ws__snapshot_enter(snapshot, error));
-    square_walk walk = {snapshot, ws__entry_of(snapshot, map), box, .visit = visit, .context = context};
+    square_walk walk = {snapshot,       ws__entry_of(snapshot, map), box, .take = take_square,
+                        .visit = visit, .context = context};
     walk.level = (uint32_t)__builtin_ctz(WS_MAX(side / snapshot->info.cell_side, 1));
-    if (walk.map->result.root)
-        descend(&walk, walk.map->result.root);
-    ws__arena_free(&walk.arena);
-    return ws__snapshot_leave(snapshot, WS_OK, error);
+    return walk_tree(&walk, error);
+}
+
+ws_status ws_snapshot_samples(ws_snapshot *snapshot, const ws_map *map, ws_box box, ws_sample_visitor visit,
+                              void *context, ws_error *error)
+{
+    square_walk walk = {
+        snapshot,          ws__entry_of(snapshot, map), box, .take = take_samples, .visit_sample = visit,
+        .context = context};
+    return walk_tree(&walk, error);
 }

@@ -88,6 +88,8 @@ static bool judge_hot_spots(visit *at)
         !ws__hot_spots_of_leaf(at->model, key, &at->summary.budgets, at->verdicts,
                                totals->walkable - totals->unreachable, at->arena, &totals->budgets, &at->hot))
         return false;
+    if (ws__key_level(key) == 0)
+        totals->worst_cell += ws__over_budget_tiles(totals);
     if (!ws__hot_spots_join(at->model, key, key == at->descent->root, at->arena, &at->hot) ||
         !blame_views(at))
         return false;

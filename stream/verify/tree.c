@@ -81,7 +81,8 @@ static bool has_same_figures(const ws_problem_cell *a, const ws_problem_cell *b)
     return a->cell[0] == b->cell[0] && a->cell[1] == b->cell[1] && a->walkable_tiles == b->walkable_tiles &&
            a->unreachable_tiles == b->unreachable_tiles && a->trapped_tiles == b->trapped_tiles &&
            a->occluded_tiles == b->occluded_tiles && a->max_occlusion == b->max_occlusion &&
-           a->reuse_permille == b->reuse_permille;
+           a->reuse_permille == b->reuse_permille && a->over_budget_tiles == b->over_budget_tiles &&
+           memcmp(a->greatest, b->greatest, sizeof a->greatest) == 0;
 }
 
 static bool has_sound_hot_spots(ws_worker *worker, const ws_result *result, ws_point corner)

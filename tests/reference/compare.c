@@ -131,6 +131,10 @@ static bool print_cell(void *file, const ws_problem_cell *cell)
     print_count(file, "occluded", cell->occluded_tiles);
     print_count(file, "depth", cell->max_occlusion);
     print_count(file, "permille", cell->reuse_permille);
+    print_count(file, "measures", cell->measures);
+    print_count(file, "over", cell->over_budget_tiles);
+    for (ws_measure measure = 0; ws_measure_name(measure); measure++)
+        print_count(file, ws_measure_name(measure), cell->greatest[measure]);
     return fputc('\n', file) != EOF;
 }
 

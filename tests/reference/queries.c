@@ -1,4 +1,5 @@
 /* Queries, by looking at everything and keeping what matches. */
+#include "tests/reference/memory.h"
 #include "tests/reference/steps.h"
 
 #include <stdlib.h>
@@ -113,9 +114,32 @@ static ws_problem_cell cell_of_square(const ref_map_audit *map, ws_box square, u
                              .reuse_permille = tally.reuse_permille};
 }
 
+/* Returns whether the cell is over a budget that the query asks for. */
+static bool add_budgets(const ref_map_audit *map, const ws_query *query, uint32_t side, ws_problem_cell *cell)
+{
+    uint64_t hot_samples = 0, reachable = cell->walkable_tiles - cell->unreachable_tiles;
+    for (size_t i = 0; map->figures.view_samples && i < map->surface_count; i++) {
+        const ref_surface *surface = &map->surfaces[i];
+        if (!surface->sampled || ref_floor_divide(surface->at.x, side) != cell->cell[0] ||
+            ref_floor_divide(surface->at.y, side) != cell->cell[1])
+            continue;
+        hot_samples += surface->over_budget;
+        for (ws_measure measure = WS_MEASURE_PLANES; measure <= WS_MEASURE_COST; measure++)
+            if (map->figures.measures >> measure & 1 && surface->amounts[measure] > cell->greatest[measure])
+                cell->greatest[measure] = surface->amounts[measure];
+    }
+    if (reachable && map->rules->streaming.memory)
+        cell->greatest[WS_MEASURE_MEMORY] =
+            ref_memory_of_cell(map->rules, map->map, side, cell->cell[0], cell->cell[1]).amount;
+    bool is_heavy = cell->greatest[WS_MEASURE_MEMORY] > map->rules->streaming.memory;
+    cell->measures = map->figures.measures;
+    cell->over_budget_tiles = hot_samples + (is_heavy ? reachable : 0);
+    return (hot_samples && wants(query, WS_KIND_VIEW)) || (is_heavy && wants(query, WS_KIND_STREAMING));
+}
+
 static uint64_t problems(const ws_problem_cell *cell)
 {
-    return cell->unreachable_tiles + cell->trapped_tiles + cell->occluded_tiles;
+    return cell->unreachable_tiles + cell->trapped_tiles + cell->occluded_tiles + cell->over_budget_tiles;
 }
 
 static int most_problems_first(const void *left, const void *right)
@@ -139,8 +163,9 @@ void ref_list_cells(const ref_audit *audit, const ws_query *query, uint32_t cell
     for (const ref_map_audit *map = audit->maps; map < end; map++) {
         for (size_t i = 0; i < ref_square_count(map->map, cell_side); i++) {
             ws_problem_cell cell = cell_of_square(map, ref_square(map->map, cell_side, i), cell_side);
-            if (wants_any(query, cell.unreachable_tiles, cell.trapped_tiles, cell.occluded_tiles) &&
-                meets(query, cell.map, cell.bounds))
+            if (meets(query, cell.map, cell.bounds) &&
+                (add_budgets(map, query, cell_side, &cell) ||
+                 wants_any(query, cell.unreachable_tiles, cell.trapped_tiles, cell.occluded_tiles)))
                 cells[count++] = cell;
         }
     }

@@ -31,8 +31,11 @@ static const char *find_conflict(const arguments *args)
         return "a cell holds every storey; give --box without heights, or use --tiles";
     if (args->source_units && !given_place(args))
         return "--source-units needs a place; add --at, --box or --near";
-    if ((args->cells || args->tiles) && (args->kinds & ~kinds_of_tiles))
-        return "--cells and --tiles go with --kind occlusion, unreachable or trap; leave them out for others";
+    if (args->cells && (args->kinds & ~(kinds_of_tiles | 1U << WS_KIND_VIEW | 1U << WS_KIND_STREAMING)))
+        return "--cells goes with --kind occlusion, unreachable, trap, view or streaming; leave it out for "
+               "others";
+    if (args->tiles && (args->kinds & ~kinds_of_tiles))
+        return "--tiles goes with --kind occlusion, unreachable or trap; leave it out for others";
     if ((args->cells || args->tiles) && asks_for_standings(args))
         return "--baseline, --standing and --today are about findings; leave out --cells and --tiles";
     if ((args->cells || args->tiles) && args->severities)
@@ -130,7 +133,8 @@ const command query_command = {
     .summary = "List the findings, problem cells or problem tiles in a place",
     .usage = "WORLD",
     .description = "Reads the results of the last scan: findings whose box meets the place, worst first, or "
-                   "the cells or tiles there that are unreachable, trapped or occluded. Without a place or "
+                   "the cells or tiles there that are unreachable, trapped or occluded, and the cells over a "
+                   "budget. Without a place or "
                    "--map it looks everywhere.",
     .examples = {"query world.wsdb --map cellar --at -3,-7", "query world.wsdb --near 120,40 --radius 50",
                  "query world.wsdb --box 0,0,1023,1023 --cells",

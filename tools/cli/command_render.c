@@ -67,7 +67,8 @@ static ws_status open_world(session *current)
 typedef struct finding_search {
     const char *id; /* or NULL */
     uint64_t rank, passed;
-    ws_finding found; /* with texts of its own */
+    ws_finding found;   /* with texts of its own */
+    ws_overrun overrun; /* only its heading */
     char found_id[512], map[512], message[1024];
 } finding_search;
 
@@ -85,6 +86,10 @@ static bool consider_finding(void *context, const ws_finding *finding)
                                  .at = finding->at,
                                  .bounds = finding->bounds,
                                  .message = search->message};
+    if (finding->overrun) {
+        search->overrun.heading = finding->overrun->heading;
+        search->found.overrun = &search->overrun;
+    }
     return false;
 }
 
@@ -168,8 +173,11 @@ static ws_status write_picture(session *current, ws_output output, void *context
     if (status != WS_OK)
         return status;
     apply_options(&current->args, &request);
+    if (current->args.overlays.given && request.overlays != OVERLAY_ALL)
+        status = picture_require_budgets(snapshot, request.map, request.overlays, &current->error);
     picture_outcome drawn = {0};
-    status = picture_draw(snapshot, &request, output, context, &drawn, &current->error);
+    if (status == WS_OK)
+        status = picture_draw(snapshot, &request, output, context, &drawn, &current->error);
     if (*current->report.interrupted)
         return fail(&current->error, WS_INTERRUPTED, "interrupted");
     if (status == WS_OK)

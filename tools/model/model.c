@@ -191,7 +191,7 @@ static ws_status give_block(const walk *parts, block_corner corner)
     return give_part(parts, request->map->id, corner.x, corner.y);
 }
 
-/* A post on the tile of a marker or link, about twice as high as wide. */
+/* A post on the tile of a marker, a link or a hot spot's worst place, about twice as high as wide. */
 static bool give_pin(void *context, const ws_finding *finding)
 {
     walk *parts = context;
@@ -224,7 +224,7 @@ static ws_status give_pins(walk *parts)
     const model_request *request = &parts->mesh->request;
     ws_query query = WS_QUERY_INIT;
     query.map = request->map->id;
-    query.kinds = 1U << WS_KIND_MARKER | 1U << WS_KIND_LINK;
+    query.kinds = 1U << WS_KIND_MARKER | 1U << WS_KIND_LINK | 1U << WS_KIND_VIEW | 1U << WS_KIND_STREAMING;
     query.brief = true;
     ws_status status = ws_snapshot_findings(request->snapshot, &query, give_pin, parts, parts->mesh->error);
     return status == WS_OK ? parts->status : status;

@@ -14,6 +14,8 @@ static const picture_legend legends[] = {
       {"Occluded", COLOUR_OCCLUDED},
       {"Deeply occluded", COLOUR_DEEPEST}}},
     {OVERLAY_REUSE, "reuse", "Reuse", {{"Module used once; striped: too little reuse", COLOUR_REUSE}}},
+    {OVERLAY_VIEW, "view", "View budget", {{0}}},
+    {OVERLAY_STREAMING, "streaming", "Streaming budget", {{0}}},
     {OVERLAY_GRID, "grid", "Cell grid", {{"Cell border", COLOUR_GRID}}},
     {OVERLAY_MARKERS, "markers", "Markers", {{"Marker", COLOUR_MARK}}},
     {OVERLAY_LINKS, "links", "Links", {{"Link", COLOUR_LINK}}},
@@ -32,7 +34,9 @@ uint32_t picture_colour_of_kind(ws_kind kind)
                                                     [WS_KIND_TRAP] = COLOUR_TRAPPED,
                                                     [WS_KIND_MARKER] = 0xC3B1F0,
                                                     [WS_KIND_LINK] = 0xF2A6CF,
-                                                    [WS_KIND_CAVITY] = 0xD9C7A3};
+                                                    [WS_KIND_CAVITY] = 0xD9C7A3,
+                                                    [WS_KIND_VIEW] = 0xF76FD2,
+                                                    [WS_KIND_STREAMING] = 0x6FD6E8};
     return colours[kind];
 }
 
@@ -41,6 +45,8 @@ static uint32_t ground_colour(const view *sight, const uint8_t parts[3])
 {
     uint32_t colour = OPAQUE | (uint32_t)(parts[0] << 16 | parts[1] << 8 | parts[2]);
     uint32_t grey = (parts[0] * 77U + parts[1] * 150U + parts[2] * 29U) >> 8;
+    if (sight->overlays & OVERLAY_BUDGETS) /* the ramp is muted itself, and grass would pass for it */
+        return OPAQUE | (grey / 2 + 24) * 0x010101;
     return sight->overlays & OVERLAY_VERDICTS ? mix(colour, grey * 0x010101, 0.55) : colour;
 }
 
@@ -61,24 +67,28 @@ uint32_t colour_of_depth(const view *sight, uint64_t depth)
     return mix(OPAQUE | COLOUR_OCCLUDED, COLOUR_DEEPEST, times >= 8 ? 1 : log2(fmax(times, 1)) / 3);
 }
 
-uint32_t colour_of_verdict(const view *sight, const ws_slab *surface)
+uint32_t colour_of_verdict(const view *sight, const ws_slab *surface, strain level)
 {
     if (surface->flags & WS_SLAB_UNREACHABLE && sight->overlays & OVERLAY_UNREACHABLE)
         return OPAQUE | COLOUR_UNREACHABLE;
     if (surface->flags & WS_SLAB_TRAPPED && sight->overlays & OVERLAY_TRAPPED)
         return OPAQUE | COLOUR_TRAPPED;
+    if (level >= STRAIN_OVER)
+        return colour_of_strain(level);
     if (surface->flags & WS_SLAB_OCCLUDED && sight->overlays & OVERLAY_OCCLUSION)
         return colour_of_depth(sight, surface->occlusion_depth);
     return 0;
 }
 
-uint32_t colour_of_surface(const view *sight, const ws_slab *surface)
+uint32_t colour_of_surface(const view *sight, const ws_slab *surface, strain level)
 {
-    uint32_t verdict = colour_of_verdict(sight, surface);
+    uint32_t verdict = colour_of_verdict(sight, surface, level);
     if (verdict)
         return verdict;
     if (sight->used_once && sight->used_once[surface->module])
         return OPAQUE | COLOUR_REUSE;
+    if (level != STRAIN_NONE)
+        return colour_of_strain(level);
     uint32_t ground = colour_of_slab(sight, surface);
     return surface->occlusion_depth && sight->overlays & OVERLAY_OCCLUSION ? mix(ground, COLOUR_HIDDEN, 0.4)
                                                                            : ground;
@@ -112,8 +122,11 @@ static uint32_t heated(uint32_t ground, uint32_t colour, uint64_t tiles, uint64_
 
 uint32_t colour_of_square(const view *sight, const ws_square *square)
 {
-    uint32_t ground =
-        mix(ground_colour(sight, square->color), COLOUR_COLD, sight->overlays & OVERLAY_VERDICTS ? 0.7 : 0);
+    strain level = strain_of_square(sight, OVERLAY_BUDGETS, square);
+    if (level >= STRAIN_OVER)
+        return colour_of_strain(level);
+    uint32_t ground = mix(ground_colour(sight, square->color), COLOUR_COLD,
+                          sight->overlays & (OVERLAY_VERDICTS | OVERLAY_BUDGETS) ? 0.7 : 0);
     uint64_t unreachable = sight->overlays & OVERLAY_UNREACHABLE ? square->unreachable_tiles : 0;
     uint64_t trapped = sight->overlays & OVERLAY_TRAPPED ? square->trapped_tiles : 0;
     uint64_t occluded = sight->overlays & OVERLAY_OCCLUSION ? square->occluded_tiles : 0;
@@ -124,6 +137,7 @@ uint32_t colour_of_square(const view *sight, const ws_square *square)
         return heated(ground, COLOUR_TRAPPED, trapped, square->walkable_tiles);
     if (occluded)
         return heated(ground, COLOUR_OCCLUDED, occluded, square->walkable_tiles);
-    return sight->overlays & OVERLAY_REUSE && square->poor_reuse_windows ? mix(ground, COLOUR_REUSE, 0.8)
-                                                                         : ground;
+    if (sight->overlays & OVERLAY_REUSE && square->poor_reuse_windows)
+        return mix(ground, COLOUR_REUSE, 0.8);
+    return level != STRAIN_NONE ? colour_of_strain(level) : ground;
 }

@@ -3,7 +3,7 @@
 #ifndef PICTURE_COLOURS_H
 #define PICTURE_COLOURS_H
 
-#include "tools/picture/view.h"
+#include "tools/picture/budgets.h"
 
 enum {
     COLOUR_UNREACHABLE = 0xE8480F,
@@ -12,6 +12,8 @@ enum {
     COLOUR_OCCLUDED = 0x3F8CF0,
     COLOUR_DEEPEST = 0x1A2FB8,
     COLOUR_REUSE = 0x99FF99,
+    COLOUR_OVER_BUDGET = 0xD01C9B,
+    COLOUR_FAR_OVER_BUDGET = 0xFFE8FB,
     COLOUR_GRID = 0xFFFFFF,
     COLOUR_MARK = 0xFFFFFF,
     COLOUR_LINK = 0x8FF0FF,
@@ -19,20 +21,21 @@ enum {
     COLOUR_COLD = 0x3A414D, /* the ground under a heat map tends to it */
     COLOUR_BACKGROUND = 0x1B2028,
 
-    OVERLAY_VERDICTS = OVERLAY_UNREACHABLE | OVERLAY_TRAPPED | OVERLAY_OCCLUSION
+    OVERLAY_VERDICTS = OVERLAY_UNREACHABLE | OVERLAY_TRAPPED | OVERLAY_OCCLUSION,
+    OVERLAY_BUDGETS = OVERLAY_VIEW | OVERLAY_STREAMING
 };
 
 /* Its module's, but greyer under overlays. */
 uint32_t colour_of_slab(const view *sight, const ws_slab *slab);
 
-/* That of the worst verdict on a surface that the overlays show, or 0. */
-uint32_t colour_of_verdict(const view *sight, const ws_slab *surface);
+/* That of the worst verdict on a surface that the overlays show, or 0. Being over budget is one. */
+uint32_t colour_of_verdict(const view *sight, const ws_slab *surface, strain level);
 
 /* For an occluded surface. */
 uint32_t colour_of_depth(const view *sight, uint64_t depth);
 
 /* The two together. */
-uint32_t colour_of_surface(const view *sight, const ws_slab *surface);
+uint32_t colour_of_surface(const view *sight, const ws_slab *surface, strain level);
 
 uint32_t colour_of_square(const view *sight, const ws_square *square);
 

@@ -19,7 +19,7 @@ enum {
     MARGIN = 12,
     TITLE_SIZE = 19,
     CAPTION_LINES = 3,
-    COLOUR_OVER_BUDGET = 0xFF9466
+    COLOUR_WARNING_TEXT = 0xFF9466
 };
 
 typedef struct caption_line {
@@ -38,7 +38,7 @@ static void add_load(captioned_view *page, const ws_view_load *load)
 {
     caption_line *line = &page->lines[page->line_count++];
     bool is_over = load->budget && load->amount > load->budget;
-    line->style = (lettering){TEXT_SIZE, is_over ? COLOUR_OVER_BUDGET : COLOUR_FAINT_TEXT};
+    line->style = (lettering){TEXT_SIZE, is_over ? COLOUR_WARNING_TEXT : COLOUR_FAINT_TEXT};
     snprintf(line->text, sizeof line->text, "%s", prose_load(load).text);
     for (const ws_module_share *const *share = load->heaviest; *share; share++) {
         size_t used = strlen(line->text);

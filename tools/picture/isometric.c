@@ -1,5 +1,6 @@
 /* The ground as prisms, drawn from back to front at twice the size, and then averaged. */
 #include "tools/picture/colours.h"
+#include "tools/picture/gauge.h"
 #include "tools/report/failure.h"
 
 #include <math.h>
@@ -16,6 +17,7 @@ typedef struct scene {
     canvas solid;  /* what the camera sees */
     canvas hidden; /* the surfaces that have a verdict, whatever is in front of them */
     double base;   /* where bottomless ground ends */
+    gauge meter;   /* of the row of cells at hand */
 } scene;
 
 typedef struct prism {
@@ -97,9 +99,10 @@ static void paint_slab(const scene *stage, const ws_plot *plot, uint32_t x, uint
     shape.sides[1] = (top - rights) * stage->fine.rise;
 
     bool is_cut = slab->top > sight->z;
-    uint32_t own = colour_of_slab(sight, slab), verdict = is_cut ? 0 : colour_of_verdict(sight, slab);
-    shape.top_colour = is_cut ? mix(own, COLOUR_CUT, 0.75) : colour_of_surface(sight, slab);
-    if (sight->map->has_heights && !verdict && sight->highest > sight->lowest)
+    strain level = gauge_strain(&stage->meter, plot, x, y, slab);
+    uint32_t own = colour_of_slab(sight, slab), verdict = is_cut ? 0 : colour_of_verdict(sight, slab, level);
+    shape.top_colour = is_cut ? mix(own, COLOUR_CUT, 0.75) : colour_of_surface(sight, slab, level);
+    if (sight->map->has_heights && !verdict && level == STRAIN_NONE && sight->highest > sight->lowest)
         shape.top_colour =
             lit(shape.top_colour,
                 (fmin(fmax((top - sight->lowest) / ((double)sight->highest - sight->lowest), 0), 1) - 0.5) *
@@ -147,6 +150,15 @@ static bool paint_square(void *context, const ws_square *square)
     return true;
 }
 
+static ws_status paint_cells(scene *stage, ws_box box, ws_error *error)
+{
+    ws_status status = gauge_read(&stage->meter, stage->sight, box, error);
+    if (status == WS_OK)
+        status = view_read(stage->sight, box, false, paint_plot, stage, error);
+    gauge_free(&stage->meter);
+    return status;
+}
+
 /* A band is a diagonal of the map, so each row of cells has its own stretch in it. */
 static ws_status paint_rows(scene *stage, const canvas *band, ws_error *error)
 {
@@ -170,7 +182,7 @@ static ws_status paint_rows(scene *stage, const canvas *band, ws_error *error)
             continue;
         status = sight->is_far ? ws_snapshot_squares(sight->snapshot, sight->map, box, (uint32_t)side,
                                                      paint_square, stage, error)
-                               : view_read(sight, box, false, paint_plot, stage, error);
+                               : paint_cells(stage, box, error);
     }
     return status;
 }
@@ -245,8 +257,8 @@ ws_status paint_isometric(const view *sight, const canvas *band, ws_error *error
     uint32_t *pixels = calloc(2 * count, sizeof *pixels);
     if (!pixels)
         return fail_for_memory(error);
-    scene stage = {
-        sight, *sight, {pixels, pitch, clip}, {pixels + count, pitch, clip}, isometric_base(sight)};
+    scene stage = {sight, *sight, {pixels, pitch, clip}, {pixels + count, pitch, clip}, isometric_base(sight),
+                   {0}};
     stage.fine.origin = (spot){FINE * sight->origin.x, FINE * sight->origin.y};
     stage.fine.zoom *= FINE;
     stage.fine.rise *= FINE;

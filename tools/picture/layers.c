@@ -112,6 +112,8 @@ static ws_status paint_layers(const view *sight, const canvas *band, ws_error *e
     ws_status status = sight->isometric ? paint_isometric(sight, band, error)
                        : sight->is_far  ? paint_heat(sight, band, box, error)
                                         : paint_plan(sight, band, box, error);
+    if (sight->overlays & OVERLAY_BUDGETS)
+        stripe_overruns(band, sight->origin);
     if (status == WS_OK && sight->overlays & OVERLAY_REUSE && !sight->is_far &&
         sight->map->finding_counts[WS_KIND_REUSE])
         status = paint_windows(sight, band, box, error);

@@ -13,6 +13,7 @@ enum {
 /* What the picture holds. */
 typedef struct legend {
     uint32_t overlays;
+    picture_budgets budgets;
     uint32_t mark_kinds;
     bool has_heat, has_cut, has_too_many_marks;
 } legend;

@@ -110,7 +110,7 @@ ws_status panel_fit(panel *part, ws_snapshot *snapshot, const ws_map *map, const
     if (sight->box.x0 > sight->box.x1) /* a map without tiles */
         sight->box = (ws_box){0};
     sight->z = request->z;
-    sight->overlays = request->overlays;
+    view_set_overlays(sight, request->overlays);
     sight->isometric = request->isometric;
     status = (sight->isometric ? fit_isometric : fit_plan)(part, request->scale, size, error);
     if (status == WS_OK && sight->is_far && !map->scanned)
@@ -139,6 +139,23 @@ ws_status panel_place(panel *part, int64_t left, int64_t top, ws_error *error)
     return marks_find(&part->sight, with_overhang(part->frame, OVERHANG), &part->found, error);
 }
 
+/* An arrow that leaves a ring. */
+static void paint_heading(const view *sight, const canvas *band, spot centre, double radius, uint32_t heading)
+{
+    double angle = heading * acos(-1) / 180;
+    spot step = view_project(sight, 1e6 * sin(angle), -1e6 * cos(angle), 0);
+    double length = hypot(step.x - sight->origin.x, step.y - sight->origin.y);
+    double x = (step.x - sight->origin.x) / length, y = (step.y - sight->origin.y) / length;
+    spot tip = {centre.x + (radius + 30) * x, centre.y + (radius + 30) * y};
+    const spot ends[] = {{centre.x + radius * x, centre.y + radius * y},
+                         {tip.x - 10 * x + 7 * y, tip.y - 10 * y - 7 * x},
+                         {tip.x - 10 * x - 7 * y, tip.y - 10 * y + 7 * x}};
+    for (size_t i = 0; i < 3; i++)
+        canvas_line(band, ends[i], tip, 7, COLOUR_BACKGROUND, 1);
+    for (size_t i = 0; i < 3; i++)
+        canvas_line(band, ends[i], tip, 3, COLOUR_MARK, 1);
+}
+
 static void paint_focus(const panel *part, const picture_request *request, const canvas *band)
 {
     const view *sight = &part->sight;
@@ -149,8 +166,11 @@ static void paint_focus(const panel *part, const picture_request *request, const
         paint_outline(sight, band, box, z, 4, COLOUR_BACKGROUND);
         paint_outline(sight, band, box, z, 1.6, COLOUR_MARK);
     }
-    canvas_figure(band, FIGURE_RING, view_project(sight, at.x + 0.5, at.y + 0.5, z),
-                  fmin(fmax(scale * 0.8, 14), 24), COLOUR_MARK);
+    spot centre = view_project(sight, at.x + 0.5, at.y + 0.5, z);
+    double radius = fmin(fmax(scale * 0.8, 14), 24);
+    if (request->has_heading)
+        paint_heading(sight, band, centre, radius, request->heading);
+    canvas_figure(band, FIGURE_RING, centre, radius, COLOUR_MARK);
 }
 
 ws_status panel_paint(const panel *part, const picture_request *request, const canvas *band, ws_error *error)

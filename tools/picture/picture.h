@@ -12,9 +12,12 @@ typedef enum picture_overlay {
     OVERLAY_TRAPPED = 2,
     OVERLAY_OCCLUSION = 4,
     OVERLAY_REUSE = 8,
-    OVERLAY_GRID = 16,
-    OVERLAY_MARKERS = 32, /* these two are not drawn on map tiles */
-    OVERLAY_LINKS = 64
+    OVERLAY_VIEW = 16, /* these two show nothing on a map without their budget */
+    OVERLAY_STREAMING = 32,
+    OVERLAY_GRID = 64,
+    OVERLAY_MARKERS = 128, /* these two are not drawn on map tiles */
+    OVERLAY_LINKS = 256,
+    OVERLAY_ALL = 2 * OVERLAY_LINKS - 1
 } picture_overlay;
 
 enum {
@@ -36,9 +39,9 @@ typedef struct picture_swatch {
 
 typedef struct picture_legend {
     picture_overlay overlay;
-    const char *id; /* "unreachable", "trapped", "occlusion", "reuse", "grid", "markers" or "links" */
+    const char *id; /* as --overlays takes it */
     const char *label;
-    picture_swatch swatches[4];
+    picture_swatch swatches[4]; /* none for a budget, which has scales */
 } picture_legend;
 
 /* That of overlay 1 << index; NULL past the last. */
@@ -63,6 +66,39 @@ picture_ramp picture_heat_ramp(const picture_legend *entry);
 
 /* As 0xRRGGBB: that of the kind's overlay, or else of its badge on the web map. */
 uint32_t picture_colour_of_kind(ws_kind kind);
+
+/* ---- Budgets ---- */
+
+enum {
+    PICTURE_SCALE_STEPS = 6
+};
+
+/* What the colours of a budget's overlay stand for. */
+typedef struct picture_scale {
+    const char *label;
+    size_t count;
+    struct {
+        char label[40];
+        uint32_t colour;
+        uint32_t stripe; /* or 0 */
+    } steps[PICTURE_SCALE_STEPS];
+} picture_scale;
+
+/* The budgets of the maps that one legend is for. */
+typedef struct picture_budgets {
+    uint64_t amounts[WS_MEASURE_LIMIT]; /* 0 if none of them has one */
+    bool differ[WS_MEASURE_LIMIT];      /* the scale is then in percent */
+} picture_budgets;
+
+/* Adds those of a map that `overlays` show. False if there are none. */
+bool picture_add_budgets(picture_budgets *budgets, const ws_map_rules *rules, uint32_t overlays);
+
+/* Without such a budget it has no steps. */
+picture_scale picture_scale_of(const picture_budgets *budgets, ws_measure measure);
+
+/* Refuses the overlay of a budget that the map lacks or, if that is NULL, that every map lacks. */
+ws_status picture_require_budgets(ws_snapshot *snapshot, const ws_map *map, uint32_t overlays,
+                                  ws_error *error);
 
 /* ---- Tiles of the web map ---- */
 
@@ -98,6 +134,8 @@ typedef struct picture_request {
     bool has_focus; /* outlines `focus`, and rings `focus_at` */
     ws_box focus;
     ws_point focus_at;
+    bool has_heading;            /* an arrow leaves that ring */
+    uint32_t heading;            /* degrees clockwise from north */
     bool bare;                   /* no title and no legend */
     const char *title, *caption; /* NULL: the map's name and figures */
 } picture_request;
@@ -112,7 +150,7 @@ typedef struct picture_outcome {
 uint32_t picture_usual_overlays(const ws_snapshot *snapshot, const ws_map *map);
 
 /* A request for the surroundings of a finding, with the roof over it cut away. It needs the finding's kind,
-   map, at and bounds, and points at its id and message. */
+   map, at, bounds and overrun, and points at its id and message. */
 ws_status picture_frame_finding(ws_snapshot *snapshot, const ws_finding *finding, picture_request *request,
                                 ws_error *error);
 

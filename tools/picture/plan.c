@@ -1,5 +1,6 @@
 /* The ground from above, lit from the north-west. */
 #include "tools/picture/colours.h"
+#include "tools/picture/gauge.h"
 #include "tools/report/failure.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ typedef struct block {
     int32_t floor;
     bool walkable;
     bool has_verdict;
+    strain level;
 } block;
 
 /* The blocks that a band shows, and a rim of one more all round. */
@@ -22,6 +24,7 @@ typedef struct plan {
     const view *sight;
     area extent; /* in blocks */
     block *blocks;
+    gauge meter;
 } plan;
 
 static block *block_at(const plan *ground, int64_t x, int64_t y)
@@ -30,18 +33,23 @@ static block *block_at(const plan *ground, int64_t x, int64_t y)
     return &ground->blocks[(y - extent->top) * (extent->right - extent->left) + x - extent->left];
 }
 
-static block block_of(const view *sight, const ws_slab *first, const ws_slab *end)
+static block block_of(const plan *ground, const ws_plot *plot, uint32_t x, uint32_t y)
 {
+    const view *sight = ground->sight;
+    const uint32_t *firsts = &plot->firsts[(size_t)y * plot->width + x];
+    const ws_slab *first = &plot->slabs[firsts[0]], *end = &plot->slabs[firsts[1]];
     const ws_slab *surface = surface_below(first, end, sight->z);
     if (!surface && first->bottom > sight->z)
         return (block){0};
     if (!surface)
         return (block){.colour = mix(colour_of_slab(sight, first), COLOUR_CUT, 0.75),
                        .floor = first->top < sight->z ? first->top : sight->z};
-    block seen = {.colour = colour_of_surface(sight, surface),
+    strain level = gauge_strain(&ground->meter, plot, x, y, surface);
+    block seen = {.colour = colour_of_surface(sight, surface, level),
+                  .level = level,
                   .floor = surface->top,
                   .walkable = surface->flags & WS_SLAB_WALKABLE};
-    seen.has_verdict = colour_of_verdict(sight, surface);
+    seen.has_verdict = colour_of_verdict(sight, surface, level);
     if (sight->block_pixels >= LEAST_DETAILED_PIXELS && surface->flags & WS_SLAB_OCCLUDED &&
         sight->overlays & OVERLAY_OCCLUSION)
         seen.stripe = colour_of_depth(sight, surface->occlusion_depth);
@@ -63,7 +71,7 @@ static bool take_plot(void *context, const ws_plot *plot)
         block *row = block_at(ground, left, top + y);
         for (uint32_t x = 0; x < plot->width; x++, first++)
             if (first[0] < first[1])
-                row[x] = block_of(ground->sight, &plot->slabs[first[0]], &plot->slabs[first[1]]);
+                row[x] = block_of(ground, plot, x, y);
     }
     return true;
 }
@@ -88,6 +96,8 @@ static double slope_along(const view *sight, const block *own, ptrdiff_t step)
 static double light_on(const plan *ground, const block *own)
 {
     const view *sight = ground->sight;
+    if (own->level >= STRAIN_OVER)
+        return 0; /* it gets its stripes by its colour */
     double slope =
         slope_along(sight, own, 1) + slope_along(sight, own, ground->extent.right - ground->extent.left);
     double light = slope / (fabs(slope) + 0.8) * (slope > 0 ? 0.3 : 0.45);
@@ -95,8 +105,9 @@ static double light_on(const plan *ground, const block *own)
         double height = ((double)own->floor - sight->lowest) / ((double)sight->highest - sight->lowest);
         light += (fmin(fmax(height, 0), 1) - 0.6) * 0.3;
     }
-    /* In deep shade, yellow would pass for orange with the colour-blind. */
-    return own->has_verdict ? light * 0.4 : light;
+    /* In deep shade, yellow would pass for orange with the colour-blind, and one step of a ramp for the next.
+     */
+    return own->has_verdict || own->level != STRAIN_NONE ? light * 0.4 : light;
 }
 
 static bool has_edge(const view *sight, const block *own, const block *other)
@@ -150,10 +161,9 @@ static void paint_blocks(const plan *ground, const canvas *band)
 ws_status paint_plan(const view *sight, const canvas *band, ws_box box, ws_error *error)
 {
     int64_t stride = sight->stride;
-    plan ground = {sight,
-                   {floor_div(box.x0, stride) - 1, floor_div(box.y0, stride) - 1,
-                    floor_div(box.x1, stride) + 2, floor_div(box.y1, stride) + 2},
-                   NULL};
+    plan ground = {.sight = sight,
+                   .extent = {floor_div(box.x0, stride) - 1, floor_div(box.y0, stride) - 1,
+                              floor_div(box.x1, stride) + 2, floor_div(box.y1, stride) + 2}};
     ground.blocks = calloc((size_t)(ground.extent.right - ground.extent.left),
                            (size_t)(ground.extent.bottom - ground.extent.top) * sizeof *ground.blocks);
     if (!ground.blocks)
@@ -164,9 +174,12 @@ ws_status paint_plan(const view *sight, const canvas *band, ws_box box, ws_error
               (area){box.x0 - before * stride, box.y0 - before * stride, (int64_t)box.x1 + 1 + after,
                      (int64_t)box.y1 + 1 + after},
               &box);
-    ws_status status = view_read(sight, box, false, take_plot, &ground, error);
+    ws_status status = gauge_read(&ground.meter, sight, box, error);
+    if (status == WS_OK)
+        status = view_read(sight, box, false, take_plot, &ground, error);
     if (status == WS_OK)
         paint_blocks(&ground, band);
+    gauge_free(&ground.meter);
     free(ground.blocks);
     return status;
 }

@@ -43,6 +43,10 @@ static phrase problems_of(const ws_map *map)
     for (size_t i = 0; i < COUNT_OF(tiles); i++)
         if (tiles[i])
             all = phrase_of("%s%s%s %s", all.text, all.text[0] ? ", " : "", grouped(tiles[i]).text, words[i]);
+    uint64_t spots = map->finding_counts[WS_KIND_VIEW] + map->finding_counts[WS_KIND_STREAMING];
+    if (spots)
+        all =
+            phrase_of("%s%s%s over budget", all.text, all.text[0] ? ", " : "", counted(spots, "place").text);
     return all.text[0] ? all : phrase_of("no problem tiles");
 }
 
@@ -184,6 +188,7 @@ static ws_status place_panels(sheet *page, ws_error *error)
         part->caption = (area){x, y, x + width, y + heading};
         if (greater(page->width, page->height) <= PICTURE_MAX_SIDE)
             status = panel_place(part, x, y + heading, error);
+        picture_add_budgets(&page->key.budgets, part->sight.rules, part->sight.overlays);
         page->key.mark_kinds |= part->found.kinds;
         page->key.has_too_many_marks |= part->found.too_many;
         page->key.has_heat |= part->sight.is_far;

@@ -20,7 +20,7 @@ ws_status picture_draw_tile(ws_snapshot *snapshot, const picture_tile *tile, ws_
     if (status != WS_OK)
         return status;
     sight.z = tile->z;
-    sight.overlays = tile->overlays;
+    view_set_overlays(&sight, tile->overlays);
     sight.block_pixels = 1U << greater(tile->zoom, 0);
     view_set_stride(&sight, 1U << greater(-tile->zoom, 0));
     /* Beyond this there is no tile at any zoom, and the arithmetic would overflow. */

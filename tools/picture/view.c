@@ -31,6 +31,12 @@ ws_status view_open(view *sight, ws_snapshot *snapshot, const ws_map *map, ws_er
     return status == WS_OK ? ws_snapshot_looks(snapshot, map, &sight->looks, error) : status;
 }
 
+void view_set_overlays(view *sight, uint32_t overlays)
+{
+    uint32_t measured = sight->map->scanned ? budget_overlays(sight->rules) : 0;
+    sight->overlays = overlays & (measured | ~(uint32_t)OVERLAY_BUDGETS);
+}
+
 void view_set_stride(view *sight, uint32_t stride)
 {
     sight->stride = stride;
@@ -109,7 +115,7 @@ ws_status view_read(const view *sight, ws_box box, bool shape_only, ws_plot_visi
     query.stride = sight->stride;
     query.favoured = (sight->overlays & OVERLAY_UNREACHABLE ? WS_SLAB_UNREACHABLE : 0) |
                      (sight->overlays & OVERLAY_TRAPPED ? WS_SLAB_TRAPPED : 0);
-    query.shape_only = shape_only || !(sight->overlays & OVERLAY_VERDICTS);
+    query.shape_only = shape_only || !(sight->overlays & (OVERLAY_VERDICTS | OVERLAY_BUDGETS));
     return ws_snapshot_plots(sight->snapshot, sight->map, &query, visit, context, error);
 }
 

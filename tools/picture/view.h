@@ -34,6 +34,9 @@ typedef struct view {
 /* Fills all that does not depend on the scale. */
 ws_status view_open(view *sight, ws_snapshot *snapshot, const ws_map *map, ws_error *error);
 
+/* Leaves out those of budgets that the map has no figures for. */
+void view_set_overlays(view *sight, uint32_t overlays);
+
 /* Also chooses between tiles and the tree. */
 void view_set_stride(view *sight, uint32_t stride);
 

@@ -184,8 +184,10 @@ static void add_finding(void *context, const ws_finding *finding)
     end_row(rows);
 }
 
-static const char cell_titles[] = "map,cellX,cellY,x0,y0,x1,y1,walkableTiles,unreachableTiles,trappedTiles,"
-                                  "occludedTiles,maxOcclusion,reusePermille";
+static const char cell_titles[] =
+    "map,cellX,cellY,x0,y0,x1,y1,walkableTiles,unreachableTiles,trappedTiles,"
+    "occludedTiles,maxOcclusion,reusePermille,overBudgetTiles,greatestPlanes,greatestCost,"
+    "greatestMemory";
 
 static void add_cell(void *context, const ws_problem_cell *cell)
 {
@@ -201,6 +203,9 @@ static void add_cell(void *context, const ws_problem_cell *cell)
     csv_count(csv, cell->occluded_tiles);
     csv_count(csv, cell->max_occlusion);
     csv_count(csv, cell->reuse_permille);
+    add_count_if(csv, cell->measures, cell->over_budget_tiles);
+    for (ws_measure measure = 0; measure < (ws_measure)MEASURE_COUNT; measure++)
+        add_count_if(csv, has_measure(cell->measures, measure), cell->greatest[measure]);
     end_row(rows);
 }
 

@@ -1,6 +1,7 @@
 /* JSON and JSONL: the same parts, as one document, or as a record on each line and last a summary. A failure
    leaves the document unclosed and the summary out, so that neither can be taken for a whole report. */
 #include "tools/report/formats.h"
+#include "tools/report/point_budgets.h"
 #include "tools/report/records.h"
 
 enum {
@@ -46,6 +47,10 @@ static const part layouts[SUBJECT_COUNT][MOST_PARTS] = {
                       {.members = member_truncated}},
     [SUBJECT_QUERY] = {{.members = members_of_point, .applies = is_at_point},
                        {.list = record_surfaces, .key = "surfaces", .applies = is_at_point},
+                       {.list = record_cell_budgets, .key = "cellBudgets", .applies = point_has_budgets},
+                       {.list = record_nearest_samples,
+                        .key = "nearestSamples",
+                        .applies = point_has_samples},
                        {.list = record_items},
                        {.members = members_of_list_end}},
     [SUBJECT_INFO] = {{.members = members_of_world},

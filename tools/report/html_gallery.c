@@ -18,6 +18,7 @@ enum {
 typedef struct exhibit {
     ws_finding finding;
     const ws_map *map;
+    ws_overrun overrun; /* only its heading */
     picture_request request;
     bool is_heat_map;
     uint64_t alike; /* other findings that it stands for */
@@ -49,6 +50,10 @@ static bool keep_finding(void *context, const ws_finding *finding)
     kept->finding.message = kept->message;
     kept->finding.file = finding->file ? kept->file : NULL;
     kept->finding.advice = NULL;
+    if (finding->overrun) {
+        kept->overrun.heading = finding->overrun->heading;
+        kept->finding.overrun = &kept->overrun;
+    }
     return worst->count < worst->most;
 }
 
@@ -136,6 +141,7 @@ static ws_status put_exhibit(const report *run, const exhibit *shown)
 /* What the pictures show, between them. */
 typedef struct contents {
     uint32_t near_overlays, heat_overlays;
+    picture_budgets budgets;
     bool has_cut;
 } contents;
 
@@ -151,6 +157,11 @@ static ws_status frame_exhibit(const report *run, exhibit *shown, contents *all)
     shown->is_heat_map = outcome.is_heat_map;
     *(outcome.is_heat_map ? &all->heat_overlays : &all->near_overlays) |= request->overlays;
     all->has_cut |= outcome.has_cut;
+    const ws_map_rules *rules = NULL;
+    if (status == WS_OK)
+        status = ws_snapshot_rules(run->snapshot, shown->map, &rules, run->error);
+    if (status == WS_OK)
+        picture_add_budgets(&all->budgets, rules, request->overlays);
     return status;
 }
 
@@ -175,6 +186,17 @@ static void put_heat_legend(sink *out, uint32_t overlays)
     sink_put(out, "<li>" PICTURE_HEAT_LABEL "</li>\n</ul>\n");
 }
 
+static void put_scale(sink *out, picture_scale scale)
+{
+    sink_format(out, "<ul class=\"legend\">\n<li>%s:</li>\n", scale.label);
+    for (size_t i = 0; i < scale.count; i++) {
+        sink_format(out, "<li><i style=\"background:#%06x\"></i>", scale.steps[i].colour);
+        html_text(out, scale.steps[i].label, HTML_NAME_BYTES);
+        sink_put(out, "</li>\n");
+    }
+    sink_put(out, "</ul>\n");
+}
+
 static void put_legend(sink *out, const contents *all)
 {
     uint32_t overlays = all->near_overlays | (all->heat_overlays & OVERLAY_REUSE);
@@ -190,6 +212,9 @@ static void put_legend(sink *out, const contents *all)
              "<li>&#9655; Entrance</li><li>&#9633; Exit</li><li>&#9675; Marker</li><li>&#9671; Link</li>\n"
              "<li>Seen from above, with any roof cut away. The finding is outlined, and its tile "
              "ringed.</li>\n</ul>\n");
+    for (ws_measure measure = 0; ws_measure_name(measure); measure++)
+        if (all->budgets.amounts[measure])
+            put_scale(out, picture_scale_of(&all->budgets, measure));
     if (all->heat_overlays)
         put_heat_legend(out, all->heat_overlays);
 }

@@ -186,6 +186,9 @@ static void record_cell(void *context, const ws_problem_cell *cell)
     json_count(json, "occludedTiles", cell->occluded_tiles);
     json_count(json, "maxOcclusion", cell->max_occlusion);
     json_count(json, "reusePermille", cell->reuse_permille);
+    if (cell->measures)
+        json_count(json, "overBudgetTiles", cell->over_budget_tiles);
+    member_greatest(writer, cell->measures, cell->greatest);
     json_end_object(json);
 }
 

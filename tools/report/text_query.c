@@ -1,5 +1,7 @@
 /* The answer to a query, for people. */
+#include "tools/report/budgets.h"
 #include "tools/report/formats.h"
+#include "tools/report/point_budgets.h"
 #include "tools/report/prose.h"
 #include "tools/report/table.h"
 #include "tools/report/text_findings.h"
@@ -53,24 +55,29 @@ static ws_status print_point(answer *reply)
     if (reply->surface_count == 0)
         text_line(run->out, STYLE_PLAIN, "  There is no tile here. The map runs from %s to %s.",
                   prose_tile(map.x0, map.y0).text, prose_tile(map.x1, map.y1).text);
-    status = prose_picture(run);
+    status = point_has_budgets(run) ? print_point_budgets(run) : WS_OK;
+    if (status == WS_OK)
+        status = prose_picture(run);
     text_end_line(run->out);
     return status;
 }
 
-static const table_column cell_columns[] = {
-    {"Map", false, false},     {"Cell", false, false},       {"Box", false, false},
-    {"Walkable", true, false}, {"Unreachable", true, false}, {"Trapped", true, false},
-    {"Occluded", true, false}, {"Deepest", true, false},     {"Reuse", true, false}};
+static phrase greatest_of(const ws_problem_cell *cell, ws_measure measure)
+{
+    return has_measure(cell->measures, measure) ? prose_amount(measure, cell->greatest[measure])
+                                                : (phrase){""};
+}
 
 static void add_cell(void *context, const ws_problem_cell *cell)
 {
     table_add(&((answer *)context)->rows,
-              (const char *[]){cell->map, prose_tile(cell->cell[0], cell->cell[1]).text,
-                               prose_box(cell->bounds).text, grouped(cell->walkable_tiles).text,
-                               grouped(cell->unreachable_tiles).text, grouped(cell->trapped_tiles).text,
-                               grouped(cell->occluded_tiles).text, grouped(cell->max_occlusion).text,
-                               percent(cell->reuse_permille).text});
+              (const char *[]){
+                  cell->map, prose_tile(cell->cell[0], cell->cell[1]).text, prose_box(cell->bounds).text,
+                  grouped(cell->walkable_tiles).text, grouped(cell->unreachable_tiles).text,
+                  grouped(cell->trapped_tiles).text, grouped(cell->occluded_tiles).text,
+                  grouped(cell->max_occlusion).text, percent(cell->reuse_permille).text,
+                  grouped(cell->over_budget_tiles).text, greatest_of(cell, WS_MEASURE_PLANES).text,
+                  greatest_of(cell, WS_MEASURE_COST).text, greatest_of(cell, WS_MEASURE_MEMORY).text});
 }
 
 static const table_column tile_columns[] = {{"Map", false, false},     {"Tile", false, false},
@@ -123,6 +130,20 @@ ws_status write_text_query(report *run)
     ws_status status = run->point_map ? print_point(&reply) : WS_OK;
     if (status != WS_OK)
         return status;
+    uint32_t measures = budgeted_measures(run);
+    const table_column cell_columns[] = {{"Map", false, false},
+                                         {"Cell", false, false},
+                                         {"Box", false, false},
+                                         {"Walkable", true, false},
+                                         {"Unreachable", true, false},
+                                         {"Trapped", true, false},
+                                         {"Occluded", true, false},
+                                         {"Deepest", true, false},
+                                         {"Reuse", true, false},
+                                         {"Over budget", true, !measures},
+                                         measure_column(measures, WS_MEASURE_PLANES),
+                                         measure_column(measures, WS_MEASURE_COST),
+                                         measure_column(measures, WS_MEASURE_MEMORY)};
     if (run->items == ITEMS_CELLS)
         table_begin(&reply.rows, run->out, cell_columns, COUNT_OF(cell_columns));
     if (run->items == ITEMS_TILES)

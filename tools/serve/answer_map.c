@@ -1,6 +1,6 @@
-/* /api/map and /api/image: how to show a map, and its pictures. */
+/* /api/map, /api/image and /api/view: how to show a map, and its pictures. */
 #include "tools/cli/choices.h"
-#include "tools/picture/picture.h"
+#include "tools/picture/first_person.h"
 #include "tools/report/failure.h"
 #include "tools/serve/call.h"
 
@@ -14,16 +14,46 @@ static const picture_legend *image_overlay_at(size_t index)
     return legend && legend->overlay < OVERLAY_MARKERS ? legend : NULL;
 }
 
-static void member_colour(json_writer *json, uint32_t colour)
+static void member_colour(json_writer *json, const char *key, uint32_t colour)
 {
-    json_string(json, "colour", phrase_of("#%06x", (unsigned)colour).text);
+    json_string(json, key, phrase_of("#%06x", (unsigned)colour).text);
 }
 
-static void member_overlays(json_writer *json)
+static void record_scale(json_writer *json, picture_scale scale)
+{
+    json_begin_object(json, NULL, JSON_FLAT);
+    json_string(json, "label", scale.label);
+    json_begin_array(json, "legend", JSON_FLAT);
+    for (size_t i = 0; i < scale.count; i++) {
+        json_begin_object(json, NULL, JSON_FLAT);
+        json_string(json, "label", scale.steps[i].label);
+        member_colour(json, "colour", scale.steps[i].colour);
+        if (scale.steps[i].stripe)
+            member_colour(json, "stripe", scale.steps[i].stripe);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void member_scales(json_writer *json, const picture_budgets *budgets)
+{
+    json_begin_array(json, "scales", JSON_FLAT);
+    for (ws_measure measure = 0; ws_measure_name(measure); measure++)
+        if (budgets->amounts[measure])
+            record_scale(json, picture_scale_of(budgets, measure));
+    json_end_array(json);
+}
+
+static void member_overlays(json_writer *json, const ws_map_rules *rules)
 {
     json_begin_array(json, "overlays", JSON_TALL);
     const picture_legend *legend;
     for (size_t i = 0; (legend = image_overlay_at(i)); i++) {
+        picture_budgets budgets = {0};
+        bool has_budget = picture_add_budgets(&budgets, rules, legend->overlay);
+        if (!has_budget && !legend->swatches[0].label)
+            continue;
         json_begin_object(json, NULL, JSON_FLAT);
         json_string(json, "id", legend->id);
         json_string(json, "label", legend->label);
@@ -31,10 +61,12 @@ static void member_overlays(json_writer *json)
         for (size_t k = 0; k < COUNT_OF(legend->swatches) && legend->swatches[k].label; k++) {
             json_begin_object(json, NULL, JSON_FLAT);
             json_string(json, "label", legend->swatches[k].label);
-            member_colour(json, legend->swatches[k].colour);
+            member_colour(json, "colour", legend->swatches[k].colour);
             json_end_object(json);
         }
         json_end_array(json);
+        if (has_budget)
+            member_scales(json, &budgets);
         json_end_object(json);
     }
     json_end_array(json);
@@ -47,7 +79,8 @@ static void member_modules(json_writer *json, const ws_map_looks *looks)
         const ws_module_look *look = looks->modules[i];
         json_begin_object(json, NULL, JSON_FLAT);
         json_string(json, "id", look->id);
-        member_colour(json, (uint32_t)(look->color[0] << 16 | look->color[1] << 8 | look->color[2]));
+        member_colour(json, "colour",
+                      (uint32_t)(look->color[0] << 16 | look->color[1] << 8 | look->color[2]));
         json_end_object(json);
     }
     json_end_array(json);
@@ -67,10 +100,13 @@ ws_status answer_map(call *now)
     const report *run = &now->current.report;
     const ws_map *map = NULL;
     const ws_map_looks *looks = NULL;
+    const ws_map_rules *rules = NULL;
     int32_t heights[2] = {0}, heat_zoom = 0;
     ws_status status = call_open_map(now, &map);
     if (status == WS_OK)
         status = ws_snapshot_looks(run->snapshot, map, &looks, run->error);
+    if (status == WS_OK)
+        status = ws_snapshot_rules(run->snapshot, map, &rules, run->error);
     if (status == WS_OK)
         status = picture_heat_zoom(run->snapshot, map, &heat_zoom, run->error);
     if (status == WS_OK && map->has_heights)
@@ -91,7 +127,7 @@ ws_status answer_map(call *now)
     json_integer(json, "minZoom", zoom_to_fit(map->bounds));
     json_integer(json, "maxZoom", PICTURE_MAX_ZOOM);
     json_integer(json, "heatZoom", heat_zoom);
-    member_overlays(json);
+    member_overlays(json, rules);
     member_modules(json, looks);
     json_end_object(json);
     return WS_OK;
@@ -164,9 +200,43 @@ ws_status answer_image(call *now)
     if (status == WS_OK)
         status = call_open_map(now, &tile.map);
     if (status == WS_OK)
+        status = picture_require_budgets(run->snapshot, tile.map, tile.overlays, run->error);
+    if (status == WS_OK)
         status = allow_keeping(now);
     now->answer->type = "image/png";
     return status == WS_OK
                ? picture_draw_tile(run->snapshot, &tile, buffer_add, &now->answer->body, run->error)
+               : status;
+}
+
+static ws_status read_viewpoint(const request *asked, first_person *eye, ws_error *error)
+{
+    if (!request_value(asked, "x") || !request_value(asked, "y") || !request_value(asked, "heading"))
+        return fail(error, WS_BAD_INPUT, "a view needs x, y and heading");
+    static const char *const axes[] = {"x", "y", "z"};
+    int64_t at[] = {0, 0, PICTURE_TOP}, heading = 0;
+    ws_status status = request_integer(asked, "heading", 0, 359, &heading, error);
+    for (size_t i = 0; status == WS_OK && i < COUNT_OF(axes); i++)
+        status = request_integer(asked, axes[i], INT32_MIN, INT32_MAX, &at[i], error);
+    eye->at = (ws_point){(int32_t)at[0], (int32_t)at[1], (int32_t)at[2]};
+    eye->heading = (uint32_t)heading;
+    return status;
+}
+
+ws_status answer_view(call *now)
+{
+    enum {
+        VIEW_SIDE = 640
+    };
+    const report *run = &now->current.report;
+    first_person eye = {.size = VIEW_SIDE, .bare = true};
+    ws_status status = read_viewpoint(now->asked, &eye, run->error);
+    if (status == WS_OK)
+        status = call_open_map(now, &eye.map);
+    if (status == WS_OK)
+        status = allow_keeping(now);
+    now->answer->type = "image/png";
+    return status == WS_OK
+               ? first_person_draw(run->snapshot, &eye, buffer_add, &now->answer->body, NULL, run->error)
                : status;
 }

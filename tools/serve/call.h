@@ -49,6 +49,7 @@ ws_status answer_query(call *now);
 ws_status answer_status(call *now);
 ws_status answer_map(call *now);
 ws_status answer_image(call *now);
+ws_status answer_view(call *now);
 ws_status answer_places(call *now);
 ws_status answer_route(call *now);
 

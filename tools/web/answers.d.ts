@@ -14,22 +14,31 @@ declare namespace Api {
     }
     interface World { cellSide: number; findingCounts: Counts | null; startsFromLargest: boolean; maps: StoredMap[] }
 
-    interface Swatch { label: string; colour: string }
-    interface Overlay { id: string; label: string; legend: Swatch[] }
+    interface Swatch { label: string; colour: string; stripe?: string }
+    interface Scale { label: string; legend: Swatch[] }
+    interface Overlay { id: string; label: string; legend: Swatch[]; scales?: Scale[] }
     interface MapDetail {
         id: string; heights: number[] | null; findingCounts: Counts | null; overlays: Overlay[];
         heatZoom: number; modules: { id: string; colour: string }[];
     }
 
+    interface Load { measure: string; amount: number; budget: number }
+    interface Share { module: string; amount: number; placements: number }
+    interface Overrun extends Load { heading?: number; heaviest: Share[]; rare?: Share[] }
+    interface Sample { at: number[]; planes?: number; planesHeading?: number; cost?: number; costHeading?: number }
     interface Finding extends Origin {
         id: string; kind: string; severity: string; map: string; at: number[]; bounds: number[]; tiles: number;
         message: string; name?: string; standing?: string; advice?: { openAt?: number[]; entry?: number[] };
+        overrun?: Overrun;
     }
     interface Surface {
         module: string; floor: number; walkable: boolean; reachable: boolean | null; trapped: boolean | null;
         occlusionDepth: number;
     }
-    interface Query { findings: Finding[]; truncated: boolean; cell?: number[]; surfaces?: Surface[]; floor?: number }
+    interface Query {
+        findings: Finding[]; truncated: boolean; cell?: number[]; surfaces?: Surface[]; floor?: number;
+        cellBudgets?: Load[]; nearestSamples?: Sample[];
+    }
     interface Step extends Origin { kind: string; map: string; at: number[]; message: string }
     interface Why { steps: Step[] }
 

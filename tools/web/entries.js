@@ -53,7 +53,8 @@ export function findingEntry(finding, aside, ...more) {
     const { id, kind, at, standing } = finding;
     const look = lookOfKind(kind);
     const where = state.world.maps.length > 1 ? ` in ${words.name(finding.map)}` : "";
-    const size = kind === "link" || kind === "marker" ? "" : ` · ${words.counted(finding.tiles, "tile")}`;
+    const unit = kind === "view" ? "sample" : "tile";
+    const size = kind === "link" || kind === "marker" ? "" : ` · ${words.counted(finding.tiles, unit)}`;
     return entry(id, () => showFinding(finding), badge(look),
         heading(look.label, aside, finding.severity === "warning" && tag("warning", "warning"),
             standing && tag(standing, standing === "new" || standing === "worsened" ? "bad" : "")),

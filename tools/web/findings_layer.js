@@ -7,6 +7,7 @@ import { findingPin, thinned } from "./pins.js";
 import { currentMap, state, watch } from "./state.js";
 
 const MOST_PINS = 50;
+const ARROW_PIXELS = 56;
 
 /** @param {L.Map} map */
 function showPins(map) {
@@ -23,6 +24,18 @@ function showPins(map) {
     });
 }
 
+/**
+ * @param {number[]} tile
+ * @param {number} heading Degrees clockwise from north.
+ * @param {number} length In tiles.
+ */
+function arrowFrom([x, y], heading, length) {
+    return [[0, 0], [0, 1], [-10, 0.8], [0, 1], [10, 0.8]].map(([turn, share]) => {
+        const angle = (heading + turn) * Math.PI / 180;
+        return middleOf([x + Math.sin(angle) * length * share, y - Math.cos(angle) * length * share]);
+    });
+}
+
 /** @param {L.Map} map */
 function showOutlines(map) {
     const group = L.layerGroup().addTo(map);
@@ -33,6 +46,10 @@ function showOutlines(map) {
         group.clearLayers();
         if (chosen?.id === state.finding && chosen?.map === state.map) {
             L.rectangle(cornersOf(chosen.bounds), { ...line, weight: 1.5, dashArray: "6 5" }).addTo(group);
+        }
+        if (chosen?.id === state.finding && chosen?.map === state.map && chosen.overrun?.heading !== undefined) {
+            L.polyline(arrowFrom(chosen.at, chosen.overrun.heading, ARROW_PIXELS / 2 ** map.getZoom()),
+                { ...line, weight: 3, className: "outline heading-arrow" }).addTo(group);
         }
         if (!tile) return;
         if (map.getZoom() >= 3) L.rectangle(cornersOf(boxOf(tile)), line).addTo(group);

@@ -3,7 +3,7 @@ import { urlOf } from "./api.js";
 import { cornersOf, MAX_ZOOM, MIN_ZOOM } from "./camera.js";
 import { toast } from "./dom.js";
 import { currentMap, state, watch } from "./state.js";
-import { OVERLAYS } from "./view.js";
+import { BUDGET_OVERLAYS, OVERLAYS } from "./view.js";
 
 /** @param {L.Map} map */
 export function startImageLayer(map) {
@@ -16,7 +16,9 @@ export function startImageLayer(map) {
     const dropOld = kept => layers.splice(0, layers.length - kept).forEach(layer => layer.remove());
 
     watch(["map", "status", "storey", "layers", "detail"], () => {
-        const overlays = OVERLAYS.filter(id => state.layers.includes(id));
+        const offered = state.detail?.id === state.map ? state.detail.overlays.map(({ id }) => id) : [];
+        const overlays = OVERLAYS.filter(id =>
+            state.layers.includes(id) && (!BUDGET_OVERLAYS.includes(id) || offered.includes(id)));
         const url = urlOf("image", { map: state.map, z: state.storey, overlays, revision: state.status.revision });
         // A heat map needs a scan.
         const minZoom = currentMap()?.results ? MIN_ZOOM : (state.detail?.heatZoom ?? MAX_ZOOM) + 1;

@@ -1,5 +1,6 @@
 // All that is known of the chosen tile: its findings, places and surfaces, and the `why`.
 import { ask, latestOnly } from "./api.js";
+import { budgetRows, overrunRows } from "./budget_rows.js";
 import { boxOf } from "./camera.js";
 import { byId, element, markCurrent, refill } from "./dom.js";
 import { entry, findingEntry, heading, originNote, placeEntry, tag } from "./entries.js";
@@ -51,7 +52,7 @@ function stepEntry(step, index, steps) {
 
 /** @param {Api.Finding} finding */
 function findingRows(finding) {
-    const rows = [findingEntry(finding, "", originNote(finding))];
+    const rows = [findingEntry(finding, "", originNote(finding)), ...overrunRows(finding)];
     const { openAt, entry: fallAt } = finding.advice ?? {};
     const at = openAt ?? fallAt;
     if (at) {
@@ -87,6 +88,7 @@ function sectionsOf(tile, { places, query, floor, why }) {
         ...section("chosen", "Finding", chosen.flatMap(findingRows)),
         ...here,
         ...surfacesSection(tile, query.surfaces ?? [], floor),
+        ...section("budgets", "Budgets", budgetRows(query, floor ?? 0)),
         ...section("why", "Why", why?.steps.map(stepEntry) ?? [], state.status.stale ? "Scan again to see why." : ""),
         ...section("around", "Findings around this tile", others.map(finding => findingEntry(finding, ""))),
     ];

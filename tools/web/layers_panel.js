@@ -2,7 +2,7 @@
 import { byId, element, refill, typed } from "./dom.js";
 import { state, toggled, update, watch } from "./state.js";
 import { badge, KINDS, PLACES } from "./symbols.js";
-import { isCoordinate, OVERLAYS } from "./view.js";
+import { BUDGET_OVERLAYS, isCoordinate, OVERLAYS, showingBudget } from "./view.js";
 import * as words from "./words.js";
 
 const MOST_MODULES = 200;
@@ -14,15 +14,15 @@ const PIN_LAYERS = [
     { id: "markers", label: "Markers", look: PLACES.marker },
 ];
 
-/** @param {string} colour */
-function swatch(colour) {
+/** @type {(colour: string, stripe?: string) => HTMLElement} */
+function swatch(colour, stripe = "") {
     const made = element("span", "swatch");
-    made.style.background = colour;
+    made.style.background = stripe ? `repeating-linear-gradient(45deg, ${colour} 0 4px, ${stripe} 4px 5px)` : colour;
     return made;
 }
 
 /** @type {(key: Api.Swatch) => HTMLElement} */
-const legendRow = ({ label, colour }) => element("li", "", swatch(colour), words.name(label));
+const legendRow = ({ label, colour, stripe }) => element("li", "", swatch(colour, stripe), words.name(label));
 
 /** @type {(id: string, label: string, sample: HTMLElement | false) => HTMLElement} */
 function layerSwitch(id, label, sample) {
@@ -30,15 +30,21 @@ function layerSwitch(id, label, sample) {
     box.type = "checkbox";
     box.value = id;
     box.checked = state.layers.includes(id);
-    box.addEventListener("change", () => update({ layers: toggled(state.layers, id) }));
+    const switched = box.checked || !BUDGET_OVERLAYS.includes(id) ? toggled : showingBudget;
+    box.addEventListener("change", () => update({ layers: switched(state.layers, id) }));
     return element("label", "", box, element("span", "", label), sample);
 }
 
+/** @type {(scale: Api.Scale) => HTMLElement} */
+const scaleList = ({ label, legend }) =>
+    element("ul", "legend scale", element("li", "title", label), ...legend.map(legendRow));
+
 /** @param {Api.Overlay} overlay */
-function overlayRow({ id, label, legend }) {
+function overlayRow({ id, label, legend, scales = [] }) {
     const spelt = legend.length > 1 && state.layers.includes(id);
     return element("div", "", layerSwitch(id, label, legend.length === 1 && swatch(legend[0].colour)),
-        spelt && element("ul", "legend", ...legend.map(legendRow)));
+        spelt && element("ul", "legend", ...legend.map(legendRow)),
+        ...state.layers.includes(id) ? scales.map(scaleList) : []);
 }
 
 function drawLayers() {

@@ -4,12 +4,17 @@ import { ask, latestOnly } from "./api.js";
 import { boxOf, cameraOn, cameraOnMap, CLOSE_ZOOM } from "./camera.js";
 import { toast } from "./dom.js";
 import { currentMap, mapNamed, state, update } from "./state.js";
+import { BUDGET_OVERLAYS, showingBudget } from "./view.js";
 import * as words from "./words.js";
 
 const settleStorey = latestOnly(toast);
 
 /** Near enough to tell tiles apart, and nearer on a map that is small. */
 const closeZoom = () => Math.max(CLOSE_ZOOM, Math.floor(cameraOnMap(currentMap())[2]));
+
+/** @type {(finding: Api.Finding | null) => string[]} */
+const layersFor = finding =>
+    finding && BUDGET_OVERLAYS.includes(finding.kind) ? showingBudget(state.layers, finding.kind) : state.layers;
 
 /** @param {string} map */
 export function showMap(map) {
@@ -50,7 +55,8 @@ function jump(map, tile, chosen, camera) {
         return;
     }
     rememberView();
-    update({ map, tile, chosen, finding: chosen?.id ?? null, storey: map === state.map ? state.storey : null });
+    update({ map, tile, chosen, finding: chosen?.id ?? null, layers: layersFor(chosen),
+        storey: map === state.map ? state.storey : null });
     update({ camera: camera() });
     uncover(map, tile);
 }
@@ -74,6 +80,6 @@ export function showFinding(finding) {
  * @param {Api.Finding | null} [chosen]
  */
 export function pickTile(tile, chosen = null) {
-    update({ tile, chosen, finding: chosen?.id ?? null });
+    update({ tile, chosen, finding: chosen?.id ?? null, layers: layersFor(chosen) });
     uncover(state.map, tile);
 }

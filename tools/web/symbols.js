@@ -15,6 +15,8 @@ export const KINDS = {
     occlusion: { label: "Occlusion", colour: "#6aa8f5", path: "M1.5 8Q8 0 14.5 8Q8 16 1.5 8M3 13L13 3" },
     reuse: { label: "Reuse", colour: "#9cf59c", path: "M3 3h7v7H3zM13 6v7H6" },
     cavity: { label: "Cavity", colour: "#d9c7a3", path: "M8 3.5a4.5 4.5 0 1 0 .01 0" },
+    view: { label: "View budget", colour: "#f76fd2", path: "M3.5 3.5L8 13l4.5-9.5Q8 1 3.5 3.5z" },
+    streaming: { label: "Streaming budget", colour: "#6fd6e8", path: "M3 4h10M3 8h10M3 12h10" },
 };
 
 export const PLACES = {

@@ -20,7 +20,9 @@ import { KINDS } from "./symbols.js";
  * @property {number | null} time Along the route, in seconds.
  */
 
-export const OVERLAYS = ["unreachable", "trapped", "occlusion", "reuse", "grid"];
+/** Each is named as its kind of finding, and is offered only on a map that has the budget. */
+export const BUDGET_OVERLAYS = ["view", "streaming"];
+export const OVERLAYS = ["unreachable", "trapped", "occlusion", "reuse", ...BUDGET_OVERLAYS, "grid"];
 export const PANELS = ["findings", "maps", "places", "route"];
 const LARGEST_COORDINATE = 2 ** 31 - 1;
 
@@ -29,7 +31,7 @@ export const DEFAULT_VIEW = {
     map: "",
     camera: null,
     storey: null,
-    layers: ["unreachable", "trapped", "occlusion", "findings", "links", "markers"],
+    layers: ["unreachable", "trapped", "occlusion", "view", "findings", "links", "markers"],
     tile: null,
     finding: null,
     panel: "findings",
@@ -44,6 +46,14 @@ export const DEFAULT_VIEW = {
 };
 
 export const VIEW_KEYS = /** @type {(keyof View)[]} */ (Object.keys(DEFAULT_VIEW));
+
+/**
+ * The budgets share their colours, so one takes the other's place.
+ * @param {string[]} layers
+ * @param {string} budget
+ */
+export const showingBudget = (layers, budget) =>
+    layers.includes(budget) ? layers : [...layers.filter(id => !BUDGET_OVERLAYS.includes(id)), budget];
 
 /** @param {number} value */
 export const isCoordinate = value => value >= -LARGEST_COORDINATE - 1 && value <= LARGEST_COORDINATE;

@@ -9,6 +9,23 @@ export const number = value => value.toLocaleString("en");
  */
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/**
+ * @param {string} measure
+ * @param {number} value
+ */
+export function amount(measure, value) {
+    if (measure !== "memory") return number(value);
+    if (value < 1024) return counted(value, "byte");
+    const power = Math.min(Math.floor(Math.log2(value) / 10), 4);
+    return `${(value / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB`;
+}
+
+/** @param {number} degrees Clockwise from north. */
+export function heading(degrees) {
+    const names = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+    return `${names[Math.round(degrees / 45) % 8]} (${degrees}°)`;
+}
+
 /** @param {number[]} coordinates */
 export const point = coordinates => coordinates.map(value => Number(value.toFixed(3))).join(", ");
 
