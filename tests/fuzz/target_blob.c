@@ -219,15 +219,15 @@ static void take_seeds(sqlite3 *world, prefix head, fuzz_seed_user use, void *co
 
 void fuzz_make_blobs(fuzz_seed_user use, void *context)
 {
-    /* Each at twice the cell side of the one before. */
+    /* Each at twice the cell side of the one before, from 4 to 256 and round again. */
     static const char *const sources[] = {
-        TEST_SOURCE_DIR "/tests/cases/keys.json",      TEST_SOURCE_DIR "/tests/cases/linked0.json",
-        TEST_SOURCE_DIR "/tests/cases/hilly1.json",    TEST_SOURCE_DIR "/examples/harbour.json",
-        TEST_SOURCE_DIR "/tests/cases/flat0.json",     TEST_SOURCE_DIR "/tests/cases/kit.json",
-        TEST_SOURCE_DIR "/tests/cases/flat_tower.json"};
+        TEST_SOURCE_DIR "/tests/cases/keys.json",       TEST_SOURCE_DIR "/tests/cases/linked0.json",
+        TEST_SOURCE_DIR "/tests/cases/hilly1.json",     TEST_SOURCE_DIR "/examples/harbour.json",
+        TEST_SOURCE_DIR "/tests/cases/flat0.json",      TEST_SOURCE_DIR "/tests/cases/kit.json",
+        TEST_SOURCE_DIR "/tests/cases/flat_tower.json", TEST_SOURCE_DIR "/tests/fuzz/budgets.json"};
     for (size_t i = 0; i < WS_COUNT_OF(sources); i++) {
         sqlite3 *world;
-        ws_world_close(fuzz_scanned_world("seeds.wsdb", sources[i], (uint32_t)WS_MIN_CELL_SIDE << i));
+        ws_world_close(fuzz_scanned_world("seeds.wsdb", sources[i], (uint32_t)WS_MIN_CELL_SIDE << i % 7));
         FUZZ_REQUIRE(sqlite3_open("seeds.wsdb", &world) == SQLITE_OK);
         for (size_t decoder = 0; decoder < WS_COUNT_OF(decoders); decoder++)
             take_seeds(world, (prefix){.decoder = (uint8_t)decoder, .side_shift = (uint8_t)i}, use, context);
