@@ -84,7 +84,7 @@ class WrongUsage(ProgramTest):
             ("query w --radius 3", "--near"),
             ("query w --near 1,2 --radius -3", "0 or more"),
             ("query w --cells --tiles", "only one"),
-            ("query w --tiles --kind link", "leave them out"),
+            ("query w --tiles --kind link", "leave it out"),
             ("query w --source-units", "--at"),
             ("why w", "--at X,Y"),
             ("why w --at 1.5,2", "--source-units"),
