@@ -2,6 +2,7 @@
 #ifndef WS_KERNELS_H
 #define WS_KERNELS_H
 
+#include "metrics/kernels/screen.h"
 #include "partition/cell.h"
 
 /* Which tiles are one region with a neighbour. Bit x of row y speaks of tile (x, y). */
@@ -135,6 +136,8 @@ typedef struct ws_kernels {
 
     void (*measure_depths)(const ws_depths *depths, const ws_row *walkable, uint32_t cap,
                            ws_depth_figures *figures);
+
+    void (*count_visplanes)(ws_frame *frame);
 } ws_kernels;
 
 /* The fastest set that this processor runs, or the portable one. */

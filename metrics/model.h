@@ -37,10 +37,11 @@ typedef struct ws_model {
     const ws_kernels *kernels;
     uint32_t side;
     ws_rules rules;
-    ws_kit kit;        /* the modules that the map's cells name */
-    bool has_floors;   /* some span of the map is other than a flat tile */
-    int32_t tallest;   /* the greatest blockHeight that a span of the map can have */
-    bool partly_known; /* the tree holds only the cells that a stream has come by */
+    ws_kit kit;                      /* the modules that the map's cells name */
+    bool has_floors;                 /* some span of the map is other than a flat tile */
+    int32_t tallest;                 /* the greatest blockHeight that a span of the map can have */
+    bool partly_known;               /* the tree holds only the cells that a stream has come by */
+    const ws_floor_plan *floor_plan; /* NULL unless the rules count visplanes */
     ws_probes probes;
     uint64_t facet_hashes[WS_FACET_COUNT]; /* of the settings that facet 1 << i depends on */
 } ws_model;

@@ -42,7 +42,8 @@ CREATE TABLE map (
     cell_count INTEGER NOT NULL,
     has_floors INTEGER NOT NULL,
     tallest_override INTEGER NOT NULL,
-    largest_cell_bytes INTEGER NOT NULL  -- in memory: decoded, and its blob
+    largest_cell_bytes INTEGER NOT NULL, -- in memory: decoded, and its blob
+    floor_plan BLOB                  -- a Doom map's sectors, walls and BSP tree
 ) STRICT;
 
 -- The modules that a map's cells name, or did before an edit, and that its rules must therefore define.

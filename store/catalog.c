@@ -184,16 +184,26 @@ void ws__store_maps(ws_store *store, ws_arena *arena, ws_stored_maps *maps)
     }
 }
 
-ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map)
+ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map, ws_blob floor_plan)
 {
     ws_blob transform = {(const uint8_t *)&map->header.transform, sizeof map->header.transform};
     WS_RUN(
         store,
-        "INSERT INTO map VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, 0, 0, 0, 0, 0, 0, 0) ON CONFLICT DO UPDATE "
-        "SET source = ?2, position = ?3, label = ?4, transform = ?5, reader_settings = ?6",
+        "INSERT INTO map VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, 0, 0, 0, 0, 0, 0, 0, ?7) ON CONFLICT DO "
+        "UPDATE "
+        "SET source = ?2, position = ?3, label = ?4, transform = ?5, reader_settings = ?6, floor_plan = ?7",
         WS_TEXT(map->header.id), WS_INT(map->source->id), WS_INT(map->position), WS_TEXT(map->header.label),
-        WS_BLOB(transform), WS_TEXT(map->reader_settings));
+        WS_BLOB(transform), WS_TEXT(map->reader_settings),
+        floor_plan.size ? WS_BLOB(floor_plan) : WS_TEXT(NULL));
     return WS_RUN(store, "SELECT id FROM map WHERE name = ?", WS_TEXT(map->header.id));
+}
+
+ws_blob ws__store_floor_plan(ws_store *store, ws_map_id map, ws_arena *arena)
+{
+    ws_rows rows = WS_QUERY(store, "SELECT floor_plan FROM map WHERE id = ?", WS_INT(map));
+    ws_blob blob = ws__next_row(&rows) ? ws__column_blob_copy(&rows, arena) : (ws_blob){0};
+    ws__end_rows(&rows);
+    return blob;
 }
 
 ws_extent ws__store_extent(ws_store *store, ws_map_id map)

@@ -81,8 +81,9 @@ typedef WS_LIST(ws_stored_map) ws_stored_maps;
 /* In the order of their sources, then of their positions. */
 void ws__store_maps(ws_store *store, ws_arena *arena, ws_stored_maps *maps);
 
-/* Adds or replaces the map of this name, and keeps its cells. */
-ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map);
+/* Adds or replaces the map of this name, and keeps its cells. The floor plan may be empty. */
+ws_map_id ws__store_put_map(ws_store *store, const ws_stored_map *map, ws_blob floor_plan);
+ws_blob ws__store_floor_plan(ws_store *store, ws_map_id map, ws_arena *arena);
 ws_extent ws__store_extent(ws_store *store, ws_map_id map);
 void ws__store_put_extent(ws_store *store, ws_map_id map, const ws_extent *extent);
 

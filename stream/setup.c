@@ -133,6 +133,25 @@ static void load_probes(ws_store *store, ws_map_setup *map)
     ws__arena_free(&arena);
 }
 
+static ws_status load_floor_plan(ws_store *store, ws_arena *arena, ws_map_setup *map, ws_error *error)
+{
+    ws_arena scratch = {0};
+    ws_floor_plan *plan = WS_NEW(arena, ws_floor_plan, 1);
+    ws_blob blob = ws__store_floor_plan(store, map->stored->id, &scratch);
+    map->model.floor_plan = plan && ws__floor_plan_decode(blob, arena, plan) ? plan : NULL;
+    ws__arena_free(&scratch);
+    WS_TRY(arena->failed ? WS_OUT_OF_MEMORY(error) : ws__store_check(store, error));
+    if (map->model.floor_plan)
+        return WS_OK;
+    if (blob.size)
+        return WS_FAIL(error, WS_DAMAGED, "%s: the floor plan of map \"%s\" is damaged; import %s again",
+                       ws__store_path(store), id_of(map), map->stored->source->path);
+    return WS_FAIL(error, WS_BAD_INPUT,
+                   "%s: the rules count the visplanes of map \"%s\", which is no Doom map; remove "
+                   "view.planeCount, which Doom maps bring themselves",
+                   map->stored->source->path, id_of(map));
+}
+
 ws_status ws__setup_load_model(ws_store *store, ws_setup *setup, ws_map_setup *map, bool adds_names,
                                ws_error *error)
 {
@@ -154,6 +173,8 @@ ws_status ws__setup_load_model(ws_store *store, ws_setup *setup, ws_map_setup *m
                            : "its legend or reader settings");
     ws__scale_view(&model->rules.view, &stored->header.transform);
     WS_TRY(load_kit(store, &setup->arena, map, adds_names, error));
+    if (model->rules.view.counts_visplanes)
+        WS_TRY(load_floor_plan(store, &setup->arena, map, error));
     ws__hash_facets(model);
     load_probes(store, map);
     return ws__store_check(store, error);

@@ -2,7 +2,7 @@
 #ifndef WS_LOAD_H
 #define WS_LOAD_H
 
-#include "partition/cell.h"
+#include "metrics/model.h"
 
 enum {
     WS_MOST_BLAMED = 5
@@ -18,6 +18,9 @@ typedef struct ws_blame {
     uint32_t count;
     ws_share shares[WS_MOST_BLAMED];
 } ws_blame;
+
+/* Keeps it if it is among the heaviest. The kit must have its module. */
+void ws__add_share(ws_blame *blame, const ws_kit *kit, ws_share share);
 
 typedef struct ws_load {
     uint64_t amount;  /* sums stop at WS_LARGEST_LOAD */

@@ -28,6 +28,22 @@ static inline ws_lanes ws__lower(ws_lanes a, ws_lanes b)
 #endif
 }
 
+static inline ws_lanes ws__higher(ws_lanes a, ws_lanes b)
+{
+#ifdef __AVX2__
+    return (ws_lanes)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return b ^ ((a ^ b) & (a > b));
+#endif
+}
+
+/* 0, 1, 2 and so on. */
+static inline ws_lanes ws__lane_numbers(void)
+{
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return ws__load_lanes(numbers);
+}
+
 /* A bit for each lane of a comparison's result. */
 static inline uint32_t ws__lane_bits(ws_lanes truths)
 {

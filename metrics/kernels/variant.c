@@ -16,4 +16,5 @@ const ws_kernels WS_KERNEL(kernels) = {
     .count_to_the_end = WS_KERNEL(count_to_the_end),
     .count_lines = WS_KERNEL(count_lines),
     .measure_depths = WS_KERNEL(measure_depths),
+    .count_visplanes = WS_KERNEL(count_visplanes),
 };

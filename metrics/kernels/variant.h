@@ -47,5 +47,6 @@ void WS_KERNEL(count_to_the_end)(const ws_row *blockers, const uint32_t *beyond,
 void WS_KERNEL(count_lines)(const ws_row *blockers, uint32_t side, int32_t dx, int32_t dy, uint32_t *counts);
 void WS_KERNEL(measure_depths)(const ws_depths *depths, const ws_row *walkable, uint32_t cap,
                                ws_depth_figures *figures);
+void WS_KERNEL(count_visplanes)(ws_frame *frame);
 
 #endif

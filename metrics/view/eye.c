@@ -1,5 +1,6 @@
 #include "metrics/view/eye.h"
 
+#include "metrics/view/visplanes.h"
 #include "metrics/view/walk.h"
 #include "partition/base/bytes.h"
 
@@ -14,12 +15,13 @@ struct ws_eye {
     ws_view_tally tally;
     ws_walker walker;
     ws_tracts tracts;
+    ws_visplane_counter visplanes; /* if the model has a floor plan */
 };
 
 uint64_t ws__view_hash(const ws_view_settings *view)
 {
     int64_t settings[] = {view->range,      view->fov,        view->vertical_fov, view->rays,
-                          view->tile_width, view->eye_height, view->closes_doors};
+                          view->tile_width, view->eye_height, view->closes_doors, view->counts_visplanes};
     return ws__hash(ws__hash(0, settings, sizeof settings), view->bands,
                     view->band_count * sizeof *view->bands);
 }
@@ -73,6 +75,7 @@ static bool adopt_model(ws_eye *eye, const ws_model *model)
         eye->has_costs |= model->kit.items[i].cost > 0;
     eye->walker = (ws_walker){.tracts = &eye->tracts, .arena = &eye->arena, .tally = &eye->tally};
     return ws__view_tally_init(&eye->tally, model, &eye->arena) &&
+           (!model->floor_plan || ws__visplane_counter_init(&eye->visplanes, model, &eye->arena)) &&
            ws__spread_fan(&model->rules.view, WS_HEADINGS, 0, &eye->arena, &eye->fan);
 }
 
@@ -107,10 +110,33 @@ static bool look_along(ws_eye *eye, const ws_fan *fan, uint32_t wanted, ws_outlo
     return ws__view_tally_end(&eye->tally, wanted, outlook);
 }
 
+typedef struct look {
+    const ws_surroundings *surroundings;
+    ws_point surface;
+    const ws_fan *fan;
+    uint32_t degrees, heading_count;
+} look;
+
+static bool take_look(ws_eye *eye, const look *at, uint32_t wanted, ws_outlook *outlook)
+{
+    const ws_model *model = eye->model;
+    bool by_plan = model->floor_plan && (wanted & WS_WANT_PLANES);
+    uint32_t by_rays = by_plan ? wanted & ~(uint32_t)WS_WANT_PLANES : wanted;
+    *outlook = (ws_outlook){0};
+    if ((!by_plan || ((wanted & WS_WANT_COST) && eye->has_costs)) &&
+        !(stand(eye, model, at->surroundings, at->surface) && look_along(eye, at->fan, by_rays, outlook)))
+        return false;
+    if (by_plan)
+        outlook->planes = ws__count_visplanes(&eye->visplanes, at->surface, at->degrees, at->heading_count,
+                                              wanted & WS_WANT_BLAME);
+    return true;
+}
+
 bool ws__eye_look(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings, ws_point surface,
                   uint32_t wanted, ws_outlook *outlook)
 {
-    return stand(eye, model, surroundings, surface) && look_along(eye, &eye->fan, wanted, outlook);
+    return adopt_model(eye, model) &&
+           take_look(eye, &(look){surroundings, surface, &eye->fan, 0, WS_HEADINGS}, wanted, outlook);
 }
 
 bool ws__eye_look_toward(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings,
@@ -118,9 +144,8 @@ bool ws__eye_look_toward(ws_eye *eye, const ws_model *model, const ws_surroundin
 {
     ws_arena arena = {0};
     ws_fan fan;
-    bool done = stand(eye, model, surroundings, surface) &&
-                ws__spread_fan(&model->rules.view, 1, degrees, &arena, &fan) &&
-                look_along(eye, &fan, wanted, outlook);
+    bool done = adopt_model(eye, model) && ws__spread_fan(&model->rules.view, 1, degrees, &arena, &fan) &&
+                take_look(eye, &(look){surroundings, surface, &fan, degrees, 1}, wanted, outlook);
     ws__arena_free(&arena);
     return done;
 }

@@ -1,5 +1,6 @@
 #include "metrics/view/fan.h"
 
+#include "metrics/view/angles.h"
 #include "metrics/view/eye.h"
 #include "metrics/view/tracts.h"
 
@@ -13,14 +14,11 @@ typedef struct direction {
     int64_t x, y;
 } direction;
 
-/* The tangent of half an angle, to the nearest 4,096th. By series, as each libm rounds in its own way. */
+/* The tangent of half an angle, to the nearest 4,096th. */
 static int64_t half_tangent(uint32_t degrees)
 {
-    const int64_t one = INT64_C(1) << 30, pi = INT64_C(3373259426);
-    int64_t angle = pi * degrees / 360, sums[2] = {0, 0}, term = one;
-    for (int power = 0; term; term = term * angle / one / ++power)
-        sums[power % 2] += power % 4 < 2 ? term : -term;
-    return (sums[1] * TANGENT_ONE + sums[0] / 2) / sums[0];
+    ws_sine_cosine half = ws__sine_cosine(degrees);
+    return (half.sine * TANGENT_ONE + half.cosine / 2) / half.cosine;
 }
 
 static uint64_t whole_root(uint64_t square)

@@ -112,28 +112,6 @@ static uint64_t amount_of(const ws_view_tally *tally, uint32_t entry, ws_measure
     return WS_MIN(hundredths / 100 + (hundredths % 100 > 0), WS_LARGEST_LOAD);
 }
 
-static bool is_heavier(const ws_kit *kit, const ws_share *a, const ws_share *b)
-{
-    if (a->amount != b->amount)
-        return a->amount > b->amount;
-    return ws__kit_entry(kit, a->module)->order < ws__kit_entry(kit, b->module)->order;
-}
-
-static void add_share(ws_blame *blame, const ws_kit *kit, ws_share share)
-{
-    if (!share.amount)
-        return;
-    for (uint32_t i = 0; i < blame->count; i++) {
-        if (is_heavier(kit, &share, &blame->shares[i])) {
-            ws_share lighter = blame->shares[i];
-            blame->shares[i] = share;
-            share = lighter;
-        }
-    }
-    if (blame->count < WS_MOST_BLAMED)
-        blame->shares[blame->count++] = share;
-}
-
 static ws_load worst_load(const ws_view_tally *tally, ws_measure measure, bool blames)
 {
     ws_load load = {0};
@@ -146,10 +124,10 @@ static ws_load worst_load(const ws_view_tally *tally, ws_measure measure, bool b
     }
     for (size_t i = 0; blames && i < tally->seen.count; i++) {
         uint32_t entry = tally->seen.items[i];
-        add_share(&load.heaviest, &tally->model->kit,
-                  (ws_share){tally->model->kit.items[entry].module,
-                             amount_of(tally, entry, measure, load.heading),
-                             tally->modules[entry].placements[load.heading]});
+        ws__add_share(&load.heaviest, &tally->model->kit,
+                      (ws_share){tally->model->kit.items[entry].module,
+                                 amount_of(tally, entry, measure, load.heading),
+                                 tally->modules[entry].placements[load.heading]});
     }
     return load;
 }

@@ -8,7 +8,7 @@
 #ifndef WS_IMPORT_H
 #define WS_IMPORT_H
 
-#include "partition/cell.h"
+#include "partition/floor_plan.h"
 #include "partition/places.h"
 
 typedef struct ws_source_header {
@@ -27,6 +27,7 @@ typedef struct ws_map_header {
     const char *id;
     const char *label; /* or NULL */
     ws_transform transform;
+    const ws_floor_plan *floor_plan; /* or NULL; only on the way into the world */
 } ws_map_header;
 
 typedef struct ws_sink {

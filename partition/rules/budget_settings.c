@@ -84,12 +84,12 @@ void ws__scale_view(ws_view_settings *view, const ws_transform *transform)
 
 ws_status ws__draft_view(ws_draft *draft, const cJSON *section)
 {
-    static const char *const known[] = {"planes",    "cost",        "stride", "range",
-                                        "fov",       "verticalFov", "rays",   "unitsPerTile",
-                                        "eyeHeight", "doors",       "bands",  NULL};
+    static const char *const known[] = {
+        "planes",       "cost",      "stride", "range", "fov",        "verticalFov", "rays",
+        "unitsPerTile", "eyeHeight", "doors",  "bands", "planeCount", NULL};
     ws_json *json = draft->json;
     ws_view_settings *view = &draft->rules.view;
-    int doors = view->closes_doors;
+    int doors = view->closes_doors, count = view->counts_visplanes;
     WS_TRY(ws__json_object(json, section, known));
     WS_TRY(ws__json_amount(json, ws__json_member(section, "planes"), &view->max_planes));
     WS_TRY(ws__json_amount(json, ws__json_member(section, "cost"), &view->max_cost));
@@ -103,7 +103,10 @@ ws_status ws__draft_view(ws_draft *draft, const cJSON *section)
     WS_TRY(ws__json_int32(json, ws__json_member(section, "eyeHeight"), 1, INT32_MAX, &view->eye_height));
     WS_TRY(ws__json_choice(json, ws__json_member(section, "doors"),
                            (const char *const[]){"open", "closed", NULL}, &doors));
+    WS_TRY(ws__json_choice(json, ws__json_member(section, "planeCount"),
+                           (const char *const[]){"distinct", "visplanes", NULL}, &count));
     view->closes_doors = doors;
+    view->counts_visplanes = count;
     return read_bands(json, ws__json_member(section, "bands"), view);
 }
 

@@ -31,6 +31,7 @@ typedef struct ws_view_settings {
         tile_width; /* in 256ths of a height unit, up to 2^28; 0 until ws__scale_view, unless the rules say */
     int32_t eye_height; /* height units over the floor, 1 or more */
     bool closes_doors;
+    bool counts_visplanes; /* as `planes` */
     uint32_t band_count;
     ws_view_band bands[WS_MAX_VIEW_BANDS]; /* nearest first */
 } ws_view_settings;

@@ -86,6 +86,22 @@ static ws_status claim_map(importer *in, const char *id, ws_error *error)
     return WS_OK;
 }
 
+static ws_status put_map(importer *in, const ws_map_header *header, const ws_rules *rules, ws_error *error)
+{
+    ws_stored_map map = {.header = *header,
+                         .source = &in->source,
+                         .position = in->position++,
+                         .reader_settings = rules->reader_settings};
+    ws_writer plan = {0};
+    if (header->floor_plan)
+        ws__floor_plan_encode(header->floor_plan, &plan);
+    if (plan.failed)
+        ws__store_out_of_memory(in->world->store);
+    in->writer.map = ws__store_put_map(in->world->store, &map, ws__written(&plan));
+    ws__writer_free(&plan);
+    return checked(in, error);
+}
+
 static ws_status begin_map(void *context, const ws_map_header *header, ws_error *error)
 {
     importer *in = context;
@@ -95,16 +111,14 @@ static ws_status begin_map(void *context, const ws_map_header *header, ws_error 
     ws_status status = ws__rules_resolve(in->source.defaults_json, in->settings.rules_json, header->id,
                                          &arena, &rules, error);
     if (status == WS_OK)
-        in->writer.map = ws__store_put_map(store, &(ws_stored_map){.header = *header,
-                                                                   .source = &in->source,
-                                                                   .position = in->position++,
-                                                                   .reader_settings = rules.reader_settings});
+        status = put_map(in, header, &rules, error);
     ws__arena_free(&arena);
     WS_TRY(status);
-    WS_TRY(checked(in, error));
     in->writer.extent = (ws_extent){.bounds = WS_NO_BOX};
     ws__table_free(&in->writer.modules);
     ws__store_clear_map_modules(store, in->writer.map);
+    for (size_t i = 0; header->floor_plan && i < header->floor_plan->sectors.count; i++)
+        ws__store_add_map_modules(store, in->writer.map, header->floor_plan->sectors.items[i].modules, 2);
     return claim_map(in, header->id, error);
 }
 

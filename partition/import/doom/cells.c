@@ -17,7 +17,7 @@ typedef struct cutter {
     uint32_t side;
     uint32_t *firsts;
     ws_span *spans;
-    ws_table names; /* of modules: twice a sector plus its part, + 1 */
+    ws_floor_plan plan;
 
     /* Of one cell. */
     ws_arena scratch;
@@ -27,31 +27,7 @@ typedef struct cutter {
     uint32_t last_numbers[2];
 } cutter;
 
-static ws_status name_module(cutter *cut, uint16_t sector, part which, ws_name *name)
-{
-    ws_doom_map *map = cut->map;
-    uint64_t *known = ws__table_entry(&cut->names, 2U * sector + (which == CEILING) + 1);
-    if (!known)
-        return WS_OUT_OF_MEMORY(map->source->error);
-    *name = (ws_name)*known;
-    if (*name)
-        return WS_OK;
-    char text[24] = "wall";
-    if (which != WALL) {
-        const ws_doom_sector *record = &map->level.sectors.items[sector];
-        const char *flat = record->flats[which == CEILING].text;
-        if (!strcmp(flat, WS_DOOM_SKY_FLAT))
-            snprintf(text, sizeof text, "sky");
-        else
-            snprintf(text, sizeof text, "%s:%u", flat, record->light);
-    }
-    WS_TRY(cut->sink->name(cut->sink->context, text, name, map->source->error));
-    *known = *name;
-    return WS_OK;
-}
-
-/* Shut as the map starts, and stored open. */
-static bool is_door(const ws_doom_map *map, uint16_t sector)
+bool ws__doom_is_door(const ws_doom_map *map, uint16_t sector)
 {
     const ws_doom_sector *record = &map->level.sectors.items[sector];
     ws_doom_gap shown = ws__doom_shown(map, sector);
@@ -65,9 +41,11 @@ static ws_status make_piece(cutter *cut, uint16_t sector, part which, uint32_t l
                                         [WALL] = WS_OVERRIDE_ENDLESS};
     ws_error *error = cut->map->source->error;
     *piece = (ws_piece){.overrides = lock ? WS_OVERRIDE_KEY : overrides[which]};
-    if ((which == FLOOR || which == BLOCKED_FLOOR) && is_door(cut->map, sector))
+    if ((which == FLOOR || which == BLOCKED_FLOOR) && ws__doom_is_door(cut->map, sector))
         piece->overrides |= WS_OVERRIDE_DOOR;
-    WS_TRY(name_module(cut, sector, which, &piece->module));
+    if (which == WALL)
+        return cut->sink->name(cut->sink->context, "wall", &piece->module, error);
+    piece->module = cut->plan.sectors.items[sector].modules[which == CEILING];
     if (!lock)
         return WS_OK;
     const char *key = ws__doom_require(cut->map, lock);
@@ -164,9 +142,11 @@ static ws_status put_cell(cutter *cut, int32_t x, int32_t y)
 
 static ws_status put_all(cutter *cut)
 {
-    const ws_doom_map *map = cut->map;
+    ws_doom_map *map = cut->map;
+    WS_TRY(ws__doom_draw_plan(map, &cut->plan));
     ws_map_header header = {
         .id = map->id,
+        .floor_plan = &cut->plan,
         .transform = {.x_axis = {WS_DOOM_TILE, 0, 0}, .y_axis = {0, -WS_DOOM_TILE, 0}, .z_axis = {0, 0, 1}}};
     int32_t right = map->left + (int32_t)map->width - 1, bottom = map->top + (int32_t)map->height - 1;
     WS_TRY(cut->sink->begin_map(cut->sink->context, &header, map->source->error));
@@ -185,7 +165,6 @@ ws_status ws__doom_put_cells(ws_doom_map *map)
                   .spans = WS_RESERVE(&map->arena, ws_span, 2 * area)};
     ws_status status = map->arena.failed ? WS_OUT_OF_MEMORY(map->source->error) : put_all(&cut);
     ws__arena_free(&cut.scratch);
-    ws__table_free(&cut.names);
     ws__table_free(&cut.numbers);
     return status;
 }

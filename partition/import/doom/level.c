@@ -8,7 +8,8 @@
 enum {
     MOST_RECORDS = 0xFFFF,
     NO_SIDE = 0xFFFF,
-    LINE_BLOCKS = 1
+    LINE_BLOCKS = 1,
+    LINE_HAS_TWO_SIDES = 4
 };
 
 typedef struct records {
@@ -116,6 +117,13 @@ static ws_status read_things(const loader *load)
     return WS_OK;
 }
 
+static uint8_t textures_of(const records *sides, size_t side)
+{
+    const uint8_t *bytes = sides->bytes + side * sides->size;
+    return (uint8_t)((bytes[4] != '-') << WS_PLAN_CEILING | (bytes[12] != '-') << WS_PLAN_FLOOR |
+                     (bytes[20] != '-') << WS_PLAN_MIDDLE);
+}
+
 static ws_status read_line(const loader *load, const records *lines, size_t i, const records *vertices,
                            const records *sides)
 {
@@ -131,9 +139,11 @@ static ws_status read_line(const loader *load, const records *lines, size_t i, c
             break;
         WS_TRY(check_index(load, lines, i, "sidedef", side, sides->count));
         line.sectors[k] = word(sides, side, 14);
+        line.textures[k] = textures_of(sides, side);
         WS_TRY(check_index(load, sides, side, "sector", line.sectors[k], level->sectors.count));
     }
     bool is_wall = line.sectors[1] == WS_DOOM_NO_SECTOR;
+    line.is_open = !is_wall && word(lines, i, 2) & LINE_HAS_TWO_SIDES;
     line.blocks = is_wall || word(lines, i, 2) & LINE_BLOCKS;
     for (size_t k = 0; !is_wall && k < 2; k++)
         (void)WS_PUSH(load->arena, &level->sectors.items[line.sectors[k]].borders, (uint32_t)i);
@@ -141,20 +151,30 @@ static ws_status read_line(const loader *load, const records *lines, size_t i, c
     return load->arena->failed ? WS_OUT_OF_MEMORY(load->error) : WS_OK;
 }
 
-static ws_status read_lines(const loader *load)
+static ws_status read_lines(const loader *load, records *vertices)
 {
-    records lines = {"LINEDEFS", 14, .remedy = MEND_MAP}, vertices = {"VERTEXES", 4, .remedy = MEND_MAP},
-            sides = {"SIDEDEFS", 30, .remedy = MEND_MAP};
+    records lines = {"LINEDEFS", 14, .remedy = MEND_MAP}, sides = {"SIDEDEFS", 30, .remedy = MEND_MAP};
     WS_TRY(load_records(load, &lines, 1));
-    WS_TRY(load_records(load, &vertices, 1));
+    WS_TRY(load_records(load, vertices, 1));
     WS_TRY(load_records(load, &sides, 1));
     for (size_t i = 0; i < lines.count; i++)
-        WS_TRY(read_line(load, &lines, i, &vertices, &sides));
+        WS_TRY(read_line(load, &lines, i, vertices, &sides));
     return WS_OK;
 }
 
-/* A seg takes the ends of its line, since its own are rounded. */
-static ws_status read_segs(const loader *load)
+static ws_status read_ends(const loader *load, const records *segs, size_t i, const records *vertices,
+                           ws_plan_wall *wall)
+{
+    for (size_t k = 0; k < 2; k++) {
+        WS_TRY(check_index(load, segs, i, "vertex", word(segs, i, k), vertices->count));
+        ws_doom_point at = point(vertices, word(segs, i, k), 0);
+        *(k ? &wall->b : &wall->a) = (ws_plan_point){at.x, at.y};
+    }
+    return WS_OK;
+}
+
+/* A seg takes the ends of its line, since its own are rounded. Those are only drawn. */
+static ws_status read_segs(const loader *load, const records *vertices)
 {
     ws_doom_level *level = load->level;
     records segs = {"SEGS", 12, .remedy = BUILD_NODES};
@@ -163,8 +183,14 @@ static ws_status read_segs(const loader *load)
         WS_TRY(check_index(load, &segs, i, "linedef", word(&segs, i, 3), level->lines.count));
         const ws_doom_line *line = &level->lines.items[word(&segs, i, 3)];
         bool is_wall = line->sectors[1] == WS_DOOM_NO_SECTOR, is_back = word(&segs, i, 4) != 0 && !is_wall;
-        ws_doom_seg seg = {is_back ? line->b : line->a, is_back ? line->a : line->b, line->sectors[is_back],
-                           is_wall};
+        ws_doom_seg seg = {is_back ? line->b : line->a,
+                           is_back ? line->a : line->b,
+                           line->sectors[is_back],
+                           is_wall,
+                           {.front = line->sectors[is_back],
+                            .back = line->is_open ? line->sectors[!is_back] : WS_PLAN_NO_SECTOR,
+                            .textures = line->textures[is_back]}};
+        WS_TRY(read_ends(load, &segs, i, vertices, &seg.drawn));
         if (!WS_PUSH(load->arena, &level->segs, seg))
             return WS_OUT_OF_MEMORY(load->error);
     }
@@ -255,9 +281,10 @@ ws_status ws__doom_read_level(const ws_wad *wad, const ws_wad_map *map, ws_arena
     loader load = {wad, map, arena, level, error};
     WS_TRY(ws__doom_read_sectors(wad, map, arena, level, error));
     WS_TRY(read_things(&load));
-    WS_TRY(read_lines(&load));
+    records vertices = {"VERTEXES", 4, .remedy = MEND_MAP};
+    WS_TRY(read_lines(&load, &vertices));
     WS_TRY(check_node_format(&load));
-    WS_TRY(read_segs(&load));
+    WS_TRY(read_segs(&load, &vertices));
     WS_TRY(read_subsectors(&load));
     return read_nodes(&load);
 }

@@ -2,6 +2,7 @@
 #ifndef WS_DOOM_LEVEL_H
 #define WS_DOOM_LEVEL_H
 
+#include "partition/floor_plan.h"
 #include "partition/import/doom/wad.h"
 
 enum {
@@ -19,6 +20,8 @@ typedef struct ws_doom_line {
     uint16_t type, tag;
     uint16_t sectors[2]; /* front and back; WS_DOOM_NO_SECTOR behind a wall */
     bool blocks;         /* players, whatever the heights */
+    bool is_open;        /* it is flagged as two-sided, without which the renderer takes it for solid */
+    uint8_t textures[2]; /* of each side, as a ws_plan_wall has them */
 } ws_doom_line;
 
 typedef struct ws_doom_sector {
@@ -38,6 +41,7 @@ typedef struct ws_doom_seg {
     ws_doom_point a, b;
     uint16_t sector;
     bool is_wall;
+    ws_plan_wall drawn;
 } ws_doom_seg;
 
 typedef struct ws_doom_subsector {

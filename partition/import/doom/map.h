@@ -11,6 +11,7 @@
  *   touches.c  the zones from which each site is touched
  *   tour.c     the play-through, with movers.c: ways from room to room, and the event that opened each
  *   aprons.c   the other tiles become walkable where that adds no move but such a way
+ *   plan.c     the floor plan, which also names the modules
  *   cells.c    the cells
  *   links.c    a link for each way that is left
  *   markers.c  the sites, with the keys that stand for their events
@@ -195,6 +196,7 @@ void ws__doom_find_zones(ws_doom_map *map);
 void ws__doom_find_touches(ws_doom_map *map);
 void ws__doom_tour(ws_doom_map *map);
 void ws__doom_lay_aprons(ws_doom_map *map);
+ws_status ws__doom_draw_plan(ws_doom_map *map, ws_floor_plan *plan);
 ws_status ws__doom_put_cells(ws_doom_map *map);
 ws_status ws__doom_put_links(ws_doom_map *map);
 ws_status ws__doom_put_markers(ws_doom_map *map);
@@ -298,6 +300,9 @@ typedef struct ws_doom_gap {
 
 /* The heights that the cells give a sector: as the map starts, but open if it can open. */
 ws_doom_gap ws__doom_shown(const ws_doom_map *map, uint16_t sector);
+
+/* Shut as the map starts, and stored open. */
+bool ws__doom_is_door(const ws_doom_map *map, uint16_t sector);
 
 /* The lowest floor and highest ceiling that a stance has been able to have. */
 ws_doom_gap ws__doom_widest(const ws_doom_map *map, const ws_doom_stance *stance);

@@ -13,7 +13,8 @@ static const char DEFAULTS[] =
     "\"minReusePermille\":0,\"minPocketTiles\":256,\"severity\":{\"unreachable\":\"warning\",\"trap\":"
     "\"warning\"},"
     "\"optionalMarkers\":[\"enemy\",\"multiplayerItem\",\"start\",\"switch\"],"
-    "\"view\":{\"planes\":128,\"eyeHeight\":41,\"fov\":90,\"stride\":4,\"range\":512,\"rays\":192},"
+    "\"view\":{\"planes\":128,\"planeCount\":\"visplanes\",\"eyeHeight\":41,\"fov\":90,\"stride\":4,"
+    "\"range\":512},"
     "\"doom\":{\"runSpeed\":16,\"fitsAgent\":true},"
     "\"modules\":[{\"id\":\"wall\",\"walkable\":false},{\"id\":\"sky\",\"walkable\":true,\"sky\":true}],"
     "\"series\":{";
