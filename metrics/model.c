@@ -74,7 +74,7 @@ void ws__hash_facets(ws_model *model)
     model->facet_hashes[1] = camera->rule == WS_CAMERA_OFF ? 0 : ws__hash(0, sight, sizeof sight);
     model->facet_hashes[2] = rules->reuse_window ? ws__hash(0, reuse, sizeof reuse) : 0;
     uint64_t view[] = {ws__view_hash(&rules->view), rules->view.stride, rules->view.max_planes > 0,
-                       rules->view.max_cost > 0};
+                       rules->view.max_cost > 0, model->floor_plan ? model->floor_plan->checksum : 0};
     model->facet_hashes[3] = ws__has_view_budget(&rules->view) ? ws__hash(0, view, sizeof view) : 0;
     model->facet_hashes[4] = ws__memory_hash(&rules->streaming);
 }

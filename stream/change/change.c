@@ -98,8 +98,6 @@ uint64_t ws__hash_inputs(const ws_setup *setup, uint64_t places_hash)
     for (uint32_t i = 0; i < setup->map_count; i++) {
         const ws_stored_map *map = setup->maps[i].stored;
         hash = ws__hash_number(ws__hash_text(hash, map->header.id), (uint64_t)map->id);
-        if (setup->maps[i].model.floor_plan)
-            hash = ws__hash_number(hash, setup->maps[i].model.floor_plan->checksum);
         if (i == 0 || map->source != setup->maps[i - 1].stored->source)
             hash = ws__hash_text(hash, map->source->defaults_json);
     }

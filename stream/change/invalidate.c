@@ -303,5 +303,5 @@ bool ws__invalidate_map(ws_store *store, const ws_map_setup *map)
     ws__table_free(&work.done);
     ws__table_free(&work.changed_modules);
     ws__arena_free(&work.scratch);
-    return work.changed_cells;
+    return work.changed_cells || work.stale_everywhere; /* a new transform or floor plan changes no cell */
 }

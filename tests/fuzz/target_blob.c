@@ -5,6 +5,7 @@
  * The seeds are the blobs of a world that is scanned on the spot, so they follow the codecs.
  */
 #include "metrics/result.h"
+#include "metrics/view/visplanes.h"
 #include "store/cell_codec.h"
 #include "stream/place_pack.h"
 #include "tests/fuzz/fuzz.h"
@@ -126,6 +127,20 @@ static bool decode_places(ws_blob blob, node *at)
     return true;
 }
 
+static bool decode_plan(ws_blob blob, node *at)
+{
+    ws_floor_plan plan;
+    if (!ws__floor_plan_decode(blob, &at->arena, &plan))
+        return false;
+    ws_model model = {.kernels = ws__kernels(at->side > WS_MIN_CELL_SIDE),
+                      .floor_plan = &plan,
+                      .rules.view.eye_height = 41};
+    ws_visplane_counter counter;
+    FUZZ_REQUIRE(ws__visplane_counter_init(&counter, &model, &at->arena));
+    ws__count_visplanes(&counter, ws__key_point(at->key, at->side), 0, 8, true);
+    return true;
+}
+
 static const struct {
     const char *name;
     bool (*decode)(ws_blob blob, node *at);
@@ -136,6 +151,7 @@ static const struct {
     {"result", decode_result, "SELECT key, data FROM cache_result"},
     {"probes", decode_probes, "SELECT 0, probes FROM cache_basis"},
     {"places", decode_places, "SELECT 0, data FROM cache_places"},
+    {"plan", decode_plan, "SELECT 0, floor_plan FROM map WHERE floor_plan NOT NULL"},
 };
 
 static void seal(ws_blob plain, ws_blob packed, ws_writer *blob)
@@ -224,7 +240,8 @@ void fuzz_make_blobs(fuzz_seed_user use, void *context)
         TEST_SOURCE_DIR "/tests/cases/keys.json",       TEST_SOURCE_DIR "/tests/cases/linked0.json",
         TEST_SOURCE_DIR "/tests/cases/hilly1.json",     TEST_SOURCE_DIR "/examples/harbour.json",
         TEST_SOURCE_DIR "/tests/cases/flat0.json",      TEST_SOURCE_DIR "/tests/cases/kit.json",
-        TEST_SOURCE_DIR "/tests/cases/flat_tower.json", TEST_SOURCE_DIR "/tests/fuzz/budgets.json"};
+        TEST_SOURCE_DIR "/tests/cases/flat_tower.json", TEST_SOURCE_DIR "/tests/fuzz/budgets.json",
+        TEST_SOURCE_DIR "/tests/fuzz/rooms.wad"};
     for (size_t i = 0; i < WS_COUNT_OF(sources); i++) {
         sqlite3 *world;
         ws_world_close(fuzz_scanned_world("seeds.wsdb", sources[i], (uint32_t)WS_MIN_CELL_SIDE << i % 7));

@@ -1,1 +1,1 @@
-worldscan_check_suites()
+worldscan_check_suites(test_reference)

@@ -31,10 +31,15 @@ def corridor(letters, lines=None, widths=None, **sectors):
 
 
 class ViewTest(ProgramTest):
+    PLANE_COUNT = "distinct"
+
+    def rules(self, name, rules):
+        return self.write(name, {**rules, "view": {"planeCount": self.PLANE_COUNT, **rules.get("view", {})}})
+
     def load(self, source, **rules):
         for path in self.folder.glob("w.wsdb*"):
             path.unlink()
-        process = self.start("audit", source, "--db", "w.wsdb", "--rules", self.write("rules.json", rules))
+        process = self.start("audit", source, "--db", "w.wsdb", "--rules", self.rules("rules.json", rules))
         _, errors = process.communicate(timeout=HANG_SECONDS)
         self.assertIn(process.returncode, (CLEAN, FINDINGS), errors)
 
@@ -100,7 +105,7 @@ class Doors(ViewTest):
     def test_they_close_without_an_import_and_stop_nobody(self):
         self.assertEqual(self.planes(self.HALL), 5)
         places = [(sample["x"], sample["y"]) for sample in self.samples()]
-        self.run_program("scan", "w.wsdb", "--rules", self.write("closed.json", CLOSED))
+        self.run_program("scan", "w.wsdb", "--rules", self.rules("closed.json", CLOSED))
         self.assertEqual(self.most_in_first_room(), 2)
         self.assertEqual([(sample["x"], sample["y"]) for sample in self.samples()], places)
 
@@ -127,6 +132,38 @@ class Doors(ViewTest):
             self.assertEqual(self.most_in_first_room() > 3, sees_through)
 
 
+class Visplanes(ViewTest):
+    PLANE_COUNT = None  # as the reader has it
+
+    def test_a_plane_that_shows_twice_in_a_column_takes_two(self):
+        level = corridor("sabab", a=room(light=96), b=room())
+        self.assertEqual(self.planes(level), 10)
+
+    def test_a_room_behind_a_ledge_counts_unseen(self):
+        level = corridor("sab", a=room(64, 72), b=room(0, 72, light=96))
+        self.assertEqual([self.planes(level), self.planes(level, view={"planeCount": "distinct"})], [4, 2])
+
+    def test_doors_close_without_an_import(self):
+        self.assertEqual(self.planes(Doors.HALL), 5)
+        self.run_program("scan", "w.wsdb", "--rules", self.write("closed.json", CLOSED))
+        self.assertEqual(self.most_in_first_room(), 2)
+
+    def test_a_change_that_no_tile_shows_is_noticed(self):
+        def audit(light):
+            level = corridor("sab", widths={1: 2}, a=room(light=light), b=room())
+            self.write("a.wad", wad(MAP01=level))
+            report = self.run_json("audit", "a.wad", "--db", "w.wsdb", status=CLEAN)
+            return report["work"]["cellsWritten"], report["maps"][0]["greatest"]["planes"]
+
+        self.assertEqual(audit(160)[1], 2)
+        self.assertEqual(audit(96), (0, 6))
+
+    def test_other_maps_have_none(self):
+        rules = self.write("rules.json", {"view": {"planeCount": "visplanes"}})
+        refusal = self.run_program("audit", ROOT / "examples" / "harbour.json", "--rules", rules, status=2)
+        self.assertIn("which is no Doom map; remove view.planeCount", refusal.stderr)
+
+
 class Budget(ViewTest):
     def test_it_is_128_unless_turned_off(self):
         def findings(stripes, **rules):
@@ -145,13 +182,14 @@ class Budget(ViewTest):
 @unittest.skipUnless(all(path.exists() for path in WADS.values()), "the package freedoom is not installed")
 @unittest.skipUnless(COUNTS.is_dir(), "the renderer's counts are absent; WORLDSCAN_DATA names their folder")
 class Renderer(ViewTest):
+    PLANE_COUNT = None
+
     def true_counts(self, name):
         rows = parse_csv((COUNTS / f"visplanes_{name}.csv").read_text(encoding="utf-8"))
         return {(int(row["x"]), int(row["y"])): int(row["visplanes"]) for row in rows}
 
-    def test_planes_ranks_places_as_well_as_the_docs_say(self):
-        """These hold what was measured. The aim is 0.85, which a count of distinct planes does not reach."""
-        for name, least in ("MAP01", 0.59), ("E1M5", 0.65):
+    def test_planes_ranks_places_as_the_renderer_does(self):
+        for name in WADS:
             self.load(WADS[name], doom={"maps": name}, view={"planes": 0})
             counts, pairs = self.true_counts(name), []
             origin = next(iter(counts))
@@ -161,7 +199,7 @@ class Renderer(ViewTest):
                 if nearest in counts:
                     pairs.append((int(sample["planes"]), counts[nearest]))
             self.assertGreater(len(pairs), len(counts) // 3)
-            self.assertGreater(spearman(*zip(*pairs)), least, name)
+            self.assertGreater(spearman(*zip(*pairs)), 0.9, name)
 
     def test_the_benchmark_s_peer_counts_as_the_renderer_does(self):
         source, peer = ROOT / "tools" / "bench" / "visplane_peer.c", self.folder / "peer"

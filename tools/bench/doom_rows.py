@@ -17,7 +17,7 @@ from workshop import Workshop
 
 WADS = [Path(f"/usr/share/games/doom/freedoom{number}.wad") for number in (1, 2)]
 LIMIT = 128
-LOWER_BUDGETS = 40, 32, 24, 16
+LOWER_BUDGETS = 120, 112
 TARGET = 0.85
 STRIDE = 8
 
@@ -25,6 +25,11 @@ STRIDE = 8
 class Place(NamedTuple):
     planes: int
     visplanes: int
+
+
+def eye_of(row: dict[str, str]) -> str:
+    """The peer stands where the library does, a little off the middle of the tile."""
+    return f"{float(row['sourceX']) + 0.25} {float(row['sourceY']) + 0.5}\n"
 
 
 def measure(shop: Workshop, peer: Path, wad: Path) -> dict[str, list[Place]]:
@@ -35,7 +40,7 @@ def measure(shop: Workshop, peer: Path, wad: Path) -> dict[str, list[Place]]:
     table = run([shop.program, "view", world, "--stride", STRIDE, "--format", "csv"]).output.decode()
     samples = defaultdict(list)
     for row in csv.DictReader(io.StringIO(table)):
-        samples[row["map"]].append((int(row["planes"]), f"{row['sourceX']} {row['sourceY']}\n"))
+        samples[row["map"]].append((int(row["planes"]), eye_of(row)))
     maps = {}
     for name, own in samples.items():
         counts = subprocess.run([peer, wad, name], input="".join(point for _, point in own), text=True,
