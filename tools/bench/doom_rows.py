@@ -17,7 +17,7 @@ from workshop import Workshop
 
 WADS = [Path(f"/usr/share/games/doom/freedoom{number}.wad") for number in (1, 2)]
 LIMIT = 128
-LOWER_BUDGETS = 120, 112
+LOWER_BUDGETS = (112,)
 TARGET = 0.85
 STRIDE = 8
 
