@@ -1203,10 +1203,12 @@ typedef struct ws_replay_threshold {
     uint64_t limit;                   /* the greatest value that the search would try */
     uint64_t value;                   /* it gives no walking hitch, and the one below it, if any, does */
     const ws_replay_figures *figures; /* at that value; NULL if none was found */
+    bool proven; /* every value below it, or without one every value up to the limit, has a walking hitch */
 } ws_replay_threshold;
 
 /* Varies one of the options: doubles it from its least value until no walking hitch is left, then bisects the
-   last doubling. Teleports may still wait. The threshold lives as long as the replay. */
+   last doubling, and then tries all values below if that is little work. Teleports may still wait. The
+   threshold lives as long as the replay. */
 WS_API ws_status ws_replay_search(ws_replay *replay, const ws_replay_options *options,
                                   ws_replay_setting setting, const ws_replay_threshold **threshold,
                                   ws_error *error);

@@ -121,6 +121,8 @@ ws_status ws__rules_severities(const char *rules_json, ws_severities *severities
    among `rules->modules` and whose id is NULL. */
 const ws_module *ws__rules_module(const ws_rules *rules, const char *id);
 
+bool ws__heft_rule_matches(const ws_heft_rule *rule, const char *id);
+
 /* What the module says itself, and for the rest the last of the "weights" that matches its id. */
 ws_heft ws__rules_heft(const ws_rules *rules, const ws_module *module, const char *id);
 

@@ -28,12 +28,17 @@ ws_status ws__draft_weights(ws_draft *draft, const cJSON *section)
     return WS_OK;
 }
 
+bool ws__heft_rule_matches(const ws_heft_rule *rule, const char *id)
+{
+    return strcmp(rule->pattern, id) == 0 || ws__glob_matches(rule->pattern, id);
+}
+
 ws_heft ws__rules_heft(const ws_rules *rules, const ws_module *module, const char *id)
 {
     ws_heft heft = module->heft;
     for (size_t i = rules->weights.count; i-- > 0 && !(heft.has_cost && heft.has_memory);) {
         const ws_heft_rule *rule = &rules->weights.items[i];
-        if (strcmp(rule->pattern, id) != 0 && !ws__glob_matches(rule->pattern, id))
+        if (!ws__heft_rule_matches(rule, id))
             continue;
         heft = (ws_heft){.cost = heft.has_cost ? heft.cost : rule->heft.cost,
                          .memory = heft.has_memory ? heft.memory : rule->heft.memory,

@@ -129,6 +129,7 @@ ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error)
         changed |= ws__invalidate_map(store, &setup->maps[i]);
     if (changed) {
         WS_TRY(ws__check_places(world, setup, error));
+        ws__check_weights(world, setup);
         state.inputs_hash = inputs_hash;
         state.stale = true;
         ws__store_advance_revision(store);

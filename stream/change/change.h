@@ -31,6 +31,9 @@ uint64_t ws__hash_inputs(const ws_setup *setup, uint64_t places_hash);
 /* Refuses an entrance on no tile, and warns of a key that nothing grants. */
 ws_status ws__check_places(ws_world *world, const ws_setup *setup, ws_error *error);
 
+/* Warns of a pattern in "weights" that matches no module, and of a budget that no module weighs on. */
+void ws__check_weights(ws_world *world, const ws_setup *setup);
+
 /* Marks the summaries that the transaction has made stale. Returns whether it changed any cell. */
 bool ws__invalidate_map(ws_store *store, const ws_map_setup *map);
 

@@ -11,6 +11,7 @@ struct ws_replay {
     ws_arena arena;            /* the route, and what has been handed out */
     WS_LIST(ws_stops) sources; /* each with at least one */
     double first_time, last_time;
+    uint64_t effort; /* of all trials so far: moves, and the cells that each plan has weighed */
 };
 
 typedef WS_LIST(const ws_hitch *) ws_hitches;

@@ -3,7 +3,9 @@
 #include "stream/replay/replay.h"
 
 enum {
-    RANGE_LIMIT_CELLS = 32
+    RANGE_LIMIT_CELLS = 32,
+    MOST_VALUES_TO_SWEEP = 16384,
+    MOST_EFFORT_TO_SWEEP = 10000000 /* counted, not timed, so that answers repeat */
 };
 
 #define BANDWIDTH_LIMIT (UINT64_C(1) << 40)
@@ -50,6 +52,20 @@ static ws_status find_threshold(search *work, uint64_t given, uint64_t limit, ws
     return WS_OK;
 }
 
+/* Tries every value from the least. A trial ends at its first hitch, so most are short. */
+static ws_status sweep(search *work, uint64_t least, uint64_t limit, bool *proven, ws_error *error)
+{
+    uint64_t value = least, effort_before = work->replay->effort;
+    uint64_t end = work->found ? work->value : limit + 1;
+    while (value < end && end <= MOST_VALUES_TO_SWEEP &&
+           work->replay->effort - effort_before < MOST_EFFORT_TO_SWEEP) {
+        WS_TRY(try_value(work, value++, error));
+        end = work->found ? work->value : end;
+    }
+    *proven = value >= end;
+    return WS_OK;
+}
+
 static bool leaves_a_range_open(const ws_replay *replay)
 {
     for (size_t i = 0; i < replay->sources.count; i++)
@@ -72,14 +88,17 @@ ws_status ws_replay_search(ws_replay *replay, const ws_replay_options *options, 
     if (setting != WS_REPLAY_RANGE && setting != WS_REPLAY_BANDWIDTH)
         return WS_FAIL(error, WS_BAD_INPUT, "a replay can search only for a range or a bandwidth");
     bool of_range = setting == WS_REPLAY_RANGE;
-    search work = {.replay = replay, .setting = setting, .untried = of_range ? 0 : 1};
+    uint64_t least = of_range ? 0 : 1;
+    search work = {.replay = replay, .setting = setting, .untried = least};
     WS_TRY(ws__replay_take_options(replay, options, &work.options, error));
     uint64_t given = of_range ? work.options.range : WS_MIN(work.options.bandwidth, WS_LARGEST_LOAD);
     ws_replay_threshold made = {.applies = !of_range || leaves_a_range_open(replay),
                                 .limit = of_range ? range_limit(replay, &work.options)
                                                   : WS_MAX(BANDWIDTH_LIMIT, given)};
-    if (made.applies)
+    if (made.applies) {
         WS_TRY(find_threshold(&work, given, made.limit, error));
+        WS_TRY(sweep(&work, least, made.limit, &made.proven, error));
+    }
     made.value = work.value;
     made.figures = work.found ? ws__arena_copy(&replay->arena, &work.figures, sizeof work.figures) : NULL;
     const ws_replay_threshold *kept = ws__arena_copy(&replay->arena, &made, sizeof made);

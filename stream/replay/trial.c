@@ -61,6 +61,7 @@ static bool move_walkers(trial *run)
     }
     if (plans)
         ws__channel_plan(&run->channel, run->walkers, run->walker_count);
+    run->replay->effort += 1 + (plans ? run->channel.active.count : 0);
     return appeared;
 }
 

@@ -212,7 +212,7 @@ static const ws_replay_figures *figures_at(ws_replay_options options, ws_replay_
     return result->figures;
 }
 
-START_TEST(a_threshold_has_no_walking_hitch_and_the_value_below_has_one)
+START_TEST(a_threshold_has_no_walking_hitch_and_the_values_below_have_one)
 {
     ws_replay_options options = begin(_i);
     for (ws_replay_setting setting = WS_REPLAY_RANGE; setting <= WS_REPLAY_BANDWIDTH; setting++) {
@@ -223,6 +223,9 @@ START_TEST(a_threshold_has_no_walking_hitch_and_the_value_below_has_one)
             ck_assert(found->figures && found->value <= given);
         if (found->applies && !found->figures)
             ck_assert_uint_gt(figures_at(options, setting, found->limit)->walking_hitches, 0);
+        uint64_t end_of_proof = !found->proven ? 0 : found->figures ? found->value : found->limit + 1;
+        for (uint64_t value = least; value < WS_MIN(end_of_proof, 256); value++)
+            ck_assert_uint_gt(figures_at(options, setting, value)->walking_hitches, 0);
         if (!found->figures)
             continue;
         ck_assert_uint_eq(found->figures->walking_hitches, 0);
@@ -266,7 +269,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(test_case(suite, "naive"), hitches_and_figures_are_those_of_the_naive_replay, first,
                         first + count);
     tcase_add_loop_test(test_case(suite, "search"),
-                        a_threshold_has_no_walking_hitch_and_the_value_below_has_one, first,
+                        a_threshold_has_no_walking_hitch_and_the_values_below_have_one, first,
                         first + count / 2);
     tcase_add_test(test_case(suite, "refusals"), bad_points_and_options_are_refused);
     return suite;

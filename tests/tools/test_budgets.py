@@ -114,7 +114,79 @@ class Formats(BudgetTest):
         self.assertEqual((scan["view"], scan["streaming"]), ("1", "1"))
 
 
+class Guidance(BudgetTest):
+    def warnings(self, kit, status=CLEAN):
+        return self.run_program("audit", self.write("k.json", kit), "--cell", 8, status=status).stderr
+
+    def test_a_pattern_that_matches_nothing_is_named_once(self):
+        kit = gallery(weights={"statu": {"cost": 1}, "st*": {"cost": 1}, "wall": {"cost": 1}})
+        kit["scenes"].append({**kit["scenes"][0], "id": "annex"})
+        self.assertRegex(self.warnings(kit, FINDINGS), r'^[^\n]*"statu" in "weights" matches no module.*\n$')
+
+    def test_a_budget_that_nothing_weighs_on(self):
+        self.assertEqual(self.warnings(gallery(), FINDINGS), "")
+        self.assertRegex(self.warnings(gallery(cost=0, memory=0, weights={})),
+                         r'view.cost has a "cost".*\n.*streaming.memory has a "memory"')
+        self.assertEqual(self.warnings(gallery(cost=0, memory=0, weights={}, view={}, streaming={})), "")
+
+    def test_a_map_that_the_lattice_misses(self):
+        self.assertIn('no reachable sample on 1 map; give a smaller view.stride for "hall"',
+                      self.warnings(gallery(view={"cost": 100}, streaming={})))
+
+    def test_the_hint_draws_the_worst_view(self):
+        hint = "render w.wsdb --view 54,2,0,45 --out view.png"
+        self.assertIn(hint, self.audit(gallery()))
+        self.run_program(*hint.split())
+        self.assertNotIn("--view", self.audit(gallery(view={})))
+
+
+class Judging(BudgetTest):
+    def test_severities(self):
+        findings = self.report(gallery(severity={"view": "warning"}))["findings"]
+        self.assertEqual([finding["severity"] for finding in self.by_kind(findings)], ["error", "warning"])
+        for kept, dropped in [("view", "streaming"), ("streaming", "view")]:
+            report = self.report(gallery(severity={kept: "warning", dropped: "off"}), status=CLEAN)
+            self.assertEqual([finding["kind"] for finding in report["findings"]], [kept])
+        self.by_kind(self.report(gallery())["findings"])
+
+    def test_a_waiver_covers_a_hot_spot_that_lies_wholly_in_its_box(self):
+        def standings(box, status):
+            waivers = [{"kind": kind, "box": box, "reason": "The finale"} for kind in ("view", "streaming")]
+            findings = self.by_kind(self.report(gallery(waivers=waivers), status=status)["findings"])
+            return [finding.get("standing") == "waived" for finding in findings]
+        self.assertEqual(standings([48, 0, 63, 7], CLEAN), [True, True])
+        self.assertEqual(standings([54, 0, 63, 7], FINDINGS), [False, True])
+        self.assertEqual(standings([55, 0, 63, 7], FINDINGS), [False, False])
+
+    def test_a_slit_shows_a_statue_and_sealed_ground_does_not_count(self):
+        def spots(wall):
+            kit = gallery(streaming={}, severity={"unreachable": "off", "occlusion": "off"},
+                          view={"cost": 100, "stride": 1, "range": 8, "eyeHeight": 1,
+                                "bands": [{"from": 5, "percent": 50}]},
+                          legend={".": "floor", "S": "statue", "#": "screen", "~": "moat"})
+            kit["modules"] += [{"id": "screen", "walkable": False, "blockHeight": 9},
+                               {"id": "moat", "walkable": False, "blockHeight": 0}]
+            kit["scenes"][0].update(entrance=[0, 1], rows=["######..", f".{wall}S.", "######.."])
+            report = self.report(kit, status=FINDINGS if "#" not in wall else CLEAN)
+            return [(each["at"], each["tiles"], each["overrun"]["amount"]) for each in report["findings"]]
+        self.assertEqual(spots("~~~~~"), [([0, 1, 0], 1, 500)])
+        self.assertEqual(spots("..~~~"), [([2, 1, 0], 3, 1000)])
+        self.assertEqual(spots("..#~~"), [])
+
+
 class Changes(BudgetTest):
+    def test_a_new_scale_redoes_the_view(self):
+        source = self.write("a.obj", meshes.obj(Deck=meshes.floor(0, 0, 16, 16)))
+
+        def greatest(unit, *options):
+            rules = {"mesh": {"tileSize": 1, "heightUnit": unit}, "weights": {"*": {"cost": 1}},
+                     "view": {"cost": 1000, "stride": 4, "eyeHeight": 8}}
+            report = self.run_json("audit", source, "--rules", self.write("r.json", rules), *options)
+            return report["maps"][0]["greatest"]["cost"]
+        low, high = greatest(0.125, "--db", "w.wsdb"), greatest(0.5, "--db", "w.wsdb")
+        self.assertEqual(high, greatest(0.5))
+        self.assertGreater(low, high)  # a higher eye misses more of the ground at its feet
+
     def test_the_gate_fails_when_only_an_amount_rises(self):
         self.audit(gallery())
         self.run_program("baseline", "w.wsdb", "--out", "accepted")

@@ -53,6 +53,19 @@ class Corridor(StreamTest):
         self.assertEqual(found["smallestRange"]["value"], 6)  # the load takes 5 s and a little
         self.assertEqual(found["smallestBandwidth"]["value"], (self.heavy + 1) // 2)
 
+    def test_an_answer_says_whether_all_below_it_was_tried(self):
+        found = self.replay(WALK)
+        self.assertEqual([found[key]["proven"] for key in ("smallestRange", "smallestBandwidth")], [True] * 2)
+        dash = route_of((0, 0, 0), (0.63, 63, 0))
+        self.assertFalse(self.replay(dash)["smallestBandwidth"]["proven"])
+        self.assertRegex(self.run_program(*self.command(dash)).stdout, r"Bandwidth +at most 25\d{4} bytes/s")
+
+    def test_a_read_only_world_gives_the_same(self):
+        found = self.replay(WALK)
+        (self.folder / "w.wsdb").chmod(0o444)
+        result = self.run_unprivileged(*self.command(WALK, "--format", "json"))
+        self.assertEqual((json.loads(result.stdout), result.stderr), (found, ""))
+
     def test_a_margin_gives_lead_and_a_need_takes_it(self):
         self.assertEqual(self.replay(WALK, margin=4)["hitches"], [])
         found = self.replay(WALK, "--need", 3, margin=4)
@@ -82,7 +95,8 @@ class Corridor(StreamTest):
         self.assertEqual(self.replay(route_of((0, 0, 0), (0, 33, 0)), tiles=40)["hitches"], [])
 
     def test_no_bandwidth_makes_up_for_no_lead(self):
-        self.assertEqual(self.replay(WALK, tiles=0)["smallestBandwidth"], {"value": None, "limit": 1 << 40})
+        self.assertEqual(self.replay(WALK, tiles=0)["smallestBandwidth"],
+                         {"value": None, "limit": 1 << 40, "proven": False})
         self.assertIn("none found up to", self.run_program(*self.command(WALK, tiles=0)).stdout)
 
     def test_rows_keep_their_own_range(self):
@@ -126,6 +140,7 @@ class Corridor(StreamTest):
         for rate in ("0", "fast", "10M/h", "/s"):
             self.assert_refused(self.command(WALK, bandwidth=rate), "bytes a second")
         self.assert_refused(["stream", "w.wsdb", "--route", "r.csv", "--need", 2], "needs --bandwidth")
+        self.assert_refused(["stream", "w.wsdb", "--route", "r.csv", "--out", "x.json"], "--format jsonl")
         self.assert_refused(self.command(route_of((0, 0, 0), (2e9, 1, 0))), "r.csv:2", "10^9 seconds")
 
     def test_a_damaged_cell_is_an_error(self):

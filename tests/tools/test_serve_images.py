@@ -38,6 +38,17 @@ class Images(ServerTest):
         self.audit_into_world(self.write("k.json", kit_of(*scenes)))
         self.serve()
 
+    def test_a_view_is_drawn_from_a_surface_and_from_nowhere_else(self):
+        self.serve_scenes(pocket_scene("a"))
+        place = {"x": 0, "y": 0, "heading": 90}
+        self.run_program("render", "w.wsdb", "--view", "0,0,90", "--bare", "--size", 640, "--out", "v.png")
+        self.assertEqual(self.ask(target_of("view", **place)).body, self.read("v.png"))
+        self.assert_error(self.ask(target_of("view", x=0, y=0)), 400, "needs x, y and heading")
+        for slip, part in [({"heading": 360}, "359"), ({"x": "1.5"}, "1.5"), ({"x": -900}, "-900"),
+                           ({"map": "attic"}, "attic"), ({"zoom": 1}, "zoom")]:
+            with self.subTest(slip):
+                self.assert_error(self.ask(target_of("view", **place | slip)), 400, part)
+
     def image(self, **parameters):
         answer = self.ask(target_of("image", **parameters))
         self.assertEqual((answer.status, answer.headers["Content-Type"]), (200, "image/png"),

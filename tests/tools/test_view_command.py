@@ -116,6 +116,11 @@ class Samples(ViewTest):
         self.rows()
         self.assertEqual(self.read("w.wsdb"), content)
 
+    def test_a_scan_that_was_not_asked_for_is_explained(self):
+        self.make_world(HALL)
+        self.assertIn("scanned first", self.run_program("view", "w.wsdb").stderr)
+        self.assertEqual(self.run_program("view", "w.wsdb").stderr, "")
+
     def test_a_read_only_world_needs_current_results(self):
         self.make_world(HALL)
         world = self.folder / "w.wsdb"

@@ -5,6 +5,7 @@ import os
 import signal
 
 from harness import BAD_INPUT, CLEAN, FINDINGS, HANG_SECONDS, ProgramTest, kit_of, pocket_scene
+from test_budgets import gallery
 from test_schemas import report_validator
 
 
@@ -48,6 +49,20 @@ class Watching(ProgramTest):
         self.assertEqual([summary[key] for key in ("round", "appeared", "resized", "fixed")], [2, 1, 1, 1])
         self.assertEqual(self.save("k.json", lane("...."))[1]["findingCounts"], {})
         self.assertEqual(self.stop(CLEAN), "")
+
+    def test_a_hot_spot_whose_amount_alone_changes(self):
+        self.watch(self.write("k.json", gallery(streaming={})))
+        text = self.start("audit", "k.json", "--watch", bufsize=0)
+        while "Watching" not in self.next_line(text.stdout):
+            self.assertIsNone(text.poll())
+        os.replace(self.folder / self.write(".draft", gallery(1200, streaming={})), self.folder / "k.json")
+        line = self.next_event(self.process)
+        report_validator("watchLine").validate(line)
+        self.assertEqual((line["event"], line["overrun"]["amount"], line["formerAmount"], line["formerTiles"]),
+                         ("resized", 1200, 1000, line["tiles"]))
+        self.assertEqual([self.next_line(text.stdout) for _ in range(3)][1:],
+                         ["Round 2: 0 appeared, 0 fixed, 1 resized\n",
+                          "~  view at 54,2: cost 1,200, was 1,000\n"])
 
     def test_each_round_is_judged_by_the_baseline(self):
         self.audit_into_world(self.write("k.json", lane("..#.#.")))

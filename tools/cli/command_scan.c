@@ -1,4 +1,5 @@
 #include "tools/cli/outputs.h"
+#include "tools/report/budgets.h"
 #include "tools/report/failure.h"
 #include "tools/report/gaps.h"
 #include "tools/report/prose.h"
@@ -31,6 +32,24 @@ static ws_status check_gaps(session *current)
     return WS_OK;
 }
 
+/* Such a map would pass its budget unseen. */
+static void warn_of_unsampled_maps(session *current)
+{
+    const ws_map *map, *first = NULL;
+    uint64_t count = 0;
+    for (uint64_t i = 0; (map = ws_snapshot_map(current->report.snapshot, i)); i++)
+        if (has_view_measure(map->measures) && map->view_samples == 0 && map->reachable_tiles > 0 &&
+            count++ == 0)
+            first = map;
+    if (first)
+        session_tell(
+            current, STYLE_WARNING, "warning",
+            phrase_of(
+                "the view budget has no reachable sample on %s; give a smaller view.stride for \"%s\"%s",
+                counted(count, "map").text, first->id, count > 1 ? " and the rest" : "")
+                .text);
+}
+
 ws_status scan_and_report(session *current, const char *new_rules)
 {
     ws_status status = outputs_spare_sources(current);
@@ -48,6 +67,7 @@ ws_status scan_and_report(session *current, const char *new_rules)
         status = check_gaps(current);
     if (status != WS_OK)
         return status;
+    warn_of_unsampled_maps(current);
     current->gate_failed = current->report.gate->failing > 0;
     return outputs_write(current);
 }

@@ -94,7 +94,9 @@ static ws_status check_options(session *current)
     const report_format *format = outputs_main_format(args);
     if (!format->writers[SUBJECT_STREAM])
         return fail(&current->error, WS_BAD_INPUT,
-                    "stream writes %s only with --bandwidth; use --format text or jsonl", format->name);
+                    "without --bandwidth, stream lists events as they come, which %s cannot hold; use "
+                    "--format jsonl or text",
+                    format->name);
     return WS_OK;
 }
 

@@ -41,6 +41,10 @@ static ws_status bring_up_to_date(session *current)
             &current->error, WS_NOT_SCANNED,
             "%s %s, and it or its folder is read-only; scan it where it can be written, or view a copy", path,
             info->scanned ? "has changed since its last scan" : "has not been scanned");
+    session_tell(current, STYLE_PLAIN, "note",
+                 info->scanned
+                     ? "the world has changed, so it is scanned first, to learn what is reachable"
+                     : "the world is new, so all of it is scanned first, to learn what is reachable");
     session_close_snapshot(current);
     ws_world_close(current->world);
     current->world = NULL;

@@ -57,19 +57,19 @@ bool overrun_rose(const ws_finding *finding)
     return finding->overrun && finding->overrun->amount > finding->former_amount;
 }
 
-phrase prose_rise(const ws_finding *finding)
+phrase prose_amount_since(const ws_overrun *overrun, uint64_t former_amount)
 {
-    ws_measure measure = finding->overrun->measure;
-    uint64_t amount = finding->overrun->amount;
-    phrase now = prose_amount(measure, amount), then = prose_amount(measure, finding->former_amount);
+    ws_measure measure = overrun->measure;
+    uint64_t amount = overrun->amount;
+    phrase now = prose_amount(measure, amount), then = prose_amount(measure, former_amount);
     if (strcmp(now.text, then.text) == 0) {
         now = counted(amount, "byte");
-        then = grouped(finding->former_amount);
+        then = grouped(former_amount);
     }
     if (measure == WS_MEASURE_PLANES)
         now = counted(amount, "plane");
     return phrase_of("%s%s, was %s", measure == WS_MEASURE_COST ? "cost " : "", now.text,
-                     finding->former_amount ? then.text : "within budget");
+                     former_amount ? then.text : "within budget");
 }
 
 static phrase describe_budget(const ws_map *map, const ws_map_rules *rules, ws_measure measure)

@@ -11,6 +11,21 @@ typedef struct ledger_reader {
     bool out_of_memory;
 } ledger_reader;
 
+static ledger_entry entry_of(const ws_finding *finding)
+{
+    const ws_overrun *overrun = finding->overrun;
+    return (ledger_entry){.kind = finding->kind,
+                          .at = finding->at,
+                          .tiles = finding->tiles,
+                          .measure = overrun ? overrun->measure : WS_MEASURE_PLANES,
+                          .amount = overrun ? overrun->amount : 0};
+}
+
+static bool differ_in_size(const ledger_entry *a, const ledger_entry *b)
+{
+    return a->tiles != b->tiles || a->measure != b->measure || a->amount != b->amount;
+}
+
 static bool add_entry(void *context, const ws_finding *finding)
 {
     ledger_reader *reader = context;
@@ -19,7 +34,7 @@ static bool add_entry(void *context, const ws_finding *finding)
     reader->out_of_memory = !entry;
     if (!entry)
         return false;
-    *entry = (ledger_entry){.kind = finding->kind, .at = finding->at, .tiles = finding->tiles};
+    *entry = entry_of(finding);
     memcpy(entry->id, finding->id, id_size);
     entry->map = memcpy(entry->id + id_size, finding->map, map_size);
     finding_ledger *ledger = reader->ledger;
@@ -81,7 +96,7 @@ watch_round watch_round_between(uint64_t number, const finding_ledger *before, c
     for (size_t i = 0; round.compared && i < after->count; i++) {
         const ledger_entry *former = find_entry(before, after->by_id[i]->id);
         round.appeared += !former;
-        round.resized += former && former->tiles != after->by_id[i]->tiles;
+        round.resized += former && differ_in_size(former, after->by_id[i]);
     }
     for (size_t i = 0; round.compared && i < before->count; i++)
         round.fixed += !find_entry(after, before->by_id[i]->id);
@@ -105,12 +120,13 @@ static bool list_if_changed(void *context, const ws_finding *finding)
 {
     change_listing *list = context;
     const ledger_entry *former = find_entry(list->run->round->before, finding->id);
+    ledger_entry now = entry_of(finding);
     if (!former && list->appeared_left > 0) {
         list->appeared_left--;
         list->lister->appeared(list->run, finding);
-    } else if (former && former->tiles != finding->tiles && list->resized_left > 0) {
+    } else if (former && differ_in_size(former, &now) && list->resized_left > 0) {
         list->resized_left--;
-        list->lister->resized(list->run, finding, former->tiles);
+        list->lister->resized(list->run, finding, former);
     }
     return list->appeared_left + list->resized_left > 0 && report_goes_on(list->run);
 }

@@ -13,6 +13,8 @@ typedef struct ledger_entry {
     ws_kind kind;
     ws_point at;
     uint64_t tiles;
+    ws_measure measure;
+    uint64_t amount; /* of a hot spot's measure; otherwise 0 */
     const char *map; /* stored after the id */
     char id[];
 } ledger_entry;
@@ -41,7 +43,7 @@ watch_round watch_round_between(uint64_t number, const finding_ledger *before, c
 
 typedef struct change_lister {
     void (*appeared)(report *run, const ws_finding *finding);
-    void (*resized)(report *run, const ws_finding *finding, uint64_t former_tiles);
+    void (*resized)(report *run, const ws_finding *finding, const ledger_entry *former);
     void (*fixed)(report *run, const ledger_entry *entry);
 } change_lister;
 

@@ -174,7 +174,8 @@ static bool put_finding(void *context, const ws_finding *finding)
     phrase size = prose_tiles_column(finding);
     sink_format(out, "</td><td class=\"n\">%s", size.text);
     if (finding->standing == WS_STANDING_WORSENED && overrun_rose(finding))
-        html_element(out, "small class=\"bad\"", prose_rise(finding).text, HTML_NAME_BYTES);
+        html_element(out, "small class=\"bad\"",
+                     prose_amount_since(finding->overrun, finding->former_amount).text, HTML_NAME_BYTES);
     else if (finding->standing == WS_STANDING_WORSENED)
         sink_format(out, "<small class=\"bad\">was %s</small>", grouped(finding->former_size).text);
     sink_put(out, "</td><td>");

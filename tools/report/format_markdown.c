@@ -63,7 +63,8 @@ static bool put_finding(void *context, const ws_finding *finding)
              sizeof(phrase));
     phrase size = prose_tiles_column(finding);
     if (finding->standing == WS_STANDING_WORSENED && overrun_rose(finding))
-        sink_format(out, "| %s; %s ", size.text, prose_rise(finding).text);
+        sink_format(out, "| %s; %s ", size.text,
+                    prose_amount_since(finding->overrun, finding->former_amount).text);
     else if (finding->standing == WS_STANDING_WORSENED)
         sink_format(out, "| %s, was %s ", size.text, grouped(finding->former_size).text);
     else

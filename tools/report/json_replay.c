@@ -51,6 +51,7 @@ static void member_threshold(json_writer *json, const char *key, const ws_replay
         json_null(json, "value");
     }
     json_count(json, "limit", threshold->limit);
+    json_bool(json, "proven", threshold->proven);
     json_end_object(json);
 }
 

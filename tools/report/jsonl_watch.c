@@ -10,11 +10,13 @@ static void write_appeared(report *run, const ws_finding *finding)
     json_end_object(&writer.json);
 }
 
-static void write_resized(report *run, const ws_finding *finding, uint64_t former_tiles)
+static void write_resized(report *run, const ws_finding *finding, const ledger_entry *former)
 {
     records writer = event_begin(run, "resized");
     members_of_finding(&writer, finding);
-    json_count(&writer.json, "formerTiles", former_tiles);
+    json_count(&writer.json, "formerTiles", former->tiles);
+    if (finding->overrun && finding->overrun->measure == former->measure)
+        json_count(&writer.json, "formerAmount", former->amount);
     json_end_object(&writer.json);
 }
 

@@ -119,7 +119,7 @@ phrase prose_tiles_column(const ws_finding *finding)
 phrase prose_growth(const ws_finding *finding)
 {
     if (overrun_rose(finding))
-        return prose_rise(finding);
+        return prose_amount_since(finding->overrun, finding->former_amount);
     return phrase_of("%s, was %s", prose_size(finding).text, grouped(finding->former_size).text);
 }
 

@@ -184,6 +184,17 @@ static void suggest_at(const report *run, const char *purpose, const char *comma
                   ws_snapshot_info(run->snapshot)->map_count > 1 ? place.map->id : NULL);
 }
 
+static void suggest_view(const report *run, sample_place place)
+{
+    if (!place.map)
+        return;
+    phrase view = phrase_of("%d,%d,%d,%u", place.at.x, place.at.y, place.at.z, place.heading);
+    prose_suggest(
+        run, "draw the view that is over its budget",
+        (const char *[]){"render", world_to_suggest(run), "--view", view.text, "--out", "view.png", NULL},
+        ws_snapshot_info(run->snapshot)->map_count > 1 ? place.map->id : NULL);
+}
+
 static bool outdates_baseline(const report *run)
 {
     return run->baseline_path && (run->gate->failing > 0 || tier_size(run, TIER_FIXED) > 0);
@@ -214,6 +225,7 @@ static void suggest_next_steps(const report *run, const entry_list *shown, tile_
         prose_suggest_again(run, "keep the results", (const char *[]){"--db", world, NULL});
     suggest_at(run, "look at the worst place", "query", shown->worst);
     suggest_at(run, "see what leads to a tile, or cuts it off", "why", shown->cut_off);
+    suggest_view(run, shown->view);
     if (run->cut)
         suggest_listing(run, world);
     if (outdates_baseline(run))

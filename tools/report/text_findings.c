@@ -134,11 +134,13 @@ typedef struct entry_printer {
 
 static void note_places(entry_list *list, const ws_map *map, const ws_finding *finding)
 {
-    sample_place place = {map, finding->at};
+    sample_place place = {map, finding->at, finding->overrun ? finding->overrun->heading : 0};
     if (!list->worst.map)
         list->worst = place;
     if (!list->cut_off.map && (finding->kind == WS_KIND_UNREACHABLE || finding->kind == WS_KIND_TRAP))
         list->cut_off = place;
+    if (!list->view.map && finding->kind == WS_KIND_VIEW)
+        list->view = place;
 }
 
 static void print_next_entry(entry_printer *printer, const ws_finding *finding, finding_group *group)

@@ -11,6 +11,7 @@ void prose_finding(const report *run, const ws_finding *finding);
 typedef struct sample_place {
     const ws_map *map;
     ws_point at;
+    uint32_t heading; /* of a view */
 } sample_place;
 
 /* An entry is a finding, or a group of them that reads as one. */
@@ -22,6 +23,7 @@ typedef struct entry_list {
     uint32_t owed_sorts;  /* of link faults: the list keeps room for the first of each */
     sample_place worst;   /* set to the first entry's, unless it is set already */
     sample_place cut_off; /* the same for the first pocket or trap */
+    sample_place view;    /* and for the first place over the view budget */
 } entry_list;
 
 /* Prints what the report's query selects. Sets the report's `listed`, in findings, and its `cut`. */

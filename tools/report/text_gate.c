@@ -51,7 +51,8 @@ static ws_status print_tier(report *whole, entry_list *shown, finding_tier tier)
         whole->cut = true;
         return prose_digest(&run, shown);
     }
-    entry_list list = {.limit = run.query.limit, .worst = shown->worst, .cut_off = shown->cut_off};
+    entry_list list = {
+        .limit = run.query.limit, .worst = shown->worst, .cut_off = shown->cut_off, .view = shown->view};
     if (!run.limit_chosen && tier != TIER_FAILING)
         list.limit = SCREEN_OTHERS;
     print_heading(&run, tier);

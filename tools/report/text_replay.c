@@ -104,8 +104,8 @@ static void print_threshold(sink *out, const char *title, const ws_replay_thresh
     else if (!figures)
         text_print(out, STYLE_WARNING, "none found up to %s", limit.text);
     else
-        text_print(out, STYLE_PLAIN, "%s, with a peak of %s", value.text,
-                   size_of(figures->peak_resident_bytes).text);
+        text_print(out, STYLE_PLAIN, "%s%s, with a peak of %s", threshold->proven ? "" : "at most ",
+                   value.text, size_of(figures->peak_resident_bytes).text);
     if (figures && figures->teleport_hitches)
         text_print(out, STYLE_WARNING, "; teleports still wait up to %s",
                    duration(figures->longest_teleport_microseconds).text);

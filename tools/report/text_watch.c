@@ -1,4 +1,5 @@
 /* A round of audit --watch for people: first the usual report, then only what has changed. */
+#include "tools/report/budgets.h"
 #include "tools/report/changes.h"
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
@@ -23,12 +24,21 @@ static void print_place(const report *run, ws_kind kind, ws_point at, const char
         text_print(run->out, STYLE_PLAIN, " in %s", map);
 }
 
-static void print_resized(report *run, const ws_finding *finding, uint64_t former_tiles)
+static void print_resized(report *run, const ws_finding *finding, const ledger_entry *former)
 {
     text_put(run->out, STYLE_WARNING, "~");
     print_place(run, finding->kind, finding->at, finding->map);
-    text_line(run->out, STYLE_WARNING, " %s from %s to %s", finding->tiles > former_tiles ? "grew" : "shrank",
-              grouped(former_tiles).text, counted(finding->tiles, "tile").text);
+    if (finding->tiles != former->tiles)
+        text_print(run->out, STYLE_WARNING, " %s from %s to %s",
+                   finding->tiles > former->tiles ? "grew" : "shrank", grouped(former->tiles).text,
+                   counted(finding->tiles, "tile").text);
+    const ws_overrun *overrun = finding->overrun;
+    if (overrun && overrun->measure != former->measure)
+        text_print(run->out, STYLE_WARNING, ": %s is now furthest over its budget",
+                   ws_measure_name(overrun->measure));
+    else if (overrun && overrun->amount != former->amount)
+        text_print(run->out, STYLE_WARNING, ": %s", prose_amount_since(overrun, former->amount).text);
+    text_end_line(run->out);
 }
 
 static void print_fixed(report *run, const ledger_entry *entry)
