@@ -280,8 +280,7 @@ typedef enum ws_severity {
 /* How a finding compares with the baseline. Without one, it is new or waived. */
 typedef enum ws_standing {
     WS_STANDING_NEW = 0,
-    WS_STANDING_WORSENED =
-        1, /* it has more tiles than its matches had together, or is further over a budget */
+    WS_STANDING_WORSENED = 1, /* it has more tiles than its matches together, or is further over a budget */
     WS_STANDING_UNCHANGED = 2,
     WS_STANDING_FIXED = 3, /* only the baseline has it */
     WS_STANDING_WAIVED = 4
@@ -383,6 +382,9 @@ typedef struct ws_map_rules {
     uint64_t budgets[WS_MEASURE_LIMIT];      /* 0 is none */
     uint32_t view_stride;                    /* tiles between samples; each is in the middle of its square */
     uint32_t view_range, streaming_range;    /* tiles */
+    uint32_t view_fov, view_vertical_fov;    /* degrees */
+    int32_t eye_height;                      /* height units over the floor */
+    bool doors_closed;                       /* in views */
 } ws_map_rules;
 
 WS_API ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_map_rules **rules,
@@ -454,14 +456,15 @@ typedef struct ws_module_share {
     uint64_t placements; /* that are in view, or in the cells wanted */
 } ws_module_share;
 
-/* The worst place of a hot spot. */
-typedef struct ws_overrun {
-    ws_measure measure; /* the one that is furthest over its budget */
-    uint64_t amount, budget;
-    uint32_t heading;                       /* views: degrees clockwise from north, which is y - 1 */
+/* What one place asks of one budget. */
+typedef struct ws_demand {
+    ws_measure measure;
+    uint64_t amount;
+    uint64_t budget;  /* 0 is none */
+    uint32_t heading; /* views: where it is that much, in degrees clockwise from north, which is y - 1 */
     const ws_module_share *const *heaviest; /* the first few, then NULL */
     const ws_module_share *const *rare; /* memory: the heaviest that only a few tiles pull in, then NULL */
-} ws_overrun;
+} ws_demand;
 
 typedef struct ws_finding {
     const char *id; /* made of the kind, the map and the place or name: the same at every cell size */
@@ -487,7 +490,7 @@ typedef struct ws_finding {
     ws_standing standing;      /* WS_STANDING_NEW until ws_snapshot_gate has judged it */
     uint64_t former_size;      /* of its matches in the baseline, together: tiles, or for a cavity volume */
     const char *waiver_reason; /* or NULL */
-    const ws_overrun *overrun; /* view and streaming, unless fixed; else NULL */
+    const ws_demand *overrun;  /* view and streaming, unless fixed: the furthest over its budget; else NULL */
     uint64_t former_amount;    /* the greatest of overrun->measure among its matches in the baseline, or 0 */
 } ws_finding;
 
@@ -503,17 +506,8 @@ typedef struct ws_problem_cell {
     uint32_t reuse_permille;
     uint32_t measures;                   /* bits 1 << ws_measure: those that have a budget */
     uint64_t greatest[WS_MEASURE_LIMIT]; /* of its reachable places; 0 if it has none */
-    uint64_t
-        over_budget_tiles; /* samples over a view budget and, if its memory is over, reachable surfaces */
+    uint64_t over_budget_tiles;          /* samples over budget; and all reachable surfaces, if memory is */
 } ws_problem_cell;
-
-/* What a player sees from one surface of the view's lattice. */
-typedef struct ws_sample {
-    const char *map;
-    ws_point at;
-    uint64_t amounts[WS_MEASURE_LIMIT];  /* planes and cost, each in its worst heading */
-    uint32_t headings[WS_MEASURE_LIMIT]; /* degrees clockwise from north */
-} ws_sample;
 
 typedef struct ws_surface {
     const char *map;
@@ -540,7 +534,6 @@ typedef struct ws_module_use {
 typedef bool (*ws_finding_visitor)(void *context, const ws_finding *finding);
 typedef bool (*ws_cell_visitor)(void *context, const ws_problem_cell *cell);
 typedef bool (*ws_surface_visitor)(void *context, const ws_surface *surface);
-typedef bool (*ws_sample_visitor)(void *context, const ws_sample *sample);
 typedef bool (*ws_module_visitor)(void *context, const ws_module_use *use);
 
 /* Findings whose bounds meet the place, worst first. A NULL query lists all. */
@@ -722,11 +715,6 @@ typedef bool (*ws_square_visitor)(void *context, const ws_square *square);
 WS_API ws_status ws_snapshot_squares(ws_snapshot *snapshot, const ws_map *map, ws_box box, uint32_t side,
                                      ws_square_visitor visit, void *context, ws_error *error);
 
-/* The reachable samples in the box, as the last scan stored them: cell by cell in Z order, with the amounts
-   that have a budget. It reads no tiles. */
-WS_API ws_status ws_snapshot_samples(ws_snapshot *snapshot, const ws_map *map, ws_box box,
-                                     ws_sample_visitor visit, void *context, ws_error *error);
-
 /* A marker or a link. Where none is given, z is INT32_MAX: the highest surface. */
 typedef struct ws_landmark {
     const char *id;
@@ -754,7 +742,7 @@ typedef enum ws_doors {
     WS_DOORS_CLOSED = 2
 } ws_doors;
 
-/* A setting of 0 keeps that of the map's rules. */
+/* A setting of 0 keeps that of the map's rules, and NULL options keep them all. */
 typedef struct ws_view_options {
     size_t size;
     uint32_t stride;    /* tiles between samples, up to 65,536 */
@@ -774,37 +762,13 @@ typedef struct ws_view_options {
                        .z0 = INT32_MIN,                                     \
                        .z1 = INT32_MAX})
 
-/* The map's rules for views, with the options' in their place. */
-typedef struct ws_view_rules {
-    uint64_t max_planes, max_cost; /* 0 is no budget */
-    uint32_t stride, range, fov, vertical_fov;
-    int32_t eye_height;
-    bool doors_closed;
-} ws_view_rules;
-
-/* Valid until the next such call. Here and below, `options` may be NULL. */
-WS_API ws_status ws_snapshot_view_rules(ws_snapshot *snapshot, const ws_map *map,
-                                        const ws_view_options *options, const ws_view_rules **rules,
-                                        ws_error *error);
-
-/* One measure of a viewpoint, and the heading in which it is that much. */
-typedef struct ws_view_load {
-    ws_measure measure;
-    uint64_t amount;
-    uint64_t budget;  /* 0 is none */
-    uint32_t heading; /* degrees clockwise from north, which is y - 1 */
-    const ws_module_share *const
-        *heaviest; /* the first few, then NULL; only ws_snapshot_viewpoint gives any */
-} ws_view_load;
-
 typedef struct ws_viewpoint {
     const char *map;
-    ws_point at;      /* z is the floor */
-    double source[3]; /* `at` as ws_to_source gives it */
-    const ws_view_load *planes, *cost;
-    /* The one of those that takes the greater part of its budget. Without budgets, the cost unless it is 0.
-     */
-    const ws_view_load *worst;
+    ws_point at;                    /* z is the floor */
+    double source[3];               /* `at` as ws_to_source gives it */
+    const ws_demand *planes, *cost; /* only ws_snapshot_viewpoint lists their heaviest modules */
+    /* Of those, the one that takes more of its budget. Without budgets, the cost unless it is 0. */
+    const ws_demand *worst;
     bool over_budget;
 } ws_viewpoint;
 
@@ -816,6 +780,11 @@ typedef bool (*ws_viewpoint_visitor)(void *context, const ws_viewpoint *viewpoin
 WS_API ws_status ws_snapshot_viewpoints(ws_snapshot *snapshot, const ws_map *map,
                                         const ws_view_options *options, ws_viewpoint_visitor visit,
                                         void *context, ws_error *error);
+
+/* Those in the box as the last scan stored them, cell by cell in Z order. It reads no tiles, and takes stale
+   results too. A measure that had no budget is 0. */
+WS_API ws_status ws_snapshot_stored_viewpoints(ws_snapshot *snapshot, const ws_map *map, ws_box box,
+                                               ws_viewpoint_visitor visit, void *context, ws_error *error);
 
 /* In place of a heading: each measure in its own worst of the eight. */
 #define WS_WORST_HEADING UINT32_MAX

@@ -1,6 +1,7 @@
 #include "stream/finding.h"
 
 #include "metrics/budget/hot_spots.h"
+#include "stream/demand.h"
 #include "stream/paths.h"
 #include "stream/words.h"
 
@@ -18,27 +19,12 @@ static const char *path_from_here(ws_finding_writer *writer, const char *stored)
     return writer->path;
 }
 
-static const ws_module_share *const *spell_blame(ws_finding_writer *writer, const ws_blame *blame)
-{
-    const ws_module_share **list = WS_NEW(&writer->arena, const ws_module_share *, blame->count + 1);
-    for (uint32_t i = 0; list && i < blame->count; i++) {
-        const ws_share *own = &blame->shares[i];
-        ws_module_share share = {ws__store_name_text(writer->store, own->module, &writer->arena), own->amount,
-                                 own->placements};
-        list[i] = ws__arena_copy(&writer->arena, &share, sizeof share);
-    }
-    return list;
-}
-
 static void spell_overrun(ws_finding_writer *writer, const ws_hot_spot *spot, ws_finding *finding)
 {
     const ws_peak *peak = &spot->peak;
-    ws_overrun overrun = {peak->measure,
-                          spot->amounts[peak->measure],
-                          peak->budget,
-                          peak->heading * (360 / WS_HEADINGS),
-                          spell_blame(writer, &peak->blames->heaviest),
-                          spell_blame(writer, &peak->blames->rare)};
+    ws_load load = {spot->amounts[peak->measure], peak->heading, peak->blames->heaviest};
+    ws_demand overrun = ws__spell_demand(writer->store, peak->measure, &load, peak->budget, &writer->arena);
+    overrun.rare = ws__spell_blame(writer->store, &peak->blames->rare, &writer->arena);
     finding->overrun = ws__arena_copy(&writer->arena, &overrun, sizeof overrun);
     if (!writer->arena.failed)
         finding->message = ws__words_for_hot_spot(finding, &writer->arena);

@@ -109,7 +109,7 @@ static const char *words_for_view(const ws_finding *finding, ws_arena *arena)
 {
     static const char *const headings[] = {"north", "north-east", "east", "south-east",
                                            "south", "south-west", "west", "north-west"};
-    const ws_overrun *worst = finding->overrun;
+    const ws_demand *worst = finding->overrun;
     bool planes = worst->measure == WS_MEASURE_PLANES;
     return ws__arena_format(arena,
                             "Facing %s from (%d, %d), the view %s %s%s, over the budget of %s%s%s. Most "
@@ -125,7 +125,7 @@ static const char *words_for_view(const ws_finding *finding, ws_arena *arena)
 
 const char *ws__words_for_hot_spot(const ws_finding *finding, ws_arena *arena)
 {
-    const ws_overrun *worst = finding->overrun;
+    const ws_demand *worst = finding->overrun;
     if (worst->measure != WS_MEASURE_MEMORY)
         return words_for_view(finding, arena);
     bool has_rare = worst->rare[0] != NULL;

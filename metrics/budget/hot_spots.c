@@ -3,13 +3,11 @@
 #include "metrics/forest.h"
 #include "metrics/reach/graph.h"
 
-__extension__ typedef unsigned __int128 wide_product;
-
 static bool has_higher_peak(const ws_hot_spot *a, const ws_hot_spot *b)
 {
-    wide_product left = (wide_product)a->amounts[a->peak.measure] * b->peak.budget;
-    wide_product right = (wide_product)b->amounts[b->peak.measure] * a->peak.budget;
-    return left != right ? left > right : ws__point_compare(a->peak.at, b->peak.at) < 0;
+    int order = ws__compare_parts(a->amounts[a->peak.measure], a->peak.budget, b->amounts[b->peak.measure],
+                                  b->peak.budget);
+    return order ? order > 0 : ws__point_compare(a->peak.at, b->peak.at) < 0;
 }
 
 /* `total` may be all zero. */

@@ -18,6 +18,5 @@ void ws__add_share(ws_blame *blame, const ws_kit *kit, ws_share share)
             share = lighter;
         }
     }
-    if (blame->count < WS_MOST_BLAMED)
-        blame->shares[blame->count++] = share;
+    ws__blame_next(blame, share);
 }

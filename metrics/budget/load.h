@@ -5,7 +5,9 @@
 #include "metrics/model.h"
 
 enum {
-    WS_MOST_BLAMED = 5
+    WS_MOST_BLAMED = 5,
+    WS_HEADINGS = 8,
+    WS_DEGREES_A_HEADING = 360 / WS_HEADINGS
 };
 
 typedef struct ws_share {
@@ -30,5 +32,26 @@ typedef struct ws_load {
 
 /* JSON readers take whole numbers up to here. */
 #define WS_LARGEST_LOAD (UINT64_C(1) << 53)
+
+/* Of amounts that are no greater than the limit themselves. */
+static inline uint64_t ws__capped_sum(uint64_t a, uint64_t b)
+{
+    return WS_MIN(a + b, WS_LARGEST_LOAD);
+}
+
+/* Orders two amounts by the parts that they take of their budgets. */
+static inline int ws__compare_parts(uint64_t a, uint64_t a_budget, uint64_t b, uint64_t b_budget)
+{
+    __extension__ unsigned __int128 left = (unsigned __int128)a * b_budget,
+                                    right = (unsigned __int128)b * a_budget;
+    return WS_COMPARE(left, right);
+}
+
+/* Shares must come in order. A full list takes no more. */
+static inline void ws__blame_next(ws_blame *blame, ws_share share)
+{
+    if (blame->count < WS_MOST_BLAMED)
+        blame->shares[blame->count++] = share;
+}
 
 #endif

@@ -111,13 +111,6 @@ void ws__disc_slide(ws_disc *disc, const ws_stock_patch *patch, ws_centre corner
     }
 }
 
-static void blame_next(ws_blame *blame, const ws_disc_weight *weight)
-{
-    if (blame->count < WS_MOST_BLAMED)
-        blame->shares[blame->count++] =
-            (ws_share){weight->entry->module, weight->entry->memory, weight->placements};
-}
-
 ws_memory_load ws__disc_load(const ws_disc *disc)
 {
     ws_memory_load result = {0};
@@ -125,10 +118,11 @@ ws_memory_load ws__disc_load(const ws_disc *disc)
         const ws_disc_weight *weight = &disc->weights.items[i];
         if (!weight->placements)
             continue;
-        result.load.amount = WS_MIN(result.load.amount + weight->entry->memory, WS_LARGEST_LOAD);
-        blame_next(&result.load.heaviest, weight);
+        ws_share share = {weight->entry->module, weight->entry->memory, weight->placements};
+        result.load.amount = ws__capped_sum(result.load.amount, share.amount);
+        ws__blame_next(&result.load.heaviest, share);
         if (weight->placements <= disc->model->rules.streaming.few_tiles)
-            blame_next(&result.rare, weight);
+            ws__blame_next(&result.rare, share);
     }
     return result;
 }

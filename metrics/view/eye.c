@@ -34,7 +34,7 @@ ws_eye *ws__eye_new(size_t cache_bytes)
     return eye;
 }
 
-void ws__eye_forget(ws_eye *eye)
+static void forget_model(ws_eye *eye)
 {
     ws__clear_tracts(&eye->tracts);
     ws__view_tally_free(&eye->tally);
@@ -45,7 +45,7 @@ void ws__eye_forget(ws_eye *eye)
 void ws__eye_free(ws_eye *eye)
 {
     if (eye)
-        ws__eye_forget(eye);
+        forget_model(eye);
     free(eye);
 }
 
@@ -66,7 +66,7 @@ static bool adopt_model(ws_eye *eye, const ws_model *model)
     if (eye->model == model && eye->kit == model->kit.items && eye->view_hash == view_hash &&
         eye->tally.mark < INT32_MAX && !eye->tally.failed && !eye->arena.failed)
         return true;
-    ws__eye_forget(eye);
+    forget_model(eye);
     eye->model = eye->tracts.model = model;
     eye->kit = model->kit.items;
     eye->view_hash = view_hash;

@@ -5,10 +5,6 @@
 #include "metrics/budget/load.h"
 #include "metrics/model.h"
 
-enum {
-    WS_HEADINGS = 8
-};
-
 /* What a look works out. The rest of the outlook is 0. */
 enum ws_wanted {
     WS_WANT_PLANES = 1 << WS_MEASURE_PLANES,
@@ -21,16 +17,13 @@ typedef struct ws_outlook {
     ws_load planes, cost;
 } ws_outlook;
 
-/* One thread's scratch, and its cache of ground. */
+/* One thread's scratch, and its cache of ground. It notices a model at another address, or with other
+   settings, but must not outlive a change to cells or the kit. */
 typedef struct ws_eye ws_eye;
 
 /* NULL if memory runs out. Any budget gives the same answers. */
 ws_eye *ws__eye_new(size_t cache_bytes);
 void ws__eye_free(ws_eye *eye);
-
-/* The eye notices a model at another address, or with other settings. Call this if cells or the kit have
-   changed under the same one. */
-void ws__eye_forget(ws_eye *eye);
 
 /* The bytes that its cache holds. */
 size_t ws__eye_cached_bytes(const ws_eye *eye);

@@ -112,7 +112,7 @@ bool ws__spread_fan(const ws_view_settings *view, uint32_t headings, uint32_t de
     int64_t tangent = half_tangent(view->fov);
     direction aheads[WS_HEADINGS];
     for (uint32_t heading = 0; heading < headings; heading++)
-        aheads[heading] = direction_of(degrees % 360 + heading * 45);
+        aheads[heading] = direction_of(degrees % 360 + heading * WS_DEGREES_A_HEADING);
     WS_PREPARE(arena, fan, count);
     for (uint32_t i = 0; i < count; i++) {
         direction way = nth_ray(i, count);

@@ -1,7 +1,7 @@
 #include "stream/explain/atlas.h"
 
 #include "metrics/sight/sight.h"
-#include "stream/query/cell_view.h"
+#include "stream/query/cell_detail.h"
 
 #include <string.h>
 
@@ -9,11 +9,11 @@ enum {
     MOST_BYTES = 16 << 20
 };
 
-static void fill_page(ws_arena *arena, const ws_cell_view *view, ws_atlas_page *page)
+static void fill_page(ws_arena *arena, const ws_cell_detail *detail, ws_atlas_page *page)
 {
-    const ws_cell *cell = view->ground.cell;
+    const ws_cell *cell = detail->ground.cell;
     void *block = WS_RESERVE(arena, uint8_t, ws__cell_footprint(cell));
-    page->traits = ws__arena_copy(arena, view->ground.traits, cell->piece_count * sizeof *page->traits);
+    page->traits = ws__arena_copy(arena, detail->ground.traits, cell->piece_count * sizeof *page->traits);
     page->unreachable = WS_RESERVE(arena, ws_row, cell->side);
     page->trapped = WS_RESERVE(arena, ws_row, cell->side);
     page->verdicts_under = WS_NEW(arena, uint8_t, cell->under_count);
@@ -21,11 +21,11 @@ static void fill_page(ws_arena *arena, const ws_cell_view *view, ws_atlas_page *
         return;
     page->cell = ws__cell_copy(cell, block);
     for (uint32_t y = 0; y < cell->side; y++)
-        ws__view_verdicts(view, y, &page->unreachable[y], &page->trapped[y]);
-    for (ws_under_walk at = {0}; view->verdicts && ws__next_under(cell, &at);)
-        if (ws__is_walkable(&view->ground, &at.storey))
+        ws__detail_verdicts(detail, y, &page->unreachable[y], &page->trapped[y]);
+    for (ws_under_walk at = {0}; detail->verdicts && ws__next_under(cell, &at);)
+        if (ws__is_walkable(&detail->ground, &at.storey))
             page->verdicts_under[at.storey.under] =
-                ws__view_verdict(view, ws__region_at(&view->regions, at.x, at.y, &at.storey));
+                ws__detail_verdict(detail, ws__region_at(&detail->regions, at.x, at.y, &at.storey));
 }
 
 static void forget_pages(ws_atlas *atlas)
@@ -57,11 +57,11 @@ static const ws_atlas_page *find_page(ws_atlas *atlas, ws_snapshot_entry *map, w
         *page =
             (ws_atlas_page){.map = map, .square = ws__key_box(key, snapshot->info.cell_side), .next = next};
         *first = (uintptr_t)page;
-        ws_cell_view view;
+        ws_cell_detail detail;
         ws__arena_reset(&atlas->scratch);
-        snapshot->view = NULL;
-        if (ws__view_cell(snapshot, map, key, &atlas->scratch, &view))
-            fill_page(&atlas->arena, &view, page);
+        snapshot->detail = NULL;
+        if (ws__detail_cell(snapshot, map, key, &atlas->scratch, &detail))
+            fill_page(&atlas->arena, &detail, page);
     }
     if (first && !atlas->arena.failed)
         return page;

@@ -3,7 +3,7 @@
 
 #include "metrics/sight/sight.h"
 #include "stream/paths.h"
-#include "stream/query/cell_view.h"
+#include "stream/query/cell_detail.h"
 
 enum {
     MOST_TILES = 1 << 22, /* of one region and its surroundings */
@@ -72,24 +72,24 @@ static void tell_trap(ws_inquiry *inquiry)
              "From here, players can never get back to a start or exit.");
 }
 
-bool ws__view_inquired(ws_inquiry *inquiry, ws_cell_view *view, ws_storey *storey)
+bool ws__detail_inquired(ws_inquiry *inquiry, ws_cell_detail *detail, ws_storey *storey)
 {
     uint32_t side = inquiry->snapshot->info.cell_side;
     ws_point at = inquiry->at;
-    return ws__view_cell(inquiry->snapshot, inquiry->map,
-                         ws__cell_key(ws_cell_of(at.x, side), ws_cell_of(at.y, side)), &inquiry->arena,
-                         view) &&
-           ws__pick_storey(view->ground.cell, (uint32_t)at.x % side, (uint32_t)at.y % side, at.z, storey);
+    return ws__detail_cell(inquiry->snapshot, inquiry->map,
+                           ws__cell_key(ws_cell_of(at.x, side), ws_cell_of(at.y, side)), &inquiry->arena,
+                           detail) &&
+           ws__pick_storey(detail->ground.cell, (uint32_t)at.x % side, (uint32_t)at.y % side, at.z, storey);
 }
 
 static uint64_t depth_of(ws_inquiry *inquiry)
 {
     uint32_t side = inquiry->snapshot->info.cell_side;
-    ws_cell_view view;
+    ws_cell_detail detail;
     ws_storey storey;
-    if (!ws__view_inquired(inquiry, &view, &storey))
+    if (!ws__detail_inquired(inquiry, &detail, &storey))
         return 0;
-    return ws__depth_at(&view.depths, (uint32_t)inquiry->at.x % side, (uint32_t)inquiry->at.y % side,
+    return ws__depth_at(&detail.depths, (uint32_t)inquiry->at.x % side, (uint32_t)inquiry->at.y % side,
                         &storey);
 }
 
@@ -164,7 +164,7 @@ ws_status ws_snapshot_why(ws_snapshot *snapshot, const ws_map *map, ws_point at,
     WS_TRY(ws__snapshot_enter(snapshot, error));
     ws_inquiry inquiry = {snapshot, ws__entry_of(snapshot, map),       at, visit,
                           context,  .adviser.atlas.snapshot = snapshot};
-    snapshot->view = NULL;
+    snapshot->detail = NULL;
     ws_status status = tell_all(&inquiry, error);
     ws__adviser_free(&inquiry.adviser);
     ws__arena_free(&inquiry.arena);

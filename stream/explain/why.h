@@ -3,7 +3,7 @@
 #define WS_WHY_H
 
 #include "stream/explain/adviser.h"
-#include "stream/query/cell_view.h"
+#include "stream/query/cell_detail.h"
 
 typedef struct ws_inquiry {
     ws_snapshot *snapshot;
@@ -20,7 +20,7 @@ typedef struct ws_inquiry {
 void ws__tell_step(ws_inquiry *inquiry, ws_step step, const ws_origin *origin);
 
 /* The cell and the surface that the inquiry is about. False if there is none. */
-bool ws__view_inquired(ws_inquiry *inquiry, ws_cell_view *view, ws_storey *storey);
+bool ws__detail_inquired(ws_inquiry *inquiry, ws_cell_detail *detail, ws_storey *storey);
 
 /* The start, links and keys on a way to the tile, which is reachable. */
 ws_status ws__tell_way(ws_inquiry *inquiry, ws_error *error);

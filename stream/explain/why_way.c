@@ -2,7 +2,7 @@
  * trail. */
 #include "metrics/reach/way.h"
 #include "stream/explain/why.h"
-#include "stream/query/cell_view.h"
+#include "stream/query/cell_detail.h"
 #include "stream/scan/top.h"
 
 #include <string.h>
@@ -32,13 +32,13 @@ static uint32_t find_root_vertex(ws_inquiry *inquiry)
 {
     uint32_t side = inquiry->snapshot->info.cell_side;
     ws_key cell = ws__cell_key(ws_cell_of(inquiry->at.x, side), ws_cell_of(inquiry->at.y, side));
-    ws_cell_view view;
+    ws_cell_detail detail;
     ws_storey storey;
-    if (!ws__view_inquired(inquiry, &view, &storey))
+    if (!ws__detail_inquired(inquiry, &detail, &storey))
         return WS_NO_VERTEX;
-    uint32_t region =
-        ws__region_at(&view.regions, (uint32_t)inquiry->at.x % side, (uint32_t)inquiry->at.y % side, &storey);
-    return lift(inquiry, inquiry->map->result.root, cell, view.regions.component_of[region]);
+    uint32_t region = ws__region_at(&detail.regions, (uint32_t)inquiry->at.x % side,
+                                    (uint32_t)inquiry->at.y % side, &storey);
+    return lift(inquiry, inquiry->map->result.root, cell, detail.regions.component_of[region]);
 }
 
 typedef struct teller {

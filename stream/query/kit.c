@@ -193,7 +193,7 @@ ws_status ws_snapshot_kit(ws_snapshot *snapshot, const ws_map *map, ws_module_vi
     WS_TRY(ws__snapshot_enter(snapshot, error));
     kit_list kit = {.snapshot = snapshot};
     ws_status status = WS_OK;
-    snapshot->view = NULL;
+    snapshot->detail = NULL;
     for (uint32_t i = 0; status == WS_OK && i < snapshot->setup.map_count; i++) {
         if (map && ws__entry_of(snapshot, map) != &snapshot->maps[i])
             continue;

@@ -1,6 +1,6 @@
 /* Spells out the columns of a box, cell by cell, with their verdicts. */
 #include "metrics/sight/sight.h"
-#include "stream/query/cell_view.h"
+#include "stream/query/cell_detail.h"
 
 typedef struct plot_reader {
     ws_snapshot *snapshot;
@@ -11,7 +11,7 @@ typedef struct plot_reader {
     ws_arena arena;
 
     /* Of the cell at hand. */
-    ws_cell_view view;
+    ws_cell_detail detail;
     ws_plot plot;
     ws_slab *by_piece; /* what a piece gives a surface of it that has headroom */
     uint16_t *indices; /* of the highest spans, or NULL if few are read */
@@ -23,15 +23,15 @@ static bool view_shape(plot_reader *reader, ws_key key)
     ws_worker *worker = &reader->snapshot->worker;
     ws_surroundings surroundings;
     const ws_recent_cell *found = ws__worker_take_cell(worker, reader->map->setup, key, &surroundings);
-    reader->view = (ws_cell_view){0};
+    reader->detail = (ws_cell_detail){0};
     return found &&
-           (ws__ground(&reader->map->setup->model, &found->cell, &reader->arena, &reader->view.ground) ||
+           (ws__ground(&reader->map->setup->model, &found->cell, &reader->arena, &reader->detail.ground) ||
             ws__worker_fail(worker, reader->map->setup, key, &reader->arena));
 }
 
 static bool describe_pieces(plot_reader *reader)
 {
-    const ws_ground *ground = &reader->view.ground;
+    const ws_ground *ground = &reader->detail.ground;
     for (uint32_t i = 0; i < ground->cell->piece_count; i++) {
         const ws_piece *piece = &ground->cell->pieces[i];
         uint32_t surface = WS_SLAB_SURFACE | (ground->traits[i].walkable ? WS_SLAB_WALKABLE : 0);
@@ -47,9 +47,9 @@ static bool describe_pieces(plot_reader *reader)
 static void add_depth(const plot_reader *reader, uint32_t x, uint32_t y, const ws_storey *storey,
                       ws_slab *slab)
 {
-    uint64_t depth = reader->plot.has_depths ? ws__depth_at(&reader->view.depths, x, y, storey) : 0;
+    uint64_t depth = reader->plot.has_depths ? ws__depth_at(&reader->detail.depths, x, y, storey) : 0;
     slab->occlusion_depth = (uint32_t)WS_MIN(depth, UINT32_MAX);
-    slab->flags |= depth > reader->view.ground.model->rules.max_occlusion_cap ? WS_SLAB_OCCLUDED : 0;
+    slab->flags |= depth > reader->detail.ground.model->rules.max_occlusion_cap ? WS_SLAB_OCCLUDED : 0;
 }
 
 static ws_slab slab_of(const plot_reader *reader, ws_span span)
@@ -63,20 +63,20 @@ static ws_slab slab_of(const plot_reader *reader, ws_span span)
 
 static ws_slab slab_under(const plot_reader *reader, uint32_t x, uint32_t y, uint32_t under)
 {
-    const ws_cell_view *view = &reader->view;
-    const ws_cell *cell = view->ground.cell;
+    const ws_cell_detail *detail = &reader->detail;
+    const ws_cell *cell = detail->ground.cell;
     ws_slab slab = slab_of(reader, cell->under[under]);
     ws_storey storey = {.piece = cell->under[under].piece,
                         .floor = slab.top,
                         .headroom = ws__headroom_under(cell, y * cell->side + x, under),
                         .under = under};
-    if (!storey.headroom || !ws__is_walkable(&view->ground, &storey)) {
+    if (!storey.headroom || !ws__is_walkable(&detail->ground, &storey)) {
         slab.flags &= ~(uint32_t)(WS_SLAB_WALKABLE | (storey.headroom ? 0 : WS_SLAB_SURFACE));
         return slab;
     }
     add_depth(reader, x, y, &storey, &slab);
-    if (view->verdicts) {
-        uint8_t verdict = ws__view_verdict(view, ws__region_at(&view->regions, x, y, &storey));
+    if (detail->verdicts) {
+        uint8_t verdict = ws__detail_verdict(detail, ws__region_at(&detail->regions, x, y, &storey));
         slab.flags |= (ws__is_unreachable(verdict) ? WS_SLAB_UNREACHABLE : 0) |
                       (ws__is_trapped(verdict) ? WS_SLAB_TRAPPED : 0);
     }
@@ -86,7 +86,7 @@ static ws_slab slab_under(const plot_reader *reader, uint32_t x, uint32_t y, uin
 /* Returns the end of what it wrote. */
 static ws_slab *spell_column(const plot_reader *reader, uint32_t x, uint32_t y, ws_slab *next)
 {
-    const ws_cell *cell = reader->view.ground.cell;
+    const ws_cell *cell = reader->detail.ground.cell;
     uint32_t tile = y * cell->side + x;
     uint32_t piece = reader->indices ? reader->indices[tile] : ws__cell_index(cell, x, y);
     if (!cell->pieces[piece].module)
@@ -138,7 +138,7 @@ static ws_slab *spell_row(const plot_reader *reader, uint32_t left, uint32_t top
 
 static bool spell_plot(plot_reader *reader, ws_key key)
 {
-    const ws_cell *cell = reader->view.ground.cell;
+    const ws_cell *cell = reader->detail.ground.cell;
     ws_plot *plot = &reader->plot;
     ws_box square = ws__key_box(key, cell->side), box = ws__box_overlap(square, reader->query.box);
     int32_t within = (int32_t)plot->stride - 1;
@@ -147,7 +147,7 @@ static bool spell_plot(plot_reader *reader, ws_key key)
     plot->box = box = (ws_box){box.x0 & ~within, box.y0 & ~within, box.x1 | within, box.y1 | within};
     plot->width = (uint32_t)(box.x1 - box.x0) / plot->stride + 1;
     plot->height = (uint32_t)(box.y1 - box.y0) / plot->stride + 1;
-    plot->has_verdicts = reader->view.verdicts != NULL;
+    plot->has_verdicts = reader->detail.verdicts != NULL;
 
     size_t columns = (size_t)plot->width * plot->height, area = (size_t)cell->side * cell->side;
     uint32_t *firsts = WS_RESERVE(&reader->arena, uint32_t, columns + 1);
@@ -162,7 +162,7 @@ static bool spell_plot(plot_reader *reader, ws_key key)
         ws__cell_indices(cell, reader->indices);
     uint32_t left = (uint32_t)(box.x0 - square.x0), top = (uint32_t)(box.y0 - square.y0);
     for (uint32_t y = top; y < top + plot->height * plot->stride; y++)
-        ws__view_verdicts(&reader->view, y, &reader->unreachable[y], &reader->trapped[y]);
+        ws__detail_verdicts(&reader->detail, y, &reader->unreachable[y], &reader->trapped[y]);
     plot->firsts = firsts;
     plot->slabs = next;
     for (uint32_t row = 0; row < plot->height; row++)
@@ -176,7 +176,7 @@ static bool read_plot(void *context, ws_key key)
     plot_reader *reader = context;
     ws__arena_reset(&reader->arena);
     bool viewed = reader->plot.has_depths
-                      ? ws__view_cell(reader->snapshot, reader->map, key, &reader->arena, &reader->view)
+                      ? ws__detail_cell(reader->snapshot, reader->map, key, &reader->arena, &reader->detail)
                       : view_shape(reader, key);
     return viewed && spell_plot(reader, key) && reader->visit(reader->context, &reader->plot);
 }
@@ -197,7 +197,7 @@ ws_status ws_snapshot_plots(ws_snapshot *snapshot, const ws_map *map, const ws_p
     const ws_map_looks *looks;
     WS_TRY(ws_snapshot_looks(snapshot, map, &looks, error));
     WS_TRY(ws__snapshot_enter_any(snapshot, error));
-    snapshot->view = NULL; /* its cell is about to give way to others */
+    snapshot->detail = NULL; /* its cell is about to give way to others */
     reader.plot =
         (ws_plot){.stride = WS_MIN(stride, side), .has_depths = map->scanned && !reader.query.shape_only};
     ws__store_visit_cells(snapshot->world->store, reader.map->setup->stored->id, reader.query.box, side,

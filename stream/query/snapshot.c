@@ -144,7 +144,11 @@ ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_m
                                               [WS_MEASURE_MEMORY] = own->streaming.max_memory},
                                   .view_stride = own->view.stride,
                                   .view_range = own->view.range,
-                                  .streaming_range = own->streaming.range};
+                                  .streaming_range = own->streaming.range,
+                                  .view_fov = own->view.fov,
+                                  .view_vertical_fov = own->view.vertical_fov,
+                                  .eye_height = own->view.eye_height,
+                                  .doors_closed = own->view.closes_doors};
     *rules = &entry->rules;
     return WS_OK;
 }

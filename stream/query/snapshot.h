@@ -12,7 +12,6 @@ typedef struct ws_snapshot_entry {
     ws_map_setup *setup;
     bool has_model;
     ws_map_rules rules;
-    ws_view_rules view_rules;
     ws_map_looks looks; /* as the model's kit; `modules` is NULL until they are asked for */
 } ws_snapshot_entry;
 
@@ -26,9 +25,9 @@ struct ws_snapshot {
     const ws_places *places;        /* NULL until they are asked for */
     struct ws_judgement *judgement; /* the gate's latest, or NULL */
 
-    const struct ws_cell_view *view; /* of the cell whose surfaces were last asked for, or NULL */
-    const ws_snapshot_entry *viewed_map;
-    ws_key viewed_key;
+    const struct ws_cell_detail *detail; /* of the cell whose surfaces were last asked for, or NULL */
+    const ws_snapshot_entry *detailed_map;
+    ws_key detailed_key;
 };
 
 static inline ws_snapshot_entry *ws__entry_of(const ws_snapshot *snapshot, const ws_map *map)

@@ -1,5 +1,5 @@
 /* One level of the published tree, for far views, and the samples in its leaves. */
-#include "stream/query/samples.h"
+#include "stream/demand.h"
 #include "stream/query/snapshot.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@ typedef struct square_walk {
     uint32_t level;
     bool (*take)(struct square_walk *walk, ws_key key, const ws_published *node); /* each of that level */
     ws_square_visitor visit;
-    ws_sample_visitor visit_sample;
+    ws_viewpoint_visitor visit_sample;
     void *context;
     ws_arena arena;
 } square_walk;
@@ -55,21 +55,34 @@ static bool take_square(square_walk *walk, ws_key key, const ws_published *node)
     return walk->visit(walk->context, &square);
 }
 
+static bool give_sample(const square_walk *walk, const ws_cell_sample *sample)
+{
+    ws_outlook outlook = {
+        .planes = {.amount = sample->amounts[WS_MEASURE_PLANES],
+                   .heading = sample->headings[WS_MEASURE_PLANES]},
+        .cost = {.amount = sample->amounts[WS_MEASURE_COST], .heading = sample->headings[WS_MEASURE_COST]}};
+    return ws__give_viewpoint(walk->snapshot->worker.store, &walk->map->result.figures,
+                              &walk->map->setup->model.rules.view, sample->at, WS_WORST_HEADING, &outlook,
+                              walk->visit_sample, walk->context);
+}
+
 static bool take_samples(square_walk *walk, ws_key key, const ws_published *node)
 {
-    ws_cell_samples samples = {0};
-    if (node->result.totals.budgets.samples &&
-        !ws__reachable_samples(walk->snapshot, walk->map, key, node, &walk->arena, &samples))
+    ws_worker *worker = &walk->snapshot->worker;
+    ws_summary summary;
+    if (!node->result.totals.budgets.samples)
+        return true;
+    if (!ws__worker_summary(worker, walk->map->setup, key, node->summary, WS_PART_PLAN | WS_PART_BUDGETS,
+                            &walk->arena, &summary))
         return false;
-    for (size_t i = 0; i < samples.count; i++) {
-        ws_sample sample = {.map = walk->map->result.figures.id, .at = samples.items[i].at};
-        if (!ws__boxes_meet(walk->box, (ws_box){sample.at.x, sample.at.y, sample.at.x, sample.at.y}))
-            continue;
-        for (uint32_t measure = 0; measure < WS_VIEW_MEASURES; measure++) {
-            sample.amounts[measure] = samples.items[i].amounts[measure];
-            sample.headings[measure] = samples.items[i].headings[measure] * 45U;
-        }
-        if (!walk->visit_sample(walk->context, &sample))
+    const uint8_t *verdicts = ws__component_verdicts(&summary, node->result.verdicts, &walk->arena);
+    if (!verdicts)
+        return ws__worker_fail(worker, walk->map->setup, key, &walk->arena);
+    for (size_t i = 0; i < summary.budgets.samples.count; i++) {
+        const ws_cell_sample *sample = &summary.budgets.samples.items[i];
+        ws_box tile = {sample->at.x, sample->at.y, sample->at.x, sample->at.y};
+        if (!ws__is_unreachable(verdicts[sample->component]) && ws__boxes_meet(walk->box, tile) &&
+            !give_sample(walk, sample))
             return false;
     }
     return true;
@@ -120,11 +133,12 @@ ws_status ws_snapshot_squares(ws_snapshot *snapshot, const ws_map *map, ws_box b
     return walk_tree(&walk, error);
 }
 
-ws_status ws_snapshot_samples(ws_snapshot *snapshot, const ws_map *map, ws_box box, ws_sample_visitor visit,
-                              void *context, ws_error *error)
+ws_status ws_snapshot_stored_viewpoints(ws_snapshot *snapshot, const ws_map *map, ws_box box,
+                                        ws_viewpoint_visitor visit, void *context, ws_error *error)
 {
     square_walk walk = {
         snapshot,          ws__entry_of(snapshot, map), box, .take = take_samples, .visit_sample = visit,
         .context = context};
+    WS_TRY(ws__snapshot_model(snapshot, walk.map, error));
     return walk_tree(&walk, error);
 }

@@ -1,5 +1,5 @@
 /* Lists problem tiles, and the surfaces of one tile. */
-#include "stream/query/cell_view.h"
+#include "stream/query/cell_detail.h"
 #include "stream/query/listing.h"
 
 typedef struct tile_listing {
@@ -23,11 +23,11 @@ static ws_weight weigh(const ws_listing *listing, const ws_listed_node *node)
     return (ws_weight){.tiles = ws__listing_has_problem(listing, &node->published.result.totals)};
 }
 
-static void offer_surface(ws_listing *listing, ws_snapshot_entry *map, const ws_cell_view *view, uint32_t x,
-                          uint32_t y, const ws_storey *storey)
+static void offer_surface(ws_listing *listing, ws_snapshot_entry *map, const ws_cell_detail *detail,
+                          uint32_t x, uint32_t y, const ws_storey *storey)
 {
     ws_surface tile;
-    ws__view_surface(view, x, y, storey, &tile);
+    ws__detail_surface(detail, x, y, storey, &tile);
     if (!tile.walkable || !ws__listing_has_height(listing, tile.at.z))
         return;
     ws_totals problems = {.unreachable = tile.reachable == WS_NO,
@@ -36,31 +36,31 @@ static void offer_surface(ws_listing *listing, ws_snapshot_entry *map, const ws_
     if (!ws__listing_has_problem(listing, &problems) ||
         !ws__listing_meets(listing, (ws_box){tile.at.x, tile.at.y, tile.at.x, tile.at.y}))
         return;
-    uint64_t detail = view->ground.cell->pieces[storey->piece].module |
+    uint64_t packed = detail->ground.cell->pieces[storey->piece].module |
                       (uint64_t)tile.reachable << REACHABLE_SHIFT | (uint64_t)tile.trapped << TRAPPED_SHIFT |
                       (uint64_t)tile.occluded << OCCLUDED_SHIFT;
     ws__listing_offer(
         listing,
-        &(ws_item){{.weight.tiles = 1, .at = tile.at, .measure = tile.occlusion_depth}, map, detail});
+        &(ws_item){{.weight.tiles = 1, .at = tile.at, .measure = tile.occlusion_depth}, map, packed});
 }
 
 static void open_node(ws_listing *listing, const ws_listed_node *node)
 {
-    ws_cell_view view;
+    ws_cell_detail detail;
     if (ws__key_level(node->key) > 0 ||
-        !ws__view_cell(listing->snapshot, node->map, node->key, node->arena, &view))
+        !ws__detail_cell(listing->snapshot, node->map, node->key, node->arena, &detail))
         return;
-    ws_box square = ws__key_box(node->key, view.ground.cell->side),
+    ws_box square = ws__key_box(node->key, detail.ground.cell->side),
            box = ws__box_overlap(square, listing->query.box);
     for (uint32_t y = (uint32_t)(box.y0 - square.y0); y <= (uint32_t)(box.y1 - square.y0); y++) {
         if (!ws__listing_has_room_at(listing, node->map,
                                      (ws_point){box.x0, square.y0 + (int32_t)y, INT32_MIN}))
             break;
-        ws_row problems = ws__view_problems(&view, y);
+        ws_row problems = ws__detail_problems(&detail, y);
         for (uint32_t x = ws__row_next(&problems, (uint32_t)(box.x0 - square.x0));
              x <= (uint32_t)(box.x1 - square.x0); x = ws__row_next(&problems, x + 1))
-            for (ws_storey storey = {0}; ws__next_storey(view.ground.cell, x, y, &storey);)
-                offer_surface(listing, node->map, &view, x, y, &storey);
+            for (ws_storey storey = {0}; ws__next_storey(detail.ground.cell, x, y, &storey);)
+                offer_surface(listing, node->map, &detail, x, y, &storey);
     }
 }
 
@@ -92,26 +92,26 @@ ws_status ws_snapshot_tiles(ws_snapshot *snapshot, const ws_query *query, ws_sur
     static const ws_listing_kind kind = {weigh, open_node, emit, .by_place = true};
     tile_listing tiles = {.visit = visit, .context = context};
     WS_TRY(ws__listing_open(&tiles.listing, &kind, snapshot, query, error));
-    snapshot->view = NULL; /* its cell is about to give way to others */
+    snapshot->detail = NULL; /* its cell is about to give way to others */
     ws__listing_run(&tiles.listing);
     ws__arena_free(&tiles.name_arena);
     return ws__listing_close(&tiles.listing, error);
 }
 
 /* A caller that draws a picture asks for tile after tile of one cell. */
-static const ws_cell_view *view_of(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key)
+static const ws_cell_detail *detail_of(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key)
 {
-    if (snapshot->view && snapshot->viewed_map == map && snapshot->viewed_key == key)
-        return snapshot->view;
+    if (snapshot->detail && snapshot->detailed_map == map && snapshot->detailed_key == key)
+        return snapshot->detail;
     ws_arena *arena = &snapshot->worker.scratch;
     ws__arena_reset(arena);
-    ws_cell_view *view = WS_NEW(arena, ws_cell_view, 1);
-    if (!view)
+    ws_cell_detail *detail = WS_NEW(arena, ws_cell_detail, 1);
+    if (!detail)
         ws__store_out_of_memory(snapshot->world->store);
-    snapshot->view = view && ws__view_cell(snapshot, map, key, arena, view) ? view : NULL;
-    snapshot->viewed_map = map;
-    snapshot->viewed_key = key;
-    return snapshot->view;
+    snapshot->detail = detail && ws__detail_cell(snapshot, map, key, arena, detail) ? detail : NULL;
+    snapshot->detailed_map = map;
+    snapshot->detailed_key = key;
+    return snapshot->detail;
 }
 
 ws_status ws_snapshot_surfaces(ws_snapshot *snapshot, const ws_map *map, int32_t x, int32_t y,
@@ -120,18 +120,18 @@ ws_status ws_snapshot_surfaces(ws_snapshot *snapshot, const ws_map *map, int32_t
     WS_TRY(ws__snapshot_enter(snapshot, error));
     uint32_t side = snapshot->info.cell_side, column = (uint32_t)x % side, row = (uint32_t)y % side;
     ws_key key = ws__cell_key(ws_cell_of(x, side), ws_cell_of(y, side));
-    const ws_cell_view *view = view_of(snapshot, ws__entry_of(snapshot, map), key);
+    const ws_cell_detail *detail = detail_of(snapshot, ws__entry_of(snapshot, map), key);
     ws_arena arena = {0};
-    for (ws_storey storey = {0}; view && ws__next_storey(view->ground.cell, column, row, &storey);) {
+    for (ws_storey storey = {0}; detail && ws__next_storey(detail->ground.cell, column, row, &storey);) {
         ws_surface surface;
-        ws__view_surface(view, column, row, &storey, &surface);
+        ws__detail_surface(detail, column, row, &storey, &surface);
         surface.map = map->id;
         surface.module = ws__store_name_text(snapshot->world->store,
-                                             view->ground.cell->pieces[storey.piece].module, &arena);
+                                             detail->ground.cell->pieces[storey.piece].module, &arena);
         if (!ws__worker_is_sound(&snapshot->worker) || !visit(context, &surface))
             break;
-        view =
-            view_of(snapshot, ws__entry_of(snapshot, map), key); /* the visitor may have looked elsewhere */
+        detail =
+            detail_of(snapshot, ws__entry_of(snapshot, map), key); /* the visitor may have looked elsewhere */
     }
     ws__arena_free(&arena);
     return ws__snapshot_leave(snapshot, WS_OK, error);

@@ -45,12 +45,6 @@ void ws__stock_close(ws_stock *stock);
 /* NULL if there is no such cell, or on failure. */
 ws_parcel *ws__stock_parcel(ws_stock *stock, const ws_map_setup *map, int64_t x, int64_t y);
 
-/* Of amounts that are no greater than the limit themselves. */
-static inline uint64_t ws__capped_sum(uint64_t a, uint64_t b)
-{
-    return WS_MIN(a + b, WS_LARGEST_LOAD);
-}
-
 static inline uint64_t ws__load_bytes(const ws_parcel *parcel)
 {
     return ws__capped_sum(parcel->stored_bytes, parcel->module_bytes);

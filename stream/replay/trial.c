@@ -1,4 +1,5 @@
 /* One pass along the route: the sources move, the channel works, and the route pauses for what is missing. */
+#include "stream/demand.h"
 #include "stream/replay/channel.h"
 #include "stream/replay/replay.h"
 
@@ -65,27 +66,18 @@ static bool move_walkers(trial *run)
     return appeared;
 }
 
-static const ws_module_share *const *blame(ws_replay *replay, const ws_parcel *parcel)
-{
-    const ws_module_share **list = WS_NEW(&replay->arena, const ws_module_share *, WS_MOST_BLAMED + 1);
-    for (size_t i = 0, count = 0; list && i < parcel->assets.count && count < WS_MOST_BLAMED; i++) {
-        const ws_asset *asset = &parcel->assets.items[i];
-        if (!asset->came_along)
-            continue;
-        ws_module_share share = {
-            ws__store_name_text(replay->stock.store, asset->entry->module, &replay->arena),
-            asset->entry->memory, asset->placements};
-        list[count++] = ws__arena_copy(&replay->arena, &share, sizeof share);
-    }
-    return list;
-}
-
 static const ws_cell_load *describe_load(ws_replay *replay, const ws_parcel *parcel)
 {
+    ws_blame blame = {0};
+    for (size_t i = 0; i < parcel->assets.count; i++) {
+        const ws_asset *asset = &parcel->assets.items[i];
+        if (asset->came_along)
+            ws__blame_next(&blame, (ws_share){asset->entry->module, asset->entry->memory, asset->placements});
+    }
     ws_cell_load load = {.map = parcel->map->stored->header.id,
                          .cell_bytes = parcel->stored_bytes,
                          .module_bytes = parcel->module_bytes,
-                         .heaviest = blame(replay, parcel)};
+                         .heaviest = ws__spell_blame(replay->stock.store, &blame, &replay->arena)};
     ws__key_corner(parcel->key, &load.cell[0], &load.cell[1]);
     return ws__arena_copy(&replay->arena, &load, sizeof load);
 }

@@ -1,10 +1,9 @@
 #include "stream/view/viewing.h"
 
+#include "stream/demand.h"
 #include "stream/pool.h"
 
 #include <inttypes.h>
-
-__extension__ typedef unsigned __int128 wide_product;
 
 static ws_status check_setting(const char *name, int64_t value, int64_t most, ws_error *error)
 {
@@ -69,25 +68,7 @@ void ws__viewing_end(ws_viewing *viewing)
     ws_snapshot *snapshot = viewing->snapshot;
     ws__eye_free(snapshot->worker.eye);
     snapshot->worker.eye = NULL;
-    snapshot->view = NULL; /* its cell may have given way to others */
-}
-
-ws_status ws_snapshot_view_rules(ws_snapshot *snapshot, const ws_map *map, const ws_view_options *options,
-                                 const ws_view_rules **rules, ws_error *error)
-{
-    ws_viewing viewing;
-    WS_TRY(ws__viewing_begin(&viewing, snapshot, map, options, error));
-    const ws_view_settings *view = &viewing.model.rules.view;
-    viewing.map->view_rules = (ws_view_rules){.max_planes = view->max_planes,
-                                              .max_cost = view->max_cost,
-                                              .stride = view->stride,
-                                              .range = view->range,
-                                              .fov = view->fov,
-                                              .eye_height = view->eye_height,
-                                              .doors_closed = view->closes_doors,
-                                              .vertical_fov = view->vertical_fov};
-    *rules = &viewing.map->view_rules;
-    return WS_OK;
+    snapshot->detail = NULL; /* its cell may have given way to others */
 }
 
 static const ws_cell *read_cell(void *context, int64_t x, int64_t y)
@@ -123,58 +104,9 @@ bool ws__lookout_look(ws_lookout *lookout, ws_point surface, uint32_t heading, b
     return ws__worker_is_sound(lookout->worker);
 }
 
-typedef struct named_load {
-    ws_view_load load;
-    ws_module_share shares[WS_MOST_BLAMED];
-    const ws_module_share *heaviest[WS_MOST_BLAMED + 1];
-} named_load;
-
-static void name_load(ws_store *store, ws_measure measure, const ws_load *load, uint64_t budget,
-                      ws_arena *arena, named_load *named)
-{
-    named->load =
-        (ws_view_load){measure, load->amount, budget, load->heading * (360 / WS_HEADINGS), named->heaviest};
-    for (uint32_t i = 0; i < load->heaviest.count; i++) {
-        const ws_share *share = &load->heaviest.shares[i];
-        named->shares[i] = (ws_module_share){.module = ws__store_name_text(store, share->module, arena),
-                                             .amount = share->amount,
-                                             .placements = share->placements};
-        named->heaviest[i] = &named->shares[i];
-    }
-    named->heaviest[load->heaviest.count] = NULL;
-}
-
-static const ws_view_load *worse_of(const ws_view_load *planes, const ws_view_load *cost)
-{
-    if (!planes->budget)
-        return cost->budget || cost->amount ? cost : planes;
-    return cost->budget &&
-                   (wide_product)cost->amount * planes->budget > (wide_product)planes->amount * cost->budget
-               ? cost
-               : planes;
-}
-
 bool ws__viewing_give(const ws_viewing *viewing, ws_point at, uint32_t heading, const ws_outlook *outlook,
                       ws_viewpoint_visitor visit, void *context)
 {
-    const ws_map *map = &viewing->map->result.figures;
-    const ws_view_settings *view = &viewing->model.rules.view;
-    const ws_worker *worker = &viewing->snapshot->worker;
-    ws_arena names = {0};
-    named_load planes, cost;
-    name_load(worker->store, WS_MEASURE_PLANES, &outlook->planes, view->max_planes, &names, &planes);
-    name_load(worker->store, WS_MEASURE_COST, &outlook->cost, view->max_cost, &names, &cost);
-    if (heading != WS_WORST_HEADING)
-        planes.load.heading = cost.load.heading = heading;
-    const ws_view_load *worst = worse_of(&planes.load, &cost.load);
-    ws_viewpoint viewpoint = {.map = map->id,
-                              .at = at,
-                              .planes = &planes.load,
-                              .cost = &cost.load,
-                              .worst = worst,
-                              .over_budget = worst->budget && worst->amount > worst->budget};
-    ws_to_source(map->transform, at, viewpoint.source);
-    bool goes_on = ws__worker_is_sound(worker) && visit(context, &viewpoint);
-    ws__arena_free(&names);
-    return goes_on;
+    return ws__give_viewpoint(viewing->snapshot->worker.store, &viewing->map->result.figures,
+                              &viewing->model.rules.view, at, heading, outlook, visit, context);
 }

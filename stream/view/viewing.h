@@ -38,7 +38,7 @@ bool ws__lookout_open(ws_lookout *lookout, const ws_viewing *viewing, ws_worker 
 bool ws__lookout_look(ws_lookout *lookout, ws_point surface, uint32_t heading, bool blames,
                       ws_outlook *outlook);
 
-/* Hands an outlook to the caller's visitor, and returns what that does. False on failure too. */
+/* ws__give_viewpoint, under the viewing's settings. */
 bool ws__viewing_give(const ws_viewing *viewing, ws_point at, uint32_t heading, const ws_outlook *outlook,
                       ws_viewpoint_visitor visit, void *context);
 

@@ -5,7 +5,7 @@
  */
 #include "store/catalog.h"
 #include "stream/pool.h"
-#include "stream/query/cell_view.h"
+#include "stream/query/cell_detail.h"
 #include "stream/view/viewing.h"
 
 enum {
@@ -138,24 +138,18 @@ static void deal_square(tour *walk)
     walk->tiles_dealt = walk->tiles_seen;
 }
 
-/* The first coordinate of the lattice from `from` on. */
-static int64_t on_lattice(int64_t from, int64_t stride)
-{
-    return from + ((stride / 2 - from) % stride + stride) % stride;
-}
-
-/* A view without verdicts is of a cell that is all reachable. */
-static void sample_tile(tour *walk, const ws_cell_view *view, uint32_t x, uint32_t y)
+/* A cell that is all reachable comes without verdicts. */
+static void sample_tile(tour *walk, const ws_cell_detail *detail, uint32_t x, uint32_t y)
 {
     const ws_view_options *options = &walk->viewing.options;
-    for (ws_storey storey = {0}; ws__next_storey(view->ground.cell, x, y, &storey);) {
+    for (ws_storey storey = {0}; ws__next_storey(detail->ground.cell, x, y, &storey);) {
         if (storey.floor < options->z0 || storey.floor > options->z1 ||
-            !ws__is_walkable(&view->ground, &storey))
+            !ws__is_walkable(&detail->ground, &storey))
             continue;
-        if (view->verdicts &&
-            ws__is_unreachable(ws__view_verdict(view, ws__region_at(&view->regions, x, y, &storey))))
+        if (detail->verdicts &&
+            ws__is_unreachable(ws__detail_verdict(detail, ws__region_at(&detail->regions, x, y, &storey))))
             continue;
-        if (!WS_PUSH(&walk->square_arena, &walk->samples, ws__point_of(&view->ground, x, y, &storey)))
+        if (!WS_PUSH(&walk->square_arena, &walk->samples, ws__point_of(&detail->ground, x, y, &storey)))
             ws__store_out_of_memory(walk->viewing.snapshot->world->store);
     }
 }
@@ -163,22 +157,22 @@ static void sample_tile(tour *walk, const ws_cell_view *view, uint32_t x, uint32
 static void sample_cell(tour *walk, ws_key key, ws_box box)
 {
     ws_snapshot *snapshot = walk->viewing.snapshot;
-    int64_t stride = walk->viewing.model.rules.view.stride;
-    int64_t left = on_lattice(box.x0, stride), top = on_lattice(box.y0, stride);
+    uint32_t stride = walk->viewing.model.rules.view.stride;
+    ws_box lattice = ws__lattice_in(box, stride);
     ws_arena *arena = &snapshot->worker.scratch;
     ws__arena_reset(arena);
     ws_published node;
-    if (left > box.x1 || top > box.y1 || !ws__published(snapshot, walk->viewing.map, key, arena, &node))
+    if (lattice.x0 > lattice.x1 || !ws__published(snapshot, walk->viewing.map, key, arena, &node))
         return;
     const ws_totals *totals = &node.result.totals;
-    ws_cell_view view;
+    ws_cell_detail detail;
     if (totals->unreachable == totals->walkable ||
-        !ws__view_cell_parts(snapshot, walk->viewing.map, key, totals->unreachable ? WS_FACET_REACH : 0,
-                             arena, &view))
+        !ws__detail_cell_parts(snapshot, walk->viewing.map, key, totals->unreachable ? WS_FACET_REACH : 0,
+                               arena, &detail))
         return;
-    for (int64_t y = top; y <= box.y1; y += stride)
-        for (int64_t x = left; x <= box.x1; x += stride)
-            sample_tile(walk, &view, (uint32_t)(x - view.ground.left), (uint32_t)(y - view.ground.top));
+    for (int64_t y = lattice.y0; y <= lattice.y1; y += stride)
+        for (int64_t x = lattice.x0; x <= lattice.x1; x += stride)
+            sample_tile(walk, &detail, (uint32_t)(x - detail.ground.left), (uint32_t)(y - detail.ground.top));
     ws__worker_trim(&snapshot->worker, walk->viewing.cell_bytes);
 }
 

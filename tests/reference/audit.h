@@ -46,7 +46,7 @@ typedef struct ref_finding {
 } ref_finding;
 
 typedef struct ref_overrun {
-    ws_overrun shown;
+    ws_demand shown;
     ws_module_share shares[2][5];       /* the heaviest, and the rare */
     const ws_module_share *lists[2][6]; /* the same, ending in NULL */
     struct ref_overrun *next;

@@ -97,7 +97,7 @@ static void print_shares(FILE *file, const char *title, const ws_module_share *c
     }
 }
 
-static void print_overrun(FILE *file, const ws_overrun *overrun)
+static void print_overrun(FILE *file, const ws_demand *overrun)
 {
     print_count(file, ws_measure_name(overrun->measure), overrun->amount);
     print_count(file, "budget", overrun->budget);

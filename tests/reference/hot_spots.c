@@ -21,7 +21,7 @@ typedef struct hot_place {
 static ref_overrun *new_overrun(ref_audit *audit, ws_measure measure, uint64_t amount, uint64_t budget)
 {
     ref_overrun *made = ref_allocate(1, sizeof *made);
-    made->shown = (ws_overrun){measure, amount, budget, 0, made->lists[0], made->lists[1]};
+    made->shown = (ws_demand){measure, amount, budget, 0, made->lists[0], made->lists[1]};
     made->next = audit->overruns;
     return audit->overruns = made;
 }
@@ -32,7 +32,7 @@ static void blame(ref_overrun *overrun, bool rare, int rank, ws_module_share sha
     overrun->lists[rare][rank] = &overrun->shares[rare][rank];
 }
 
-static int compare_excess(const ws_overrun *a, const ws_overrun *b)
+static int compare_excess(const ws_demand *a, const ws_demand *b)
 {
     return REF_ORDER((wide_product)a->amount * b->budget, (wide_product)b->amount * a->budget);
 }

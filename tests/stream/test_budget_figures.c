@@ -87,7 +87,7 @@ static bool is_over(naive_sums sums, ws_kind kind)
     return kind == WS_KIND_VIEW ? sums.hot_samples : sums.heavy_tiles;
 }
 
-static bool check_sample(void *context, const ws_sample *sample)
+static bool check_sample(void *context, const ws_viewpoint *sample)
 {
     naive_map *map = context;
     ref_stack stack = ref_stack_at(map->audit, sample->at.x, sample->at.y);
@@ -96,8 +96,11 @@ static bool check_sample(void *context, const ws_sample *sample)
     ck_assert(stack.first < stack.end);
     const naive_place *place = &map->places[stack.first - map->audit->surfaces];
     ck_assert(place->is_sample);
-    ck_assert_mem_eq(sample->amounts, place->amounts, WS_MEASURE_MEMORY * sizeof *place->amounts);
-    ck_assert_mem_eq(sample->headings, place->headings, sizeof place->headings);
+    const ws_demand *demands[] = {[WS_MEASURE_PLANES] = sample->planes, [WS_MEASURE_COST] = sample->cost};
+    for (size_t measure = 0; measure <= WS_MEASURE_COST; measure++) {
+        ck_assert_uint_eq(demands[measure]->amount, place->amounts[measure]);
+        ck_assert_uint_eq(demands[measure]->heading, place->headings[measure]);
+    }
     map->visits++;
     return true;
 }
@@ -146,7 +149,7 @@ static void check_map(test_random *random, ws_snapshot *snapshot, const ref_map_
                             ref_random_box(random, ref_random_point(random, audit->map, 4), 30)};
     for (size_t i = 0; i < 2; i++) {
         naive.visits = 0;
-        assert_ok(ws_snapshot_samples(snapshot, map, boxes[i], check_sample, &naive, &error));
+        assert_ok(ws_snapshot_stored_viewpoints(snapshot, map, boxes[i], check_sample, &naive, &error));
         ck_assert_uint_eq(naive.visits, sums_in(&naive, boxes[i]).samples);
         assert_ok(ws_snapshot_squares(snapshot, map, boxes[i], side << random_between(random, 0, 3),
                                       check_square, &naive, &error));

@@ -67,8 +67,8 @@ static ws_status open_world(session *current)
 typedef struct finding_search {
     const char *id; /* or NULL */
     uint64_t rank, passed;
-    ws_finding found;   /* with texts of its own */
-    ws_overrun overrun; /* only its heading */
+    ws_finding found;  /* with texts of its own */
+    ws_demand overrun; /* only its heading */
     char found_id[512], map[512], message[1024];
 } finding_search;
 

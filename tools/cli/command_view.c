@@ -90,12 +90,12 @@ static ws_status list_maps(session *current, const ws_map *only_map, view_survey
     if (!survey->maps)
         return fail_for_memory(&current->error);
     for (size_t i = 0; i < survey->map_count; i++) {
-        const ws_map *map = only_map ? only_map : ws_snapshot_map(snapshot, i);
-        const ws_view_rules *rules;
-        ws_status status = ws_snapshot_view_rules(snapshot, map, &survey->options, &rules, &current->error);
+        view_totals *totals = &survey->maps[i];
+        totals->map = only_map ? only_map : ws_snapshot_map(snapshot, i);
+        ws_status status =
+            views_rules(snapshot, totals->map, &survey->options, &totals->rules, &current->error);
         if (status != WS_OK)
             return status;
-        survey->maps[i] = (view_totals){.map = map, .rules = *rules};
     }
     return WS_OK;
 }

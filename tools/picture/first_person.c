@@ -34,7 +34,7 @@ typedef struct captioned_view {
     size_t line_count;
 } captioned_view;
 
-static void add_load(captioned_view *page, const ws_view_load *load)
+static void add_load(captioned_view *page, const ws_demand *load)
 {
     caption_line *line = &page->lines[page->line_count++];
     bool is_over = load->budget && load->amount > load->budget;
@@ -95,9 +95,9 @@ static double half_tangent(uint32_t degrees)
 }
 
 /* Pixels are square, so the two fields of view give the shape. */
-static perspective frame_view(const ws_view_rules *rules, uint32_t size)
+static perspective frame_view(const ws_map_rules *rules, uint32_t size)
 {
-    double across = half_tangent(rules->fov), down = half_tangent(rules->vertical_fov);
+    double across = half_tangent(rules->view_fov), down = half_tangent(rules->view_vertical_fov);
     double scale = size / fmax(across, down);
     uint32_t width = (uint32_t)fmax(1, round(scale * across));
     return (perspective){
@@ -107,11 +107,11 @@ static perspective frame_view(const ws_view_rules *rules, uint32_t size)
 ws_status first_person_draw(ws_snapshot *snapshot, const first_person *request, ws_output output,
                             void *context, picture_outcome *outcome, ws_error *error)
 {
-    const ws_view_rules *rules;
-    ws_status status = ws_snapshot_view_rules(snapshot, request->map, request->options, &rules, error);
+    ws_map_rules rules;
+    ws_status status = views_rules(snapshot, request->map, request->options, &rules, error);
     if (status != WS_OK)
         return status;
-    captioned_view page = {.request = request, .scene = frame_view(rules, request->size)};
+    captioned_view page = {.request = request, .scene = frame_view(&rules, request->size)};
     if (!request->bare)
         status = ws_snapshot_viewpoint(snapshot, request->map, request->options, request->at,
                                        request->heading, write_caption, &page, error);

@@ -65,12 +65,14 @@ static bool make_room(gauge *meter)
     return readings;
 }
 
-static bool take_sample(void *context, const ws_sample *sample)
+static bool take_sample(void *context, const ws_viewpoint *sample)
 {
     gauge *meter = context;
     const view *sight = meter->sight;
     uint32_t *first = grid_at(&meter->lattice, sample->at.x, sample->at.y);
-    strain level = strain_of(sight, OVERLAY_VIEW, sample->amounts);
+    const uint64_t amounts[WS_MEASURE_LIMIT] = {
+        [WS_MEASURE_PLANES] = sample->planes->amount, [WS_MEASURE_COST] = sample->cost->amount};
+    strain level = strain_of(sight, OVERLAY_VIEW, amounts);
     if (is_coarse(sight) && sample->at.z > sight->z)
         return true;
     if (is_coarse(sight) && *first) {
@@ -96,7 +98,8 @@ static ws_status read_samples(gauge *meter, ws_box box, ws_error *error)
     const view *sight = meter->sight;
     if (!grid_open(&meter->lattice, greater(sight->rules->view_stride, sight->stride), sight->stride, &box))
         return fail_for_memory(error);
-    ws_status status = ws_snapshot_samples(sight->snapshot, sight->map, box, take_sample, meter, error);
+    ws_status status =
+        ws_snapshot_stored_viewpoints(sight->snapshot, sight->map, box, take_sample, meter, error);
     return meter->out_of_memory ? fail_for_memory(error) : status;
 }
 

@@ -100,7 +100,7 @@ static void add_shares(csv_writer *csv, const ws_module_share *const *shares)
     csv_text(csv, list.text);
 }
 
-static void add_overrun(csv_writer *csv, const ws_overrun *overrun)
+static void add_overrun(csv_writer *csv, const ws_demand *overrun)
 {
     if (!overrun) {
         csv_blanks(csv, 6);

@@ -18,7 +18,7 @@ enum {
 typedef struct exhibit {
     ws_finding finding;
     const ws_map *map;
-    ws_overrun overrun; /* only its heading */
+    ws_demand overrun; /* only its heading */
     picture_request request;
     bool is_heat_map;
     uint64_t alike; /* other findings that it stands for */

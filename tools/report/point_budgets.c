@@ -46,7 +46,7 @@ typedef struct sample_search {
     ws_point nearest;
 } sample_search;
 
-static bool consider_sample(void *context, const ws_sample *sample)
+static bool consider_sample(void *context, const ws_viewpoint *sample)
 {
     sample_search *search = context;
     ws_point at = sample->at, best = search->nearest;
@@ -65,7 +65,7 @@ static int32_t clamped(int64_t coordinate)
     return (int32_t)(coordinate < INT32_MIN ? INT32_MIN : coordinate > INT32_MAX ? INT32_MAX : coordinate);
 }
 
-static ws_status visit_nearest(const report *run, ws_sample_visitor visit, void *context)
+static ws_status visit_nearest(const report *run, ws_viewpoint_visitor visit, void *context)
 {
     const ws_map_rules *rules;
     ws_status status = ws_snapshot_rules(run->snapshot, run->point_map, &rules, run->error);
@@ -74,12 +74,13 @@ static ws_status visit_nearest(const report *run, ws_sample_visitor visit, void 
     int64_t x = run->query.box.x0, y = run->query.box.y0, reach = rules->view_stride;
     sample_search search = {x, y, INT64_MAX, {0}};
     ws_box around = {clamped(x - reach), clamped(y - reach), clamped(x + reach), clamped(y + reach)};
-    status = ws_snapshot_samples(run->snapshot, run->point_map, around, consider_sample, &search, run->error);
+    status = ws_snapshot_stored_viewpoints(run->snapshot, run->point_map, around, consider_sample, &search,
+                                           run->error);
     if (status != WS_OK || search.distance == INT64_MAX)
         return status;
     ws_point at = search.nearest;
-    return ws_snapshot_samples(run->snapshot, run->point_map, (ws_box){at.x, at.y, at.x, at.y}, visit,
-                               context, run->error);
+    return ws_snapshot_stored_viewpoints(run->snapshot, run->point_map, (ws_box){at.x, at.y, at.x, at.y},
+                                         visit, context, run->error);
 }
 
 ws_status record_cell_budgets(records *writer)
@@ -98,17 +99,18 @@ ws_status record_cell_budgets(records *writer)
     return status;
 }
 
-static bool record_sample(void *context, const ws_sample *sample)
+static bool record_sample(void *context, const ws_viewpoint *sample)
 {
     records *writer = context;
     json_writer *json = &writer->json;
     record_begin(writer, "nearestSample", JSON_FLAT);
     json_integers(json, "at", (int64_t[]){sample->at.x, sample->at.y, sample->at.z}, 3);
-    for (ws_measure measure = WS_MEASURE_PLANES; measure <= WS_MEASURE_COST; measure++)
-        if (has_measure(writer->run->point_map->measures, measure)) {
-            json_count(json, ws_measure_name(measure), sample->amounts[measure]);
-            json_count(json, phrase_of("%sHeading", ws_measure_name(measure)).text,
-                       sample->headings[measure]);
+    const ws_demand *demands[] = {sample->planes, sample->cost};
+    for (size_t i = 0; i < COUNT_OF(demands); i++)
+        if (has_measure(writer->run->point_map->measures, demands[i]->measure)) {
+            const char *name = ws_measure_name(demands[i]->measure);
+            json_count(json, name, demands[i]->amount);
+            json_count(json, phrase_of("%sHeading", name).text, demands[i]->heading);
         }
     json_end_object(json);
     return true;
@@ -127,16 +129,17 @@ static void print_amount(const point_facts *facts, ws_measure measure, uint64_t 
               amount > budget ? "over the budget of" : "within", prose_amount(measure, budget).text);
 }
 
-static bool print_sample(void *context, const ws_sample *sample)
+static bool print_sample(void *context, const ws_viewpoint *sample)
 {
     const point_facts *facts = context;
     const report *run = facts->run;
-    for (ws_measure measure = WS_MEASURE_PLANES; measure <= WS_MEASURE_COST; measure++)
-        if (is_judged(facts, measure)) {
+    const ws_demand *demands[] = {sample->planes, sample->cost};
+    for (size_t i = 0; i < COUNT_OF(demands); i++)
+        if (is_judged(facts, demands[i]->measure)) {
             text_print(run->out, STYLE_PLAIN,
                        "  Nearest sample, at %s, heading %u: ", prose_place(run->point_map, sample->at).text,
-                       sample->headings[measure]);
-            print_amount(facts, measure, sample->amounts[measure]);
+                       demands[i]->heading);
+            print_amount(facts, demands[i]->measure, demands[i]->amount);
         }
     return true;
 }

@@ -46,7 +46,7 @@ void member_finding_counts(records *writer);
 void members_of_origin(records *writer, const char *file, uint64_t line);
 void members_of_finding(records *writer, const ws_finding *finding);
 void members_of_event(records *writer, const ws_event *event);
-void member_overrun(records *writer, const ws_overrun *overrun); /* nothing for NULL */
+void member_overrun(records *writer, const ws_demand *overrun); /* nothing for NULL */
 void member_greatest(records *writer, uint32_t measures, const uint64_t greatest[WS_MEASURE_LIMIT]);
 void members_of_budget_rules(json_writer *json, const ws_map_rules *rules);
 void member_source(records *writer, const ws_finding *finding);

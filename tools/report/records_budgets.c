@@ -2,7 +2,7 @@
 #include "tools/report/budgets.h"
 #include "tools/report/records.h"
 
-void member_overrun(records *writer, const ws_overrun *overrun)
+void member_overrun(records *writer, const ws_demand *overrun)
 {
     json_writer *json = &writer->json;
     if (!overrun)

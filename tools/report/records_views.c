@@ -45,13 +45,13 @@ ws_status record_view_totals(records *writer)
     for (const view_totals *totals = survey->maps; totals < survey->maps + survey->map_count; totals++) {
         record_begin(writer, "map", JSON_FLAT);
         json_string(json, "id", totals->map->id);
-        json_count(json, "stride", totals->rules.stride);
-        json_count(json, "range", totals->rules.range);
-        json_count(json, "fov", totals->rules.fov);
+        json_count(json, "stride", totals->rules.view_stride);
+        json_count(json, "range", totals->rules.view_range);
+        json_count(json, "fov", totals->rules.view_fov);
         json_integer(json, "eyeHeight", totals->rules.eye_height);
         json_string(json, "doors", totals->rules.doors_closed ? "closed" : "open");
-        member_budget(json, "planesBudget", totals->rules.max_planes);
-        member_budget(json, "costBudget", totals->rules.max_cost);
+        member_budget(json, "planesBudget", totals->rules.budgets[WS_MEASURE_PLANES]);
+        member_budget(json, "costBudget", totals->rules.budgets[WS_MEASURE_COST]);
         json_count(json, "samples", totals->samples);
         json_count(json, "samplesOverBudget", totals->over_budget);
         json_count(json, "maxPlanes", totals->most_planes);

@@ -23,8 +23,8 @@ static void print_maps(const report *run)
     const view_survey *survey = run->views;
     bool limits_planes = false, limits_cost = false, has_cost = false;
     for (size_t i = 0; i < survey->map_count; i++) {
-        limits_planes |= survey->maps[i].rules.max_planes > 0;
-        limits_cost |= survey->maps[i].rules.max_cost > 0;
+        limits_planes |= survey->maps[i].rules.budgets[WS_MEASURE_PLANES] > 0;
+        limits_cost |= survey->maps[i].rules.budgets[WS_MEASURE_COST] > 0;
         has_cost |= limits_cost || survey->maps[i].most_cost > 0;
     }
     const table_column columns[] = {
@@ -36,16 +36,18 @@ static void print_maps(const report *run)
     table rows;
     table_begin(&rows, run->out, columns, COUNT_OF(columns));
     for (const view_totals *each = survey->maps; each < survey->maps + survey->map_count; each++)
-        table_add(&rows, (const char *[]){
-                             each->map->id, grouped(each->rules.stride).text, grouped(each->samples).text,
-                             describe_mean(each->all_planes, each->samples).text,
-                             grouped(each->most_planes).text, describe_budget(each->rules.max_planes).text,
-                             describe_mean(each->all_cost, each->samples).text, grouped(each->most_cost).text,
-                             describe_budget(each->rules.max_cost).text, grouped(each->over_budget).text});
+        table_add(&rows,
+                  (const char *[]){
+                      each->map->id, grouped(each->rules.view_stride).text, grouped(each->samples).text,
+                      describe_mean(each->all_planes, each->samples).text, grouped(each->most_planes).text,
+                      describe_budget(each->rules.budgets[WS_MEASURE_PLANES]).text,
+                      describe_mean(each->all_cost, each->samples).text, grouped(each->most_cost).text,
+                      describe_budget(each->rules.budgets[WS_MEASURE_COST]).text,
+                      grouped(each->over_budget).text});
     table_end(&rows);
 }
 
-static void print_load(sink *out, const ws_view_load *load)
+static void print_load(sink *out, const ws_demand *load)
 {
     text_print(out, load->budget && load->amount > load->budget ? STYLE_BAD : STYLE_PLAIN, "  %s",
                prose_load(load).text);
@@ -91,7 +93,7 @@ static bool print_place(void *context, const ws_viewpoint *viewpoint)
     text_print(run->out, STYLE_PLAIN, "%s in ", prose_source_of(map, viewpoint->at).text);
     text_put(run->out, STYLE_PLAIN, map->id);
     text_end_line(run->out);
-    const ws_view_load *other = viewpoint->worst == viewpoint->cost ? viewpoint->planes : viewpoint->cost;
+    const ws_demand *other = viewpoint->worst == viewpoint->cost ? viewpoint->planes : viewpoint->cost;
     print_load(run->out, viewpoint->worst);
     if (other->amount || other->budget)
         print_load(run->out, other);
@@ -107,7 +109,7 @@ static void print_heading(const report *run)
     for (const view_totals *each = survey->maps; each < survey->maps + survey->map_count; each++) {
         samples += each->samples;
         over_budget += each->over_budget;
-        has_budget |= each->rules.max_planes || each->rules.max_cost;
+        has_budget |= each->rules.budgets[WS_MEASURE_PLANES] || each->rules.budgets[WS_MEASURE_COST];
     }
     text_print(run->out, STYLE_BOLD, "Looked from %s%s", counted(samples, "reachable surface").text,
                prose_duration(run).text);

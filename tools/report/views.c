@@ -7,6 +7,22 @@ enum {
     STRIDES_APART = 4 /* nearer samples are one place */
 };
 
+ws_status views_rules(ws_snapshot *snapshot, const ws_map *map, const ws_view_options *options,
+                      ws_map_rules *rules, ws_error *error)
+{
+    const ws_map_rules *own;
+    ws_status status = ws_snapshot_rules(snapshot, map, &own, error);
+    if (status != WS_OK)
+        return status;
+    *rules = *own;
+    rules->view_stride = options->stride ? options->stride : own->view_stride;
+    rules->view_range = options->range ? options->range : own->view_range;
+    rules->view_fov = options->fov ? options->fov : own->view_fov;
+    rules->eye_height = options->eye_height ? options->eye_height : own->eye_height;
+    rules->doors_closed = options->doors ? options->doors == WS_DOORS_CLOSED : own->doors_closed;
+    return WS_OK;
+}
+
 static void add_to_totals(view_totals *totals, const ws_viewpoint *viewpoint)
 {
     uint64_t planes = viewpoint->planes->amount, cost = viewpoint->cost->amount;
@@ -61,7 +77,7 @@ ws_status views_list(report *run, void (*take)(void *context, const ws_viewpoint
 }
 
 /* Loads with a budget come first, by their part of it; then costs; then planes. */
-static bool is_worse(const ws_view_load *a, const ws_view_load *b)
+static bool is_worse(const ws_demand *a, const ws_demand *b)
 {
     if (!a->budget != !b->budget)
         return a->budget;
@@ -72,7 +88,7 @@ static bool is_worse(const ws_view_load *a, const ws_view_load *b)
 
 static bool are_one_place(const view_place *a, const view_place *b)
 {
-    int64_t near = (int64_t)a->on->rules.stride * STRIDES_APART;
+    int64_t near = (int64_t)a->on->rules.view_stride * STRIDES_APART;
     return a->on == b->on && llabs((int64_t)a->at.x - b->at.x) <= near &&
            llabs((int64_t)a->at.y - b->at.y) <= near;
 }
@@ -124,7 +140,7 @@ phrase prose_facing(uint32_t heading)
                         : phrase_of("facing %s", compass_name(heading / 45));
 }
 
-phrase prose_load(const ws_view_load *load)
+phrase prose_load(const ws_demand *load)
 {
     phrase amount = phrase_of("%s %s", ws_measure_name(load->measure), grouped(load->amount).text);
     if (!load->budget)

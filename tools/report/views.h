@@ -7,7 +7,7 @@
 
 typedef struct view_totals {
     const ws_map *map;
-    ws_view_rules rules;
+    ws_map_rules rules; /* from views_rules */
     uint64_t samples, over_budget;
     uint64_t most_planes, most_cost;
     double all_planes, all_cost;
@@ -16,7 +16,7 @@ typedef struct view_totals {
 typedef struct view_place {
     view_totals *on;
     ws_point at;
-    ws_view_load worst; /* without its modules */
+    ws_demand worst; /* without its modules */
 } view_place;
 
 typedef struct view_survey {
@@ -29,6 +29,10 @@ typedef struct view_survey {
     view_place *places;   /* the worst first */
     size_t place_count, most_places;
 } view_survey;
+
+/* The map's rules, with the options' settings in their place. */
+ws_status views_rules(ws_snapshot *snapshot, const ws_map *map, const ws_view_options *options,
+                      ws_map_rules *rules, ws_error *error);
 
 /* Hands `take` the viewpoints, up to the report's limit, and adds them to the totals. */
 ws_status views_list(report *run, void (*take)(void *context, const ws_viewpoint *viewpoint), void *context);
@@ -43,6 +47,6 @@ const char *compass_name(size_t eighth);
 phrase prose_facing(uint32_t heading);
 
 /* "planes 140 (over the budget of 128)" */
-phrase prose_load(const ws_view_load *load);
+phrase prose_load(const ws_demand *load);
 
 #endif

@@ -1,4 +1,4 @@
-#include "stream/query/cell_view.h"
+#include "stream/query/cell_detail.h"
 
 #include "metrics/sight/sight.h"
 
@@ -44,30 +44,30 @@ static bool is_as_scanned(ws_snapshot *snapshot, const ws_snapshot_entry *map, w
 }
 
 static bool judge_reach(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key,
-                        const ws_surroundings *surroundings, ws_arena *arena, ws_cell_view *view)
+                        const ws_surroundings *surroundings, ws_arena *arena, ws_cell_detail *detail)
 {
     ws_published node;
     if (ws__published(snapshot, map, key, arena, &node) && is_as_scanned(snapshot, map, key, &node)) {
         ws_summary summary = {.key = key};
-        if (!ws__reach_of_cell(&view->ground, surroundings, arena, &summary, &view->regions))
+        if (!ws__reach_of_cell(&detail->ground, surroundings, arena, &summary, &detail->regions))
             return false;
-        view->verdicts = ws__component_verdicts(&summary, node.result.verdicts, arena);
-        if (!view->verdicts)
+        detail->verdicts = ws__component_verdicts(&summary, node.result.verdicts, arena);
+        if (!detail->verdicts)
             return false;
     }
     return true;
 }
 
 static bool find_depths(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key,
-                        const ws_surroundings *surroundings, ws_arena *arena, ws_cell_view *view)
+                        const ws_surroundings *surroundings, ws_arena *arena, ws_cell_detail *detail)
 {
     ws_lines beyond = {0};
-    return (!ws__sees_to_the_end(view->ground.model) || find_beyond(snapshot, map, key, arena, &beyond)) &&
-           ws__depths_of_cell(&view->ground, surroundings, &beyond, arena, &view->depths);
+    return (!ws__sees_to_the_end(detail->ground.model) || find_beyond(snapshot, map, key, arena, &beyond)) &&
+           ws__depths_of_cell(&detail->ground, surroundings, &beyond, arena, &detail->depths);
 }
 
-bool ws__view_cell_parts(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, uint32_t facets,
-                         ws_arena *arena, ws_cell_view *view)
+bool ws__detail_cell_parts(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, uint32_t facets,
+                           ws_arena *arena, ws_cell_detail *detail)
 {
     ws_worker *worker = &snapshot->worker;
     ws_error error;
@@ -79,64 +79,64 @@ bool ws__view_cell_parts(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key k
     const ws_recent_cell *found = ws__worker_take_cell(worker, map->setup, key, &surroundings);
     if (!found)
         return false;
-    *view = (ws_cell_view){0};
-    if (!ws__ground(&map->setup->model, &found->cell, arena, &view->ground) ||
-        (facets & WS_FACET_REACH && !judge_reach(snapshot, map, key, &surroundings, arena, view)) ||
-        (facets & WS_FACET_SIGHT && !find_depths(snapshot, map, key, &surroundings, arena, view)))
+    *detail = (ws_cell_detail){0};
+    if (!ws__ground(&map->setup->model, &found->cell, arena, &detail->ground) ||
+        (facets & WS_FACET_REACH && !judge_reach(snapshot, map, key, &surroundings, arena, detail)) ||
+        (facets & WS_FACET_SIGHT && !find_depths(snapshot, map, key, &surroundings, arena, detail)))
         return ws__worker_fail(worker, map->setup, key, arena);
     return ws__worker_is_sound(worker);
 }
 
-bool ws__view_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
-                   ws_cell_view *view)
+bool ws__detail_cell(ws_snapshot *snapshot, ws_snapshot_entry *map, ws_key key, ws_arena *arena,
+                     ws_cell_detail *detail)
 {
-    return ws__view_cell_parts(snapshot, map, key, WS_FACET_REACH | WS_FACET_SIGHT, arena, view);
+    return ws__detail_cell_parts(snapshot, map, key, WS_FACET_REACH | WS_FACET_SIGHT, arena, detail);
 }
 
-void ws__view_verdicts(const ws_cell_view *view, uint32_t y, ws_row *unreachable, ws_row *trapped)
+void ws__detail_verdicts(const ws_cell_detail *detail, uint32_t y, ws_row *unreachable, ws_row *trapped)
 {
     *unreachable = *trapped = (ws_row){0};
-    if (!view->verdicts)
+    if (!detail->verdicts)
         return;
-    const ws_labels *labels = &view->regions.labels;
-    ws_row starts = labels->run_starts[y], stops = starts | ~view->ground.walkable[y];
+    const ws_labels *labels = &detail->regions.labels;
+    ws_row starts = labels->run_starts[y], stops = starts | ~detail->ground.walkable[y];
     uint32_t run = labels->first_runs[(size_t)y * WS_ROW_WORDS];
     for (uint32_t x = ws__row_next(&starts, 0); x < WS_ROW_BITS; x = ws__row_next(&starts, x + 1)) {
-        uint8_t verdict = ws__view_verdict(
-            view, ws__region_of_patch(&view->regions, labels->patch_of[labels->run_labels[run++]]));
+        uint8_t verdict = ws__detail_verdict(
+            detail, ws__region_of_patch(&detail->regions, labels->patch_of[labels->run_labels[run++]]));
         if (ws__is_unreachable(verdict) || ws__is_trapped(verdict))
             *(ws__is_trapped(verdict) ? trapped : unreachable) |=
                 ws__row_below(ws__row_next(&stops, x + 1)) & ~ws__row_below(x);
     }
 }
 
-ws_row ws__view_problems(const ws_cell_view *view, uint32_t y)
+ws_row ws__detail_problems(const ws_cell_detail *detail, uint32_t y)
 {
     ws_row unreachable, trapped;
-    ws__view_verdicts(view, y, &unreachable, &trapped);
-    ws_row deep = ws__deeper_than(&view->depths, y, view->ground.model->rules.max_occlusion_cap);
-    ws_row tiles = unreachable | trapped | (deep & view->ground.walkable[y]);
-    const ws_cell *cell = view->ground.cell;
+    ws__detail_verdicts(detail, y, &unreachable, &trapped);
+    ws_row deep = ws__deeper_than(&detail->depths, y, detail->ground.model->rules.max_occlusion_cap);
+    ws_row tiles = unreachable | trapped | (deep & detail->ground.walkable[y]);
+    const ws_cell *cell = detail->ground.cell;
     for (uint32_t x = 0, tile = y * cell->side; cell->under_count && x < cell->side; x++, tile++)
         if (cell->under_firsts[tile] < cell->under_firsts[tile + 1])
             ws__row_set(&tiles, x);
     return tiles;
 }
 
-void ws__view_surface(const ws_cell_view *view, uint32_t x, uint32_t y, const ws_storey *storey,
-                      ws_surface *surface)
+void ws__detail_surface(const ws_cell_detail *detail, uint32_t x, uint32_t y, const ws_storey *storey,
+                        ws_surface *surface)
 {
-    const ws_ground *ground = &view->ground;
+    const ws_ground *ground = &detail->ground;
     *surface = (ws_surface){.at = ws__point_of(ground, x, y, storey),
                             .cell = {ground->cell->x, ground->cell->y},
                             .walkable = ws__is_walkable(ground, storey)};
     if (!surface->walkable)
         return;
-    surface->occlusion_depth = ws__depth_at(&view->depths, x, y, storey);
+    surface->occlusion_depth = ws__depth_at(&detail->depths, x, y, storey);
     surface->occluded = surface->occlusion_depth > ground->model->rules.max_occlusion_cap;
     surface->reachable = surface->trapped = WS_UNKNOWN;
-    if (view->verdicts) {
-        uint8_t verdict = ws__view_verdict(view, ws__region_at(&view->regions, x, y, storey));
+    if (detail->verdicts) {
+        uint8_t verdict = ws__detail_verdict(detail, ws__region_at(&detail->regions, x, y, storey));
         surface->reachable = ws__is_unreachable(verdict) ? WS_NO : WS_YES;
         surface->trapped = ws__is_trapped(verdict) ? WS_YES : WS_NO;
     }
