@@ -105,22 +105,31 @@ static const char *list_shares(const ws_module_share *const *shares, ws_measure 
     return list ? list : "";
 }
 
+/* The few that are named may be a small part of the whole. */
+static const char *lead_to_heaviest(const ws_demand *worst)
+{
+    uint64_t named = 0;
+    for (size_t i = 0; i < MOST_NAMED && worst->heaviest[i]; i++)
+        named += worst->heaviest[i]->amount;
+    return named > worst->amount / 2 ? "Most comes from" : "It is spread over many modules, led by";
+}
+
 static const char *words_for_view(const ws_finding *finding, ws_arena *arena)
 {
-    static const char *const headings[] = {"north", "north-east", "east", "south-east",
-                                           "south", "south-west", "west", "north-west"};
+    static const char *const headings[] = {"north", "northeast", "east", "southeast",
+                                           "south", "southwest", "west", "northwest"};
     const ws_demand *worst = finding->overrun;
     bool planes = worst->measure == WS_MEASURE_PLANES;
-    return ws__arena_format(arena,
-                            "Facing %s from (%d, %d), the view %s %s%s, over the budget of %s%s%s. Most "
-                            "comes from %s. Block the view, or %s.",
-                            headings[worst->heading / 45], finding->at.x, finding->at.y,
-                            planes ? "has" : "costs", grouped(worst->amount).text, planes ? " planes" : "",
-                            grouped(worst->budget).text, finding->tiles > 1 ? ", and is the worst of " : "",
-                            finding->tiles > 1 ? ws__counted(finding->tiles, "sample").text : "",
-                            list_shares(worst->heaviest, worst->measure, !planes, arena),
-                            planes ? "give floors and ceilings fewer heights and modules"
-                                   : "use fewer or cheaper modules");
+    return ws__arena_format(
+        arena,
+        "Facing %s from (%d, %d), the view %s %s%s, over the budget of %s%s%s. "
+        "%s %s. Block the view, or %s.",
+        headings[worst->heading / 45], finding->at.x, finding->at.y, planes ? "has" : "costs",
+        grouped(worst->amount).text, planes ? " planes" : "", grouped(worst->budget).text,
+        finding->tiles > 1 ? ", and is the worst of " : "",
+        finding->tiles > 1 ? ws__counted(finding->tiles, "sample").text : "", lead_to_heaviest(worst),
+        list_shares(worst->heaviest, worst->measure, !planes, arena),
+        planes ? "give floors and ceilings fewer heights and modules" : "use fewer or cheaper modules");
 }
 
 const char *ws__words_for_hot_spot(const ws_finding *finding, ws_arena *arena)
@@ -131,11 +140,11 @@ const char *ws__words_for_hot_spot(const ws_finding *finding, ws_arena *arena)
     bool has_rare = worst->rare[0] != NULL;
     return ws__arena_format(
         arena,
-        "A player in the cell of (%d, %d) needs %s of modules, %s over the budget of %s. Most comes from %s. "
+        "A player in the cell of (%d, %d) needs %s of modules, %s over the budget of %s. %s %s. "
         "%s%s%s",
         finding->at.x, finding->at.y, size_in_words(worst->amount).text,
         size_in_words(worst->amount - worst->budget).text, size_in_words(worst->budget).text,
-        list_shares(worst->heaviest, worst->measure, false, arena),
+        lead_to_heaviest(worst), list_shares(worst->heaviest, worst->measure, false, arena),
         has_rare ? "Only a few tiles pull in " : "Use fewer different modules near here, or lighter ones.",
         list_shares(worst->rare, worst->measure, true, arena),
         has_rare ? ": replace those tiles, or move them away." : "");

@@ -130,8 +130,21 @@ class Guidance(BudgetTest):
         self.assertEqual(self.warnings(gallery(cost=0, memory=0, weights={}, view={}, streaming={})), "")
 
     def test_a_map_that_the_lattice_misses(self):
-        self.assertIn('no reachable sample on 1 map; give a smaller view.stride for "hall"',
-                      self.warnings(gallery(view={"cost": 100}, streaming={})))
+        kit = gallery(view={"cost": 100}, streaming={})
+        kit["scenes"].append({**kit["scenes"][0], "id": "vestry"})
+        self.assertIn('no reachable sample on 2 maps; give a smaller view.stride for "hall" and the rest\n',
+                      self.warnings(kit))
+
+    def test_a_message_says_most_only_of_more_than_half(self):
+        for letters, lead in [("abcde", "Most comes from"), ("abcdef", "spread over many modules, led by")]:
+            kit = kit_of({"id": "hall", "entrance": [0, 0], "rows": [letters]}, streaming={"memory": 1},
+                         modules=[{"id": each, "walkable": True, "memory": 10} for each in letters],
+                         legend={each: each for each in letters})
+            self.assertIn(f'{lead} "a"', self.audit(kit))
+
+    def test_a_message_names_the_heading_as_render_takes_it(self):
+        self.assertIn("Facing northeast from", self.audit(gallery()))
+        self.run_program("render", "w.wsdb", "--view", "54,2,northeast", "--out", "view.png")
 
     def test_the_hint_draws_the_worst_view(self):
         hint = "render w.wsdb --view 54,2,0,45 --out view.png"

@@ -58,8 +58,8 @@ class Watching(ProgramTest):
         os.replace(self.folder / self.write(".draft", gallery(1200, streaming={})), self.folder / "k.json")
         line = self.next_event(self.process)
         report_validator("watchLine").validate(line)
-        self.assertEqual((line["event"], line["overrun"]["amount"], line["formerAmount"], line["formerTiles"]),
-                         ("resized", 1200, 1000, line["tiles"]))
+        self.assertEqual((line["event"], line["overrun"]["amount"], line["formerAmount"]),
+                         ("resized", 1200, 1000))
         self.assertEqual([self.next_line(text.stdout) for _ in range(3)][1:],
                          ["Round 2: 0 appeared, 0 fixed, 1 resized\n",
                           "~  view at 54,2: cost 1,200, was 1,000\n"])

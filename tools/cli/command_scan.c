@@ -4,6 +4,8 @@
 #include "tools/report/gaps.h"
 #include "tools/report/prose.h"
 
+#include <stdio.h>
+
 static ws_status scan(session *current, const char *new_rules)
 {
     ws_scan_options options = WS_SCAN_OPTIONS_INIT;
@@ -41,13 +43,13 @@ static void warn_of_unsampled_maps(session *current)
         if (has_view_measure(map->measures) && map->view_samples == 0 && map->reachable_tiles > 0 &&
             count++ == 0)
             first = map;
-    if (first)
-        session_tell(
-            current, STYLE_WARNING, "warning",
-            phrase_of(
-                "the view budget has no reachable sample on %s; give a smaller view.stride for \"%s\"%s",
-                counted(count, "map").text, first->id, count > 1 ? " and the rest" : "")
-                .text);
+    if (!first)
+        return;
+    char text[640];
+    snprintf(text, sizeof text,
+             "the view budget has no reachable sample on %s; give a smaller view.stride for \"%s\"%s",
+             counted(count, "map").text, first->id, count > 1 ? " and the rest" : "");
+    session_tell(current, STYLE_WARNING, "warning", text);
 }
 
 ws_status scan_and_report(session *current, const char *new_rules)

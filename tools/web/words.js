@@ -22,7 +22,7 @@ export function amount(measure, value) {
 
 /** @param {number} degrees Clockwise from north. */
 export function heading(degrees) {
-    const names = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+    const names = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
     return `${names[Math.round(degrees / 45) % 8]} (${degrees}°)`;
 }
 
