@@ -57,7 +57,7 @@ bool overrun_rose(const ws_finding *finding)
     return finding->overrun && finding->overrun->amount > finding->former_amount;
 }
 
-phrase prose_amount_since(const ws_overrun *overrun, uint64_t former_amount)
+phrase prose_amount_since(const ws_demand *overrun, uint64_t former_amount)
 {
     ws_measure measure = overrun->measure;
     uint64_t amount = overrun->amount;

@@ -41,7 +41,7 @@ phrase prose_greatest_change(const ws_map *before, const ws_map *after, ws_measu
 bool overrun_rose(const ws_finding *finding);
 
 /* "140 planes, was 131". A former amount of 0 was within the budget. */
-phrase prose_amount_since(const ws_overrun *overrun, uint64_t former_amount);
+phrase prose_amount_since(const ws_demand *overrun, uint64_t former_amount);
 
 /* A table of the budgets in force, if there are any. */
 ws_status prose_budgets(const report *run);

@@ -13,7 +13,7 @@ typedef struct ledger_reader {
 
 static ledger_entry entry_of(const ws_finding *finding)
 {
-    const ws_overrun *overrun = finding->overrun;
+    const ws_demand *overrun = finding->overrun;
     return (ledger_entry){.kind = finding->kind,
                           .at = finding->at,
                           .tiles = finding->tiles,

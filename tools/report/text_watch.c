@@ -32,7 +32,7 @@ static void print_resized(report *run, const ws_finding *finding, const ledger_e
         text_print(run->out, STYLE_WARNING, " %s from %s to %s",
                    finding->tiles > former->tiles ? "grew" : "shrank", grouped(former->tiles).text,
                    counted(finding->tiles, "tile").text);
-    const ws_overrun *overrun = finding->overrun;
+    const ws_demand *overrun = finding->overrun;
     if (overrun && overrun->measure != former->measure)
         text_print(run->out, STYLE_WARNING, ": %s is now furthest over its budget",
                    ws_measure_name(overrun->measure));
