@@ -92,7 +92,7 @@ ws_status ws__draft_view(ws_draft *draft, const cJSON *section)
     int doors = view->closes_doors, count = view->counts_visplanes;
     WS_TRY(ws__json_object(json, section, known));
     WS_TRY(ws__json_amount(json, ws__json_member(section, "planes"), &view->max_planes));
-    WS_TRY(ws__json_amount(json, ws__json_member(section, "cost"), &view->max_cost));
+    WS_TRY(ws__draft_cost(json, ws__json_member(section, "cost"), &view->max_cost));
     WS_TRY(read_positive(json, ws__json_member(section, "stride"), WS_MAX_VIEW_STRIDE, &view->stride));
     WS_TRY(read_positive(json, ws__json_member(section, "range"), WS_MAX_VIEW_RANGE, &view->range));
     WS_TRY(read_positive(json, ws__json_member(section, "fov"), WS_MAX_VIEW_FOV, &view->fov));

@@ -51,6 +51,9 @@ ws_status ws__draft_mesh(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_tiled(ws_draft *draft, const cJSON *section);
 ws_status ws__draft_vox(ws_draft *draft, const cJSON *section);
 
+/* A module's cost, or a budget for costs. A NULL value leaves it as it is. */
+ws_status ws__draft_cost(const ws_json *json, const cJSON *value, uint64_t *cost);
+
 /* Lays the "cost" and "memory" of `object` over `heft`. */
 ws_status ws__draft_heft(const ws_json *json, const cJSON *object, ws_heft *heft);
 

@@ -3,14 +3,25 @@
 
 #include "partition/text/words.h"
 
+#include <math.h>
 #include <string.h>
+
+ws_status ws__draft_cost(const ws_json *json, const cJSON *value, uint64_t *cost)
+{
+    if (cJSON_IsNumber(value) && value->valuedouble > floor(fabs(value->valuedouble)))
+        return WS_JSON_FAIL(json, value,
+                            "%.15g is no whole number; round it, or multiply all costs and their budget "
+                            "alike, such as by 100",
+                            value->valuedouble);
+    return ws__json_amount(json, value, cost);
+}
 
 ws_status ws__draft_heft(const ws_json *json, const cJSON *object, ws_heft *heft)
 {
     const cJSON *cost = ws__json_member(object, "cost"), *memory = ws__json_member(object, "memory");
     heft->has_cost |= cost != NULL;
     heft->has_memory |= memory != NULL;
-    WS_TRY(ws__json_amount(json, cost, &heft->cost));
+    WS_TRY(ws__draft_cost(json, cost, &heft->cost));
     return ws__json_bytes(json, memory, &heft->memory);
 }
 

@@ -99,6 +99,8 @@ static const char *const bad_rules[][3] = {
     {"{'streaming': {'fewTiles': 'few'}}", "streaming.fewTiles", "whole number"},
     {"{'modules': [{'id': 'a', 'memory': 1.5}]}", "modules[0].memory", "whole number of bytes"},
     {"{'modules': [{'id': 'a', 'cost': '1K'}]}", "modules[0].cost", "whole number"},
+    {"{'modules': [{'id': 'a', 'cost': 1.5}]}", "modules[0].cost", "multiply all costs"},
+    {"{'view': {'cost': 0.25}}", "view.cost", "multiply all costs"},
     {"{'weights': []}", "weights", "\"tree*\""},
     {"{'weights': {'oak': 5}}", "weights.oak", "an object"},
     {"{'weights': {'oak': {'cost': -1}}}", "weights.oak.cost", "whole number"},

@@ -209,9 +209,13 @@ class Mechanisms(DoomTest):
         yard = sector(8, 100, flats=(b"grass", b"F_SKY1"), light=96)
         self.play(plan("sdx", lines={"sd": (1,)}, d=SHUT, x=yard), "--db", "w.wsdb")
         columns = self.columns()
+        kit = json.loads(self.run_program("export", "w.wsdb", "--out", "-").stdout)
+        door = columns[24, 8][1]  # Its floor is exported as a module that says so.
+        self.assertRegex(door, r"^FLAT:160~\d+$")
+        self.assertIn(door, [module["id"] for module in kit["modules"] if module.get("door")])
         self.assertEqual([columns.get((x, 8)) for x in [-2, -1, 0, 8, 24, 40]],
                          [None, "wall", (0, "FLAT:160~1", 256, "ROOF:160"), (0, "FLAT:160", 256, "ROOF:160"),
-                          (0, "FLAT:160", 96, "ROOF:160"), (8, "GRASS:96", 100, "sky")])
+                          (0, door, 96, "ROOF:160"), (8, "GRASS:96", 100, "sky")])
 
     def test_the_rules_can_block_a_flat(self):
         self.assertFalse(self.play(plan("sax", a=sector(flats=(b"nukage1", b"F_SKY1"), light=96)),
