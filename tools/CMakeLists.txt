@@ -5,15 +5,16 @@ include(serve/web_files.cmake)
 include(picture/font.cmake)
 
 # All of the program but main(), which the man page is made from too.
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c model/*.c picture/*.c report/*.c serve/*.c)
-list(FILTER program_sources EXCLUDE REGEX "/cli/main\\.c$")
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS
+     base/*.c picture/*.c model/*.c report/*.c cli/*.c serve/*.c commands/*.c)
+list(FILTER program_sources EXCLUDE REGEX "/commands/main\\.c$")
 add_library(worldscan_commands OBJECT ${program_sources} ${web_table})
 target_include_directories(worldscan_commands SYSTEM PRIVATE ${WORLDSCAN_MICROHTTPD_INCLUDE_DIRS})
 target_include_directories(worldscan_commands SYSTEM PRIVATE ${WORLDSCAN_STB_FOLDER})
 target_include_directories(worldscan_commands PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(worldscan_commands PUBLIC worldscan_static)
 
-add_executable(worldscan_cli cli/main.c)
+add_executable(worldscan_cli commands/main.c)
 target_link_libraries(worldscan_cli PRIVATE worldscan_commands)
 set_target_properties(worldscan_cli PROPERTIES
                       OUTPUT_NAME worldscan RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

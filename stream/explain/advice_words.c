@@ -2,7 +2,7 @@
 
 #include "partition/text/decimal.h"
 #include "partition/text/words.h"
-#include "stream/words.h"
+#include "stream/spell/words.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "stream/explain/atlas.h"
 
 #include "metrics/sight/sight.h"
-#include "stream/query/cell_detail.h"
+#include "stream/snapshot/cell_detail.h"
 
 #include <string.h>
 

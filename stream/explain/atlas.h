@@ -3,7 +3,7 @@
 #define WS_ATLAS_H
 
 #include "metrics/reach/survey.h"
-#include "stream/query/snapshot.h"
+#include "stream/snapshot/snapshot.h"
 
 typedef struct ws_atlas_page {
     const ws_snapshot_entry *map;

@@ -3,7 +3,7 @@
 
 #include "metrics/sight/sight.h"
 #include "stream/paths.h"
-#include "stream/query/cell_detail.h"
+#include "stream/snapshot/cell_detail.h"
 
 enum {
     MOST_TILES = 1 << 22, /* of one region and its surroundings */

@@ -3,7 +3,7 @@
 #define WS_WHY_H
 
 #include "stream/explain/adviser.h"
-#include "stream/query/cell_detail.h"
+#include "stream/snapshot/cell_detail.h"
 
 typedef struct ws_inquiry {
     ws_snapshot *snapshot;

@@ -2,8 +2,8 @@
  * trail. */
 #include "metrics/reach/way.h"
 #include "stream/explain/why.h"
-#include "stream/query/cell_detail.h"
 #include "stream/scan/top.h"
+#include "stream/snapshot/cell_detail.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Making a baseline of a snapshot's findings. */
 #include "stream/gate/baseline.h"
 #include "stream/gate/cover.h"
-#include "stream/query/flaws.h"
+#include "stream/snapshot/flaws.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define WS_COVER_H
 
 #include "partition/rules/waivers.h"
-#include "stream/query/snapshot.h"
+#include "stream/snapshot/snapshot.h"
 
 typedef struct ws_held_waiver {
     ws_waiver shown;

@@ -2,7 +2,7 @@
  * bounds. */
 #include "stream/gate/judgement.h"
 #include "stream/gate/overlap.h"
-#include "stream/query/flaws.h"
+#include "stream/snapshot/flaws.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #define WS_STREAM_H
 
 #include "partition/cell_set.h"
-#include "stream/finding.h"
 #include "stream/live/analysis.h"
-#include "stream/live/load.h"
+#include "stream/live/load_job.h"
+#include "stream/spell/finding.h"
 #include "stream/world.h"
 
 typedef struct ws_placed_source {

@@ -1,5 +1,5 @@
 /* Lists problem cells, from the published figures alone. */
-#include "stream/query/listing.h"
+#include "stream/snapshot/listing.h"
 
 typedef struct cell_listing {
     ws_listing listing;

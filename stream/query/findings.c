@@ -1,8 +1,8 @@
 /* Lists findings: those of the tree, merged with the stored ones that belong to no node; then the fixed. */
 #include "stream/explain/adviser.h"
-#include "stream/finding.h"
 #include "stream/gate/judgement.h"
-#include "stream/query/flaws.h"
+#include "stream/snapshot/flaws.h"
+#include "stream/spell/finding.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Lists modules: those of one map, and the kit report. */
-#include "stream/query/snapshot.h"
+#include "stream/snapshot/snapshot.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Lists the markers and links of a map. */
-#include "stream/query/snapshot.h"
+#include "stream/snapshot/snapshot.h"
 
 #include <string.h>
 

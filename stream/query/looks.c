@@ -1,5 +1,5 @@
 /* The colours of a map's modules. */
-#include "stream/query/snapshot.h"
+#include "stream/snapshot/snapshot.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "store/edits.h"
 #include "store/history.h"
 #include "stream/paths.h"
-#include "stream/query/snapshot.h"
+#include "stream/snapshot/snapshot.h"
 
 ws_status ws_snapshot_edits(ws_snapshot *snapshot, ws_edit_visitor visit, void *context, ws_error *error)
 {

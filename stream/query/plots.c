@@ -1,6 +1,6 @@
 /* Spells out the columns of a box, cell by cell, with their verdicts. */
 #include "metrics/sight/sight.h"
-#include "stream/query/cell_detail.h"
+#include "stream/snapshot/cell_detail.h"
 
 typedef struct plot_reader {
     ws_snapshot *snapshot;

@@ -1,6 +1,6 @@
 /* One level of the published tree, for far views, and the samples in its leaves. */
-#include "stream/demand.h"
-#include "stream/query/snapshot.h"
+#include "stream/snapshot/snapshot.h"
+#include "stream/spell/demand.h"
 
 #include <math.h>
 #include <string.h>

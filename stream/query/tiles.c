@@ -1,6 +1,6 @@
 /* Lists problem tiles, and the surfaces of one tile. */
-#include "stream/query/cell_detail.h"
-#include "stream/query/listing.h"
+#include "stream/snapshot/cell_detail.h"
+#include "stream/snapshot/listing.h"
 
 typedef struct tile_listing {
     ws_listing listing;

@@ -1,7 +1,7 @@
 /* One pass along the route: the sources move, the channel works, and the route pauses for what is missing. */
-#include "stream/demand.h"
 #include "stream/replay/channel.h"
 #include "stream/replay/replay.h"
+#include "stream/spell/demand.h"
 
 #include <math.h>
 

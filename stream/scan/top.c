@@ -1,7 +1,7 @@
 #include "stream/scan/top.h"
 
 #include "metrics/reuse.h"
-#include "stream/words.h"
+#include "stream/spell/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "stream/view/viewing.h"
 
-#include "stream/demand.h"
 #include "stream/pool.h"
+#include "stream/spell/demand.h"
 
 #include <inttypes.h>
 

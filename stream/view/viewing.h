@@ -3,7 +3,7 @@
 #define WS_VIEWING_H
 
 #include "metrics/view/eye.h"
-#include "stream/query/snapshot.h"
+#include "stream/snapshot/snapshot.h"
 
 enum {
     WS_VIEWING_THREAD_BYTES =

@@ -5,7 +5,7 @@
  */
 #include "store/catalog.h"
 #include "stream/pool.h"
-#include "stream/query/cell_detail.h"
+#include "stream/snapshot/cell_detail.h"
 #include "stream/view/viewing.h"
 
 enum {

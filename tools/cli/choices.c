@@ -1,6 +1,6 @@
 #include "tools/cli/choices.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <assert.h>
 #include <ctype.h>

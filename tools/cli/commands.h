@@ -1,4 +1,4 @@
-/* The table of commands. A command is a file, command_NAME.c, and a row in commands.c. */
+/* The table of commands. A command is a file, tools/commands/NAME.c, and a row in commands.c there. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 

@@ -1,6 +1,6 @@
 #include "tools/cli/destination.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,8 +3,8 @@
 #ifndef CLI_DESTINATION_H
 #define CLI_DESTINATION_H
 
-#include "tools/cli/paths.h"
-#include "tools/report/sink.h"
+#include "tools/base/paths.h"
+#include "tools/base/sink.h"
 #include "worldscan.h"
 
 typedef struct destination {

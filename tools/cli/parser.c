@@ -2,10 +2,10 @@
    errors cannot name a remedy. */
 #include "tools/cli/parser.h"
 
+#include "tools/base/failure.h"
+#include "tools/base/text.h"
 #include "tools/cli/choices.h"
 #include "tools/cli/commands.h"
-#include "tools/report/failure.h"
-#include "tools/report/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/cli/player.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <inttypes.h>
 #include <math.h>

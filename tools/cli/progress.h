@@ -2,7 +2,7 @@
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include "tools/report/text.h"
+#include "tools/base/text.h"
 #include "worldscan.h"
 
 typedef struct progress_bar {

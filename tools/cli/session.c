@@ -1,7 +1,7 @@
 #include "tools/cli/session.h"
 
+#include "tools/base/failure.h"
 #include "tools/cli/outputs.h"
-#include "tools/report/failure.h"
 
 #include <math.h>
 #include <unistd.h>

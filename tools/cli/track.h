@@ -2,7 +2,7 @@
 #ifndef CLI_TRACK_H
 #define CLI_TRACK_H
 
-#include "tools/report/stream_picture.h"
+#include "tools/report/text/stream_picture.h"
 
 typedef struct waypoint {
     double time, position[2];

@@ -1,9 +1,9 @@
 #include "tools/cli/values.h"
 
+#include "tools/base/failure.h"
+#include "tools/base/text.h"
 #include "tools/cli/commands.h"
 #include "tools/picture/picture.h"
-#include "tools/report/failure.h"
-#include "tools/report/text.h"
 
 #include <errno.h>
 #include <inttypes.h>

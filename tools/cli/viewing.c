@@ -1,8 +1,8 @@
 #include "tools/cli/viewing.h"
 
+#include "tools/base/failure.h"
 #include "tools/cli/values.h"
 #include "tools/picture/first_person.h"
-#include "tools/report/failure.h"
 #include "tools/report/views.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "tools/model/block.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <string.h>
 

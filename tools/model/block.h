@@ -3,7 +3,7 @@
 #ifndef MODEL_BLOCK_H
 #define MODEL_BLOCK_H
 
-#include "tools/model/list.h"
+#include "tools/base/list.h"
 #include "worldscan.h"
 
 enum {

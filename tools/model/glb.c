@@ -3,9 +3,9 @@
  * write. A part is a node whose vertices count from its own anchor, which keeps 32-bit floats exact far from
  * the origin. The buffer is all vertices, then one run of indices that every primitive uses the start of.
  */
+#include "tools/base/failure.h"
+#include "tools/base/json.h"
 #include "tools/model/model.h"
-#include "tools/report/failure.h"
-#include "tools/report/json.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -8,7 +8,7 @@
  */
 #include "tools/model/hollows.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <search.h>
 #include <stdlib.h>

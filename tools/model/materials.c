@@ -1,8 +1,8 @@
 #include "tools/model/materials.h"
 
+#include "tools/base/failure.h"
+#include "tools/base/unicode.h"
 #include "tools/picture/picture.h"
-#include "tools/report/failure.h"
-#include "tools/report/unicode.h"
 
 #include <stdio.h>
 #include <stdlib.h>

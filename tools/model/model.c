@@ -1,7 +1,7 @@
 #include "tools/model/model.h"
 
+#include "tools/base/failure.h"
 #include "tools/model/solids.h"
-#include "tools/report/failure.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,10 +2,10 @@
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
+#include "tools/base/sink.h"
 #include "tools/model/frame.h"
 #include "tools/model/hollows.h"
 #include "tools/model/materials.h"
-#include "tools/report/sink.h"
 
 typedef struct model_request {
     ws_snapshot *snapshot;

@@ -1,9 +1,8 @@
 #include "tools/picture/budgets.h"
 
+#include "tools/base/failure.h"
+#include "tools/base/phrases.h"
 #include "tools/picture/colours.h"
-#include "tools/report/budgets.h"
-#include "tools/report/failure.h"
-#include "tools/report/prose.h"
 
 #include <stdio.h>
 

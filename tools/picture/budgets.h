@@ -2,7 +2,7 @@
 #ifndef PICTURE_BUDGETS_H
 #define PICTURE_BUDGETS_H
 
-#include "tools/picture/view.h"
+#include "tools/picture/map_view.h"
 
 /* A greater one is worse. */
 typedef enum strain {

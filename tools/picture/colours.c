@@ -1,6 +1,6 @@
 #include "tools/picture/colours.h"
 
-#include "tools/report/sink.h"
+#include "tools/base/sink.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "tools/picture/encode.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <png.h>
 #include <stdlib.h>

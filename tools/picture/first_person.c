@@ -1,14 +1,14 @@
 /* Frames the view, and puts a caption under it. */
 #include "tools/picture/first_person.h"
 
+#include "tools/base/failure.h"
+#include "tools/base/phrases.h"
+#include "tools/base/view_rules.h"
 #include "tools/picture/colours.h"
 #include "tools/picture/encode.h"
 #include "tools/picture/legend.h"
 #include "tools/picture/letters.h"
 #include "tools/picture/perspective.h"
-#include "tools/report/failure.h"
-#include "tools/report/prose.h"
-#include "tools/report/views.h"
 
 #include <math.h>
 #include <stdio.h>

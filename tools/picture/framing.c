@@ -1,6 +1,6 @@
 /* What a picture shows unless it is told otherwise. */
+#include "tools/base/failure.h"
 #include "tools/picture/colours.h"
-#include "tools/report/failure.h"
 
 enum {
     LEAST_SURROUNDINGS = 14 /* tiles on each side */

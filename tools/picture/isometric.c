@@ -1,7 +1,7 @@
 /* The ground as prisms, drawn from back to front at twice the size, and then averaged. */
+#include "tools/base/failure.h"
 #include "tools/picture/colours.h"
 #include "tools/picture/gauge.h"
-#include "tools/report/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Paints a view: the ground, and then what lies over it. */
+#include "tools/base/failure.h"
 #include "tools/picture/colours.h"
-#include "tools/report/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

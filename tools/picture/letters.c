@@ -1,6 +1,6 @@
 #include "tools/picture/letters.h"
 
-#include "tools/report/unicode.h"
+#include "tools/base/unicode.h"
 
 #include <math.h>
 #include <stb/stb_truetype.h>

@@ -1,8 +1,8 @@
 #include "tools/picture/marks.h"
 
+#include "tools/base/failure.h"
 #include "tools/picture/colours.h"
 #include "tools/picture/letters.h"
-#include "tools/report/failure.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef PICTURE_MARKS_H
 #define PICTURE_MARKS_H
 
-#include "tools/picture/view.h"
+#include "tools/picture/map_view.h"
 
 typedef enum mark_kind {
     MARK_ENTRANCE,

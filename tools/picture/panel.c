@@ -1,7 +1,7 @@
 #include "tools/picture/panel.h"
 
+#include "tools/base/failure.h"
 #include "tools/picture/colours.h"
-#include "tools/report/failure.h"
 
 #include <math.h>
 

@@ -4,8 +4,8 @@
  */
 #include "tools/picture/perspective.h"
 
+#include "tools/base/failure.h"
 #include "tools/picture/canvas.h"
-#include "tools/report/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

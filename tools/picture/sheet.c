@@ -1,11 +1,11 @@
 /* A whole picture: a title, one map or several side by side, and a legend. */
+#include "tools/base/failure.h"
+#include "tools/base/phrases.h"
 #include "tools/picture/colours.h"
 #include "tools/picture/encode.h"
 #include "tools/picture/legend.h"
 #include "tools/picture/letters.h"
 #include "tools/picture/panel.h"
-#include "tools/report/failure.h"
-#include "tools/report/prose.h"
 
 #include <math.h>
 #include <stdio.h>

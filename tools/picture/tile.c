@@ -1,7 +1,7 @@
 /* A tile of the web map. */
+#include "tools/base/failure.h"
 #include "tools/picture/encode.h"
-#include "tools/picture/view.h"
-#include "tools/report/failure.h"
+#include "tools/picture/map_view.h"
 
 static ws_status paint_tile(void *painter, const canvas *band, ws_error *error)
 {

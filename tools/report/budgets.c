@@ -30,13 +30,6 @@ table_column measure_column(uint32_t measures, ws_measure measure)
     return (table_column){measure_title(measure), true, !has_measure(measures, measure)};
 }
 
-phrase prose_amount(ws_measure measure, uint64_t amount)
-{
-    if (measure != WS_MEASURE_MEMORY)
-        return grouped(amount);
-    return amount < 1024 ? counted(amount, "byte") : prose_bytes(amount);
-}
-
 phrase prose_greatest(const ws_map *map, ws_measure measure)
 {
     return has_measure(map->measures, measure) ? prose_amount(measure, map->greatest[measure]) : (phrase){""};

@@ -2,8 +2,9 @@
 #ifndef REPORT_BUDGETS_H
 #define REPORT_BUDGETS_H
 
+#include "tools/base/phrases.h"
+#include "tools/base/table.h"
 #include "tools/report/report.h"
-#include "tools/report/table.h"
 
 enum {
     MEASURE_COUNT = WS_MEASURE_MEMORY + 1
@@ -27,9 +28,6 @@ const char *measure_title(ws_measure measure);
 
 /* Hidden unless the measure is among `measures`. */
 table_column measure_column(uint32_t measures, ws_measure measure);
-
-/* "1,234", or for memory "1.5 MiB". */
-phrase prose_amount(ws_measure measure, uint64_t amount);
 
 /* The map's greatest amount; empty if it has no such budget. */
 phrase prose_greatest(const ws_map *map, ws_measure measure);

@@ -1,6 +1,6 @@
 #include "tools/report/changes.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/report/finding_groups.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 #include "tools/report/prose.h"
 
 #include <search.h>

@@ -1,6 +1,6 @@
 /* One table with a header. Its last column says on every row whether the results are stale. */
+#include "tools/base/csv.h"
 #include "tools/report/budgets.h"
-#include "tools/report/csv.h"
 #include "tools/report/formats.h"
 #include "tools/report/verdict.h"
 

@@ -1,7 +1,7 @@
 /* One page for a CI artefact. It has no script and fetches nothing, and its size has a bound. */
 #include "tools/report/formats.h"
 #include "tools/report/gaps.h"
-#include "tools/report/html.h"
+#include "tools/report/html/html.h"
 #include "tools/report/prose.h"
 #include "tools/report/verdict.h"
 

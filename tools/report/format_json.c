@@ -1,8 +1,8 @@
 /* JSON and JSONL: the same parts, as one document, or as a record on each line and last a summary. A failure
    leaves the document unclosed and the summary out, so that neither can be taken for a whole report. */
 #include "tools/report/formats.h"
+#include "tools/report/json/records.h"
 #include "tools/report/point_budgets.h"
-#include "tools/report/records.h"
 
 enum {
     MOST_PARTS = 8

@@ -1,9 +1,9 @@
 /* JUnit XML. A map is a test case, so that a CI server can follow it from run to run, and it fails if the
    gate fails there. A waiver that is expired or unused is a skipped case. There are no times. */
+#include "tools/base/xml.h"
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
 #include "tools/report/verdict.h"
-#include "tools/report/xml.h"
 
 typedef struct failure_body {
     const report *run;

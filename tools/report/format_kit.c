@@ -1,9 +1,9 @@
 /* The summary file of a modular-kit audit. Its keys are sorted and its layout is fixed, so that it diffs
    cleanly against the files that teams already have. */
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
+#include "tools/base/text.h"
 #include "tools/report/formats.h"
-#include "tools/report/records.h"
-#include "tools/report/text.h"
+#include "tools/report/json/records.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

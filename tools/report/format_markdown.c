@@ -1,7 +1,7 @@
 /* A summary for a pull request. Whatever the world holds, it fits in one of GitHub's comments. */
+#include "tools/base/markdown.h"
 #include "tools/report/formats.h"
 #include "tools/report/gaps.h"
-#include "tools/report/markdown.h"
 #include "tools/report/prose.h"
 #include "tools/report/verdict.h"
 

@@ -1,8 +1,8 @@
 /* SARIF 2.1.0. Fixed findings stay out: viewers that ignore baselineState would show them as open. */
 #include "tools/report/budgets.h"
 #include "tools/report/formats.h"
+#include "tools/report/json/records.h"
 #include "tools/report/prose.h"
-#include "tools/report/records.h"
 #include "tools/report/verdict.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "tools/report/gaps.h"
 
-#include "tools/report/text.h"
+#include "tools/base/text.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "tools/report/link_faults.h"
 
-#include "tools/report/text.h"
+#include "tools/base/text.h"
 
 #include <string.h>
 

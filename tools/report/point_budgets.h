@@ -2,7 +2,7 @@
 #ifndef REPORT_POINT_BUDGETS_H
 #define REPORT_POINT_BUDGETS_H
 
-#include "tools/report/records.h"
+#include "tools/report/json/records.h"
 
 /* The query is at a tile, and its map was scanned with a budget; with one for the view. */
 bool point_has_budgets(const report *run);

@@ -46,63 +46,6 @@ void prose_caveats(const report *run)
                   "There is no entrance, so the start is each map's largest region.");
 }
 
-phrase prose_tile(int32_t x, int32_t y)
-{
-    return phrase_of("%" PRId32 ",%" PRId32, x, y);
-}
-
-phrase prose_point(ws_point at)
-{
-    return prose_place(NULL, at);
-}
-
-phrase prose_place(const ws_map *map, ws_point at)
-{
-    phrase tile = prose_tile(at.x, at.y);
-    return at.z != 0 || (map && map->has_heights) ? phrase_of("%s,%" PRId32, tile.text, at.z) : tile;
-}
-
-phrase prose_source(const ws_map *map, const ws_finding *finding)
-{
-    const double *source = finding->source;
-    ws_point at = finding->at;
-    bool in_tiles = map ? ws_transform_is_identity(map->transform)
-                        : source[0] == at.x && source[1] == at.y && source[2] == at.z;
-    if (in_tiles || finding->standing == WS_STANDING_FIXED)
-        return (phrase){""};
-    if (source[2] == 0 && at.z == 0 && (!map || (!map->has_heights && map->transform->z_axis[2] != 0)))
-        return phrase_of(" (source %.12g,%.12g)", source[0] + 0.0, source[1] + 0.0);
-    return phrase_of(" (source %.12g,%.12g,%.12g)", source[0] + 0.0, source[1] + 0.0, source[2] + 0.0);
-}
-
-phrase prose_source_of(const ws_map *map, ws_point at)
-{
-    ws_finding place = {.at = at};
-    ws_to_source(map->transform, at, place.source);
-    return prose_source(map, &place);
-}
-
-phrase prose_share(uint64_t part, uint64_t whole)
-{
-    if (part == whole)
-        return (phrase){"100%"};
-    uint32_t permille = (uint32_t)((double)part * 1000 / (double)whole);
-    return percent(permille < 1000 ? permille : 999);
-}
-
-phrase prose_box(ws_box box)
-{
-    return phrase_of("%s,%s", prose_tile(box.x0, box.y0).text, prose_tile(box.x1, box.y1).text);
-}
-
-phrase prose_difference(uint64_t before, uint64_t after)
-{
-    if (before == after)
-        return (phrase){""};
-    return phrase_of("%s%s", after > before ? "+" : "-",
-                     grouped(after > before ? after - before : before - after).text);
-}
-
 phrase prose_size(const ws_finding *finding)
 {
     return finding->kind == WS_KIND_CAVITY
@@ -155,16 +98,6 @@ figure_row prose_figure_changes(const ws_map *before, const ws_map *after, uint3
     row.of[row.count++] =
         describe_change(finding_total(before->finding_counts), finding_total(after->finding_counts));
     return row;
-}
-
-phrase prose_bytes(uint64_t bytes)
-{
-    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
-    double amount = (double)bytes / 1024;
-    size_t unit = 0;
-    for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++)
-        amount /= 1024;
-    return phrase_of("%.1f %s", amount, units[unit]);
 }
 
 void prose_file(sink *out, const char *file, uint64_t line)

@@ -2,9 +2,9 @@
 #ifndef REPORT_PROSE_H
 #define REPORT_PROSE_H
 
+#include "tools/base/phrases.h"
 #include "tools/report/budgets.h"
 #include "tools/report/report.h"
-#include "tools/report/text.h"
 
 #define RULES_FILE_NAME "worldscan.rules.json"
 
@@ -34,28 +34,6 @@ void rank_map(ranked_map *ranked, size_t count, ranked_map entry);
 /* Whether any map has a second name to show. */
 bool prose_has_labels(const report *run);
 
-/* "12,-7", as --at takes it. */
-phrase prose_tile(int32_t x, int32_t y);
-
-/* The same, or "12,-7,3" if the height is not 0. */
-phrase prose_point(ws_point at);
-
-/* The same, with any height on a map that has heights. `map` may be NULL. */
-phrase prose_place(const ws_map *map, ws_point at);
-
-/* " (source 176,48)", as --source-units takes it; empty where the source's units are tiles. */
-phrase prose_source(const ws_map *map, const ws_finding *finding);
-phrase prose_source_of(const ws_map *map, ws_point at);
-
-/* "95.3%", rounded down, so that 100% means all. */
-phrase prose_share(uint64_t part, uint64_t whole);
-
-/* "0,0,15,15", as --box takes it. */
-phrase prose_box(ws_box box);
-
-/* "+3" or "-1,200"; empty for no change. */
-phrase prose_difference(uint64_t before, uint64_t after);
-
 /* "12 tiles, was 9", or for a hot spot that asks for more "140 planes, was 131". */
 phrase prose_growth(const ws_finding *finding);
 
@@ -80,9 +58,6 @@ figure_row prose_figure_titles(uint32_t measures);
 
 /* Each as "12 (+3)". A NULL map counts as empty. */
 figure_row prose_figure_changes(const ws_map *before, const ws_map *after, uint32_t measures);
-
-/* "1.5 MiB" */
-phrase prose_bytes(uint64_t bytes);
 
 /* "Decoded 16 of 16 cells (2 threads, vector code avx2)". Like a duration, the part that depends on the
  * machine is for a terminal; or for --verbose. */

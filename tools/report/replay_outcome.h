@@ -2,7 +2,7 @@
 #ifndef REPORT_REPLAY_OUTCOME_H
 #define REPORT_REPLAY_OUTCOME_H
 
-#include "tools/report/stream_picture.h"
+#include "tools/report/text/stream_picture.h"
 
 typedef struct replay_outcome {
     uint64_t bandwidth;

@@ -3,7 +3,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "tools/report/sink.h"
+#include "tools/base/sink.h"
 #include "worldscan.h"
 
 #include <signal.h>

@@ -2,8 +2,8 @@
 #ifndef REPORT_VERDICT_H
 #define REPORT_VERDICT_H
 
+#include "tools/base/text.h"
 #include "tools/report/report.h"
-#include "tools/report/text.h"
 
 /* The order of a report: no finding is listed before, or in place of, one of an earlier tier. */
 typedef enum finding_tier {

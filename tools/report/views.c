@@ -7,22 +7,6 @@ enum {
     STRIDES_APART = 4 /* nearer samples are one place */
 };
 
-ws_status views_rules(ws_snapshot *snapshot, const ws_map *map, const ws_view_options *options,
-                      ws_map_rules *rules, ws_error *error)
-{
-    const ws_map_rules *own;
-    ws_status status = ws_snapshot_rules(snapshot, map, &own, error);
-    if (status != WS_OK)
-        return status;
-    *rules = *own;
-    rules->view_stride = options->stride ? options->stride : own->view_stride;
-    rules->view_range = options->range ? options->range : own->view_range;
-    rules->view_fov = options->fov ? options->fov : own->view_fov;
-    rules->eye_height = options->eye_height ? options->eye_height : own->eye_height;
-    rules->doors_closed = options->doors ? options->doors == WS_DOORS_CLOSED : own->doors_closed;
-    return WS_OK;
-}
-
 static void add_to_totals(view_totals *totals, const ws_viewpoint *viewpoint)
 {
     uint64_t planes = viewpoint->planes->amount, cost = viewpoint->cost->amount;
@@ -125,26 +109,4 @@ static bool rank_viewpoint(void *context, const ws_viewpoint *viewpoint)
 ws_status views_find_worst(report *run)
 {
     return visit_maps(&(view_listing){.run = run}, rank_viewpoint);
-}
-
-const char *compass_name(size_t eighth)
-{
-    static const char *const names[] = {"north", "northeast", "east", "southeast",
-                                        "south", "southwest", "west", "northwest"};
-    return eighth < COUNT_OF(names) ? names[eighth] : NULL;
-}
-
-phrase prose_facing(uint32_t heading)
-{
-    return heading % 45 ? phrase_of("facing %u°", heading)
-                        : phrase_of("facing %s", compass_name(heading / 45));
-}
-
-phrase prose_load(const ws_demand *load)
-{
-    phrase amount = phrase_of("%s %s", ws_measure_name(load->measure), grouped(load->amount).text);
-    if (!load->budget)
-        return amount;
-    return phrase_of("%s (%s %s)", amount.text, load->amount > load->budget ? "over the budget of" : "budget",
-                     grouped(load->budget).text);
 }

@@ -1,5 +1,5 @@
 /* The routes that run a command, and give its JSON. */
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 #include "tools/report/formats.h"
 #include "tools/serve/call.h"
 

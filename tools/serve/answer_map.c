@@ -1,7 +1,7 @@
 /* /api/map, /api/image and /api/view: how to show a map, and its pictures. */
+#include "tools/base/failure.h"
 #include "tools/cli/choices.h"
 #include "tools/picture/first_person.h"
-#include "tools/report/failure.h"
 #include "tools/serve/call.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* /api/route: plays a route as `stream` does without a clock, and lists the events with their times. */
+#include "tools/base/failure.h"
 #include "tools/cli/player.h"
-#include "tools/report/failure.h"
 #include "tools/serve/call.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "tools/serve/call.h"
 
+#include "tools/base/failure.h"
 #include "tools/cli/choices.h"
 #include "tools/cli/parser.h"
-#include "tools/report/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #define SERVE_CALL_H
 
 #include "tools/cli/session.h"
-#include "tools/report/records.h"
+#include "tools/report/json/records.h"
 #include "tools/serve/service.h"
 
 enum {

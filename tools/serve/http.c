@@ -1,6 +1,6 @@
 #include "tools/serve/http.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <dlfcn.h>
 #include <microhttpd.h>

@@ -1,6 +1,6 @@
 #include "tools/serve/listener.h"
 
-#include "tools/report/failure.h"
+#include "tools/base/failure.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

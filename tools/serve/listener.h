@@ -2,7 +2,7 @@
 #ifndef SERVE_LISTENER_H
 #define SERVE_LISTENER_H
 
-#include "tools/report/text.h"
+#include "tools/base/text.h"
 #include "worldscan.h"
 
 #include <netinet/in.h>

@@ -1,7 +1,7 @@
 #include "tools/serve/message.h"
 
-#include "tools/report/failure.h"
-#include "tools/report/json.h"
+#include "tools/base/failure.h"
+#include "tools/base/json.h"
 
 #include <errno.h>
 #include <inttypes.h>

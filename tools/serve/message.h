@@ -2,7 +2,7 @@
 #ifndef SERVE_MESSAGE_H
 #define SERVE_MESSAGE_H
 
-#include "tools/report/sink.h"
+#include "tools/base/sink.h"
 #include "worldscan.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "tools/serve/web_files.h"
 
-#include "tools/cli/paths.h"
+#include "tools/base/paths.h"
 
 #include <stdio.h>
 #include <string.h>
