@@ -39,7 +39,7 @@ class MachineFormats(ProgramTest):
         self.audit_into_world(KIT)
         cells, tiles, maps = (self.run_program(*line, "w.wsdb", "--format", "csv").stdout
                               for line in (["query", "--cells"], ["query", "--tiles"], ["info"]))
-        self.assertEqual(cells.splitlines()[1:], ["storeroom,0,0,0,0,255,255,31,1,0,1,5,953,false"])
+        self.assertEqual(cells.splitlines()[1:], ["storeroom,0,0,0,0,255,255,31,1,0,1,5,953,,,,,false"])
         self.assertEqual(tiles.splitlines()[1:], ["storeroom,1,1,0,floor,true,false,true,5,false",
                                                   "storeroom,6,6,0,floor,false,false,false,1,false"])
         self.assertEqual([(row["label"], row["reusePermille"], row["findings"], row["stale"])
