@@ -184,9 +184,9 @@ enum {
     PERMILLE_BITS = 10
 };
 
-static uint32_t stored_kinds(const ws_result *result)
+static bool is_stored(const ws_result *result, uint32_t kind)
 {
-    return result->measures ? WS_TREE_KINDS : WS_KIND_VIEW;
+    return result->measures || (kind != WS_KIND_VIEW && kind != WS_KIND_STREAMING);
 }
 
 static void put_budgets(ws_writer *writer, const ws_result *result)
@@ -225,7 +225,9 @@ void ws__result_encode(const ws_result *result, ws_key key, uint32_t cell_side, 
     for (size_t i = 0; i < WS_COUNT_OF(numbers); i++)
         ws__put(writer, numbers[i]);
     ws__put_sight(writer, &totals->sight, ws__key_point(key, cell_side));
-    for (uint32_t kind = 0; kind < stored_kinds(result); kind++) {
+    for (uint32_t kind = 0; kind < WS_TREE_KINDS; kind++) {
+        if (!is_stored(result, kind))
+            continue;
         ws__put(writer, totals->finding_counts[kind]);
         if (totals->finding_counts[kind]) {
             ws__put(writer, totals->worst_findings[kind].urgency);
@@ -256,7 +258,9 @@ bool ws__result_decode(ws_blob blob, ws_key key, uint32_t cell_side, ws_result *
     result->beyond_hash = ws__get(&reader);
     result->sight_inputs = ws__get(&reader);
     totals->sight = ws__get_sight(&reader, ws__key_point(key, cell_side));
-    for (uint32_t kind = 0; kind < stored_kinds(result); kind++) {
+    for (uint32_t kind = 0; kind < WS_TREE_KINDS; kind++) {
+        if (!is_stored(result, kind))
+            continue;
         totals->finding_counts[kind] = ws__get(&reader);
         if (totals->finding_counts[kind]) {
             totals->worst_findings[kind].urgency = ws__get_below(&reader, WS_OTHER_FINDING + 1);

@@ -1,5 +1,6 @@
 #include "stream/paths.h"
 
+#include "partition/base/file_names.h"
 #include "partition/text/words.h"
 
 #include <string.h>
@@ -55,9 +56,8 @@ const char *ws__path_from(const char *folder, const char *path, ws_arena *arena)
 {
     if (ws__path_kind(path) == WS_PATH_FOLDER)
         return ws__relative_path(folder, ws__real_path(path, arena), arena);
-    const char *slash = strrchr(path, '/');
     const char *parent = ws__real_path(ws__parent_path(path, arena), arena);
-    return ws__relative_path(folder, join(parent, slash ? slash + 1 : path, arena), arena);
+    return ws__relative_path(folder, join(parent, ws__file_name(path, NULL), arena), arena);
 }
 
 static bool leads_up(const char *path)

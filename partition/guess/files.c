@@ -1,4 +1,5 @@
 /* The files of a project, and their paths as the rules file sees them. */
+#include "partition/base/file_names.h"
 #include "partition/guess/guess.h"
 #include "partition/import/formats.h"
 
@@ -14,8 +15,8 @@ static bool is_table(const ws_format *format)
 
 static const char *folder_of(ws_guess *guess, const char *path)
 {
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash ? ws__guess_text(guess, "%.*s", (int)(slash - path) + 1, path) : "./";
+    size_t length = path ? ws__folder_length(path) : 0;
+    return length ? ws__guess_text(guess, "%.*s", (int)length, path) : "./";
 }
 
 /* A file that is no map is left for the import to judge. */
@@ -110,12 +111,12 @@ static ws_status real_folder(ws_guess *guess, const char *path, const char **rea
 ws_status ws__path_from_rules(ws_guess *guess, const char *path, const char **relative)
 {
     const char *from = "", *to = "";
-    size_t shared = 0, stem_length;
+    size_t shared = 0;
     WS_TRY(real_folder(guess, guess->rules_path, &from));
     WS_TRY(real_folder(guess, path, &to));
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         shared = from[i] == '/' ? i + 1 : shared;
-    *relative = ws__guess_text(guess, "%s%s", to + shared, ws__file_name(path, &stem_length));
+    *relative = ws__guess_text(guess, "%s%s", to + shared, ws__file_name(path, NULL));
     for (from += shared; *from; from++)
         if (*from == '/')
             *relative = ws__guess_text(guess, "../%s", *relative);

@@ -1,4 +1,5 @@
 /* Which of a project's images are heightmaps, and what the user has to add for them. */
+#include "partition/base/file_names.h"
 #include "partition/guess/trial.h"
 #include "partition/import/formats.h"
 #include "partition/import/image.h"

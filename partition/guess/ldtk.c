@@ -1,4 +1,5 @@
 /* Guesses about LDtk projects. Their definitions name and type everything, so the levels are not read. */
+#include "partition/base/file_names.h"
 #include "partition/guess/tally.h"
 #include "partition/import/formats.h"
 #include "partition/import/ldtk/collision.h"

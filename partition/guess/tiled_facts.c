@@ -1,3 +1,4 @@
+#include "partition/base/file_names.h"
 #include "partition/grid.h"
 #include "partition/guess/tiled.h"
 #include "partition/import/formats.h"

@@ -3,6 +3,7 @@
 #include "partition/import/import.h"
 #include "partition/rules/rules.h"
 #include "partition/text/json.h"
+#include "partition/text/names.h"
 
 #include <string.h>
 
@@ -108,11 +109,6 @@ static ws_status end_map(void *context, ws_error *error)
     return checked(context, error);
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 ws_status ws__trial_run(ws_guess *guess, ws_trial *trial)
 {
     trial_sink sink = {guess, trial, .rules_json = ws__json_print(guess->rules, &guess->arena)};
@@ -123,7 +119,7 @@ ws_status ws__trial_run(ws_guess *guess, ws_trial *trial)
         return WS_OUT_OF_MEMORY(guess->error);
     ws_status status = ws__read_sources(&reading, guess->sources, guess->source_count, guess->error);
     ws__arena_free(&sink.map_arena);
-    WS_SORT(&trial->maps, by_text);
+    WS_SORT(&trial->maps, ws__by_text);
     return status;
 }
 
@@ -132,7 +128,7 @@ bool ws__trial_has_map(const ws_trial *trial, const char *id)
     if (!id || !trial->maps.count)
         return trial->maps.count == 1;
     return bsearch((const void *)&id, (const void *)trial->maps.items, trial->maps.count, sizeof id,
-                   by_text) != NULL;
+                   ws__by_text) != NULL;
 }
 
 static ws_status name_value(void *context, const char *text, ws_name *name, ws_error *error)

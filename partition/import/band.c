@@ -12,12 +12,11 @@ enum {
     PATH_SIZE = 4096
 };
 
-static ws_status file_failure(const char *cause, ws_error *error)
+ws_status ws__temporary_file_failure(const char *cause, ws_error *error)
 {
     return WS_FAIL(
         error, WS_IO_FAILED,
-        "cannot use a temporary file for the rows of a very large map: %s; set TMPDIR to a folder with "
-        "free space",
+        "cannot use a temporary file for a very large map: %s; set TMPDIR to a folder with free space",
         cause);
 }
 
@@ -28,7 +27,7 @@ ws_status ws__temporary_file(FILE **file, ws_error *error)
     size_t folder_size = sizeof folder;
     int result = uv_os_tmpdir(folder, &folder_size);
     if (result < 0)
-        return file_failure(uv_strerror(result), error);
+        return ws__temporary_file_failure(uv_strerror(result), error);
     snprintf(pattern, sizeof pattern, "%s/worldscan-rows-XXXXXX", folder);
     uv_fs_t request;
     result = uv_fs_mkstemp(NULL, &request, pattern, NULL);
@@ -36,7 +35,7 @@ ws_status ws__temporary_file(FILE **file, ws_error *error)
         remove(request.path);
     uv_fs_req_cleanup(&request);
     if (result < 0)
-        return file_failure(uv_strerror(result), error);
+        return ws__temporary_file_failure(uv_strerror(result), error);
     *file = fdopen(result, "w+b");
     if (*file)
         return WS_OK;
@@ -80,7 +79,7 @@ ws_status ws__band_keep_row(ws_band *band, ws_error *error)
 {
     if (band->file &&
         (!seek(band, band->row_count, 0) || fwrite(band->rows, band->row_size, 1, band->file) != 1))
-        return file_failure(strerror(errno), error);
+        return ws__temporary_file_failure(strerror(errno), error);
     band->row_count++;
     return WS_OK;
 }
@@ -92,7 +91,7 @@ static ws_status move_window(ws_band *band, size_t start, ws_error *error)
     for (size_t row = 0; row < band->row_count; row++)
         if (!seek(band, row, start) ||
             fread(band->window + row * band->window_stride, band->window_size, 1, band->file) != 1)
-            return file_failure(strerror(errno), error);
+            return ws__temporary_file_failure(strerror(errno), error);
     return WS_OK;
 }
 

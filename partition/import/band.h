@@ -18,6 +18,7 @@ typedef struct ws_band {
 
 /* An empty file without a name, for the caller to close. */
 ws_status ws__temporary_file(FILE **file, ws_error *error);
+ws_status ws__temporary_file_failure(const char *cause, ws_error *error);
 
 /* Close the band even if this fails. All zero may be closed too. */
 ws_status ws__band_open(ws_band *band, size_t row_size, size_t most_rows, ws_error *error);

@@ -1,5 +1,6 @@
 #include "partition/import/formats.h"
 
+#include "partition/base/file_names.h"
 #include "partition/import/tiled/sniff.h"
 #include "partition/text/input.h"
 #include "partition/text/words.h"
@@ -78,13 +79,6 @@ ws_status ws__format_named(const char *name, const ws_format **format, ws_error 
             return WS_OK;
     return WS_FAIL(error, WS_BAD_INPUT, "there is no format %s; use one of %s", WS_QUOTE(name),
                    list_formats().text);
-}
-
-const char *ws__file_name(const char *path, size_t *stem_length)
-{
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
-    *stem_length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
-    return name;
 }
 
 const ws_format *ws__format_by_extension(const char *path)

@@ -23,7 +23,4 @@ bool ws__may_be_heightmap(const ws_format *format);
 /* By content, then by extension. */
 ws_status ws__format_of_file(const char *path, const ws_format **format, ws_error *error);
 
-/* The last part of a path, and the length of that without its extension. */
-const char *ws__file_name(const char *path, size_t *stem_length);
-
 #endif

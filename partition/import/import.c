@@ -1,6 +1,8 @@
 /* From a path to its reader: one file, or the map files of a folder. */
+#include "partition/base/file_names.h"
 #include "partition/import/formats.h"
 #include "partition/import/tiled/reader.h"
+#include "partition/text/names.h"
 #include "partition/text/words.h"
 
 #include <errno.h>
@@ -115,11 +117,6 @@ ws_status ws__tiled_list_source(const char *path, ws_arena *arena, ws_tiled_path
     return status;
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static bool is_project(const folder_walk *walk)
 {
     for (size_t i = 0; i < walk->paths.count; i++) {
@@ -170,7 +167,7 @@ static ws_status read_folder(folder_walk *walk, const char *folder)
 {
     walk->source->in_folder = true;
     WS_TRY(list_folder(walk, folder));
-    WS_SORT(&walk->paths, by_path);
+    WS_SORT(&walk->paths, ws__by_text);
     walk->is_project = is_project(walk);
     walk->source->fellows = walk->paths.items;
     walk->source->fellow_count = walk->paths.count;

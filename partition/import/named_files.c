@@ -1,7 +1,7 @@
 #include "partition/import/named_files.h"
 
 #include "partition/base/bytes.h"
-#include "partition/import/formats.h"
+#include "partition/base/file_names.h"
 #include "partition/text/json.h"
 
 #include <string.h>
@@ -17,9 +17,7 @@ const char *ws__path_beside_rules(ws_source *source, const char *path)
 {
     const ws_reading *reading = source->reading;
     const char *rules = reading->rules_path ? reading->rules_path : reading->kept_rules_path;
-    size_t stem_length;
-    int folder_length = rules && *path != '/' ? (int)(ws__file_name(rules, &stem_length) - rules) : 0;
-    return ws__arena_format(&source->arena, "%.*s%s", folder_length, folder_length ? rules : "", path);
+    return ws__path_beside(rules ? rules : "", path, &source->arena);
 }
 
 static uint64_t named_in(ws_source *source, const cJSON *layer, const char *section, const char *key)

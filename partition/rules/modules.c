@@ -1,6 +1,7 @@
 /* Modules and the legend: the two tables of the rules, which layers merge entry by entry. */
 #include "partition/rules/draft.h"
 
+#include "partition/text/names.h"
 #include "partition/text/words.h"
 
 #include <string.h>
@@ -80,7 +81,6 @@ static ws_status apply_color(const ws_json *json, const cJSON *value, ws_draft_m
 /* Null takes back the list of an earlier layer. */
 static ws_status apply_sides(const ws_json *json, const cJSON *list, uint8_t *sides, bool *said)
 {
-    static const char *const names[] = {"north", "east", "south", "west", NULL}; /* in the order of ws_side */
     if (!list)
         return WS_OK;
     *said = !cJSON_IsNull(list);
@@ -88,7 +88,7 @@ static ws_status apply_sides(const ws_json *json, const cJSON *list, uint8_t *si
     WS_TRY(ws__json_list(json, *said ? list : NULL));
     for (const cJSON *item = list->child; item; item = item->next) {
         int side = 0;
-        WS_TRY(ws__json_choice(json, item, names, &side));
+        WS_TRY(ws__json_choice(json, item, ws__side_names, &side));
         *sides |= (uint8_t)(1U << side);
     }
     return WS_OK;

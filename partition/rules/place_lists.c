@@ -1,5 +1,6 @@
 #include "partition/rules/place_lists.h"
 
+#include "partition/base/file_names.h"
 #include "partition/text/decimal.h"
 #include "partition/text/words.h"
 
@@ -131,14 +132,12 @@ static ws_status read_map_and_at(const list_reader *reader, const cJSON *object,
 static ws_status read_csv_path(const list_reader *reader, const cJSON *item, const char **path)
 {
     const cJSON *value = cJSON_IsString(item) ? item : ws__json_member(item, "file");
-    const char *name = NULL, *slash = strrchr(reader->file, '/');
+    const char *name = NULL;
     WS_TRY(ws__json_name(reader->json, value, reader->out.arena, &name));
     *path = name;
     if (!name)
         return WS_OK;
-    if (name[0] != '/' && slash)
-        *path =
-            ws__arena_format(reader->out.arena, "%.*s/%s", (int)(slash - reader->file), reader->file, name);
+    *path = ws__path_beside(reader->file, name, reader->out.arena);
     return *path && WS_PUSH(reader->out.arena, &reader->out.places->files, *path)
                ? WS_OK
                : WS_OUT_OF_MEMORY(reader->out.error);

@@ -58,7 +58,6 @@ static inline uint64_t ws__json_line(const cJSON *value)
 /* Messages that start "FILE:LINE: scenes[1].rows[3]: ". */
 #define WS_JSON_FAIL(json, value, ...) (ws__json_report(json, value, __VA_ARGS__), WS_BAD_INPUT)
 void ws__json_report(const ws_json *json, const cJSON *value, const char *format, ...) WS_PRINTF(3);
-void ws__json_warn(ws_json *json, const cJSON *value, const char *format, ...) WS_PRINTF(3);
 
 /* Puts the place of `value` in front of the message that the error already holds. */
 void ws__json_locate(const ws_json *json, const cJSON *value);

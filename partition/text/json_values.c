@@ -83,7 +83,7 @@ void ws__json_report(const ws_json *json, const cJSON *value, const char *format
     va_end(arguments);
 }
 
-void ws__json_warn(ws_json *json, const cJSON *value, const char *format, ...)
+WS_PRINTF(3) static void warn_at(ws_json *json, const cJSON *value, const char *format, ...)
 {
     if (!json->observer || json->warnings > MAX_WARNINGS)
         return;
@@ -135,8 +135,8 @@ void ws__json_warn_unknown(ws_json *json, const cJSON *member, const char *const
     for (; *known; known++)
         if (ws__word_distance(member->string, *known) < ws__word_distance(member->string, nearest))
             nearest = *known;
-    ws__json_warn(json, member, "the unknown key %s is ignored; the nearest known key is \"%s\"",
-                  WS_QUOTE(member->string), nearest);
+    warn_at(json, member, "the unknown key %s is ignored; the nearest known key is \"%s\"",
+            WS_QUOTE(member->string), nearest);
 }
 
 ws_status ws__json_object(ws_json *json, const cJSON *value, const char *const *known)

@@ -42,3 +42,10 @@ bool ws__sounds_like(const char *name, const char *const *globs)
         globs++;
     return *globs != NULL;
 }
+
+int ws__by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *const ws__side_names[] = {"north", "east", "south", "west", NULL};

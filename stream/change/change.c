@@ -1,5 +1,6 @@
 #include "stream/change/change.h"
 
+#include "partition/base/file_names.h"
 #include "store/results.h"
 #include "store/seals.h"
 #include "stream/paths.h"
@@ -20,7 +21,7 @@ const char *ws__stored_path(ws_world *world, const char *path, ws_path_cache *ca
 {
     if (!path)
         return NULL;
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = ws__file_name(path, NULL);
     size_t length = (size_t)(name - path);
     if (!cache->given || strlen(cache->given) != length || strncmp(cache->given, path, length) != 0) {
         ws__arena_reset(&cache->arena);

@@ -1,15 +1,15 @@
 /* A map's resolved rules, as the members of a kit file. */
+#include "partition/text/names.h"
 #include "stream/export/export.h"
 
 #include <stdio.h>
 
 static void put_sides(ws_json_out *out, const char *key, uint8_t sides)
 {
-    static const char *const names[] = {"north", "east", "south", "west"}; /* in the order of ws_side */
     ws__out_open(out, key, '[');
-    for (size_t i = 0; i < WS_COUNT_OF(names); i++)
+    for (size_t i = 0; ws__side_names[i]; i++)
         if (sides >> i & 1)
-            ws__out_text(out, NULL, names[i]);
+            ws__out_text(out, NULL, ws__side_names[i]);
     ws__out_close(out, ']');
 }
 

@@ -300,6 +300,7 @@ ws_status ws_snapshot_gate(ws_snapshot *snapshot, const ws_gate_options *options
     }
     t.judgement->earlier = snapshot->judgement;
     snapshot->judgement = t.judgement;
+    snapshot->free_judgement = ws__judgement_free;
     *gate = &t.judgement->gate;
     return WS_OK;
 }

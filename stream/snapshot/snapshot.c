@@ -1,7 +1,5 @@
 #include "stream/snapshot/snapshot.h"
 
-#include "stream/gate/judgement.h"
-
 static void load_entry(ws_snapshot *snapshot, uint32_t index)
 {
     ws_snapshot_entry *entry = &snapshot->maps[index];
@@ -77,7 +75,8 @@ void ws_snapshot_close(ws_snapshot *snapshot)
         return;
     ws__store_rollback(snapshot->world->store);
     snapshot->world->has_snapshot = false;
-    ws__judgement_free(snapshot->judgement);
+    if (snapshot->judgement)
+        snapshot->free_judgement(snapshot->judgement);
     ws__worker_free(&snapshot->worker);
     ws__setup_free(&snapshot->setup);
     free(snapshot);

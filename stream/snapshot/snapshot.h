@@ -24,6 +24,7 @@ struct ws_snapshot {
     bool listing;
     const ws_places *places;        /* NULL until they are asked for */
     struct ws_judgement *judgement; /* the gate's latest, or NULL */
+    void (*free_judgement)(struct ws_judgement *judgement);
 
     const struct ws_cell_detail *detail; /* of the cell whose surfaces were last asked for, or NULL */
     const ws_snapshot_entry *detailed_map;

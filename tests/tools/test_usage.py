@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from harness import FINDINGS, KIT, ROOT, ProgramTest
+from harness import BAD_INPUT, FINDINGS, KIT, ROOT, ProgramTest
 
 
 class Help(ProgramTest):
@@ -23,6 +23,12 @@ class Help(ProgramTest):
             text = self.run_program("help", command).stdout
             self.assertEqual(self.run_program(command, "--help").stdout, text)
             self.assertEqual(self.run_program(command, "-h").stdout, text)
+
+    def test_the_help_of_as_names_every_reader(self):
+        refusal = self.run_program("import", KIT, "--db", "w.wsdb", "--as", "none", status=BAD_INPUT).stderr
+        listed = self.run_program("help", "import").stdout.split("  --as FORMAT")[1].split("\n  --")[0]
+        readers = refusal.split("use one of ")[1].split("\n")[0].split(", ")
+        self.assertLessEqual(set(readers), set(re.findall(r"\w+", listed)))
 
     def test_the_examples_parse(self):
         for command in self.commands():

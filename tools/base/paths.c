@@ -9,7 +9,7 @@ enum {
     MOST_LINKS = 40
 };
 
-static const char *base_name(const char *path)
+const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -26,7 +26,7 @@ static path_text join(const char *head, size_t head_size, const char *tail)
 
 path_text path_beside(const char *file, const char *name)
 {
-    return join(file, *name == '/' ? 0 : (size_t)(base_name(file) - file), name);
+    return join(file, *name == '/' ? 0 : (size_t)(path_name(file) - file), name);
 }
 
 path_text path_inside(const char *folder, const char *name)
@@ -67,7 +67,7 @@ bool paths_meet(const char *a, const char *b)
     if (both_lead_to_one_file(a, b))
         return true;
     path_text first = path_followed(a), second = path_followed(b);
-    return strcmp(base_name(first.text), base_name(second.text)) == 0 &&
+    return strcmp(path_name(first.text), path_name(second.text)) == 0 &&
            both_lead_to_one_file(path_beside(first.text, ".").text, path_beside(second.text, ".").text);
 }
 

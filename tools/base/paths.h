@@ -9,6 +9,9 @@ typedef struct path_text {
     char text[4096];
 } path_text;
 
+/* The last part of a path. */
+const char *path_name(const char *path);
+
 /* `name` as seen from the folder that holds `file`. */
 path_text path_beside(const char *file, const char *name);
 

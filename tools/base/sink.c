@@ -153,3 +153,14 @@ void sink_real(sink *out, double value)
     }
     sink_put(out, text);
 }
+
+static bool drop_bytes(void *context, const void *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return true;
+}
+
+void sink_init_discarding(sink *out)
+{
+    sink_init_diverted(out, drop_bytes, NULL);
+}

@@ -35,6 +35,9 @@ void sink_init(sink *out, int descriptor, colour_mode colour);
 void sink_init_diverted(sink *out, bool (*divert)(void *context, const void *bytes, size_t size),
                         void *context);
 
+/* One that only counts its bytes. */
+void sink_init_discarding(sink *out);
+
 /* Asks a terminal for its size again. */
 void sink_measure(sink *out);
 

@@ -1,6 +1,7 @@
 #include "tools/cli/session.h"
 
 #include "tools/base/failure.h"
+#include "tools/base/geometry.h"
 #include "tools/cli/outputs.h"
 
 #include <math.h>
@@ -58,19 +59,13 @@ void session_begin(session *current, const char *const *command_line)
     take_signals();
 }
 
-static bool drop_bytes(void *context, const void *bytes, size_t size)
-{
-    (void)context, (void)bytes, (void)size;
-    return true;
-}
-
 void session_begin_captured(session *current, const char *const *command_line, sink *capture)
 {
     static const sig_atomic_t never;
     begin_report(current, command_line);
     current->report.interrupted = &never;
     current->capture = capture;
-    sink_init_diverted(&current->messages, drop_bytes, NULL);
+    sink_init_discarding(&current->messages);
 }
 
 void session_end(session *current)
@@ -198,8 +193,7 @@ ws_status session_find_tile(session *current, const ws_map *map, const double *p
 /* Of the shorter side, so that a radius in the source's units leaves nothing out. */
 static double tile_length(const ws_transform *transform)
 {
-    const double *x = transform->x_axis, *y = transform->y_axis;
-    return fmin(hypot(hypot(x[0], x[1]), x[2]), hypot(hypot(y[0], y[1]), y[2]));
+    return fmin(vector_length(transform->x_axis), vector_length(transform->y_axis));
 }
 
 uint32_t session_find_radius(const session *current, const ws_map *map, double length)
@@ -270,4 +264,12 @@ ws_status session_choose_point(session *current, const ws_map *map)
     if (search.found)
         run->floor = search.floor;
     return status;
+}
+
+/* `map` stays NULL for every map. */
+ws_status session_choose_map(session *current, const ws_map **map)
+{
+    const arguments *args = &current->args;
+    return args->map || args->at.text || args->source_units ? session_find_map(current, args->map, map)
+                                                            : WS_OK;
 }

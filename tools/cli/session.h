@@ -49,6 +49,9 @@ void session_close_snapshot(session *current);
 /* Opens the snapshot and looks there. A NULL id, as when --map is not given, is the only map. */
 ws_status session_find_map(session *current, const char *id, const ws_map **map);
 
+/* The same for a command that can cover every map: `map` stays as it is unless the options call for one. */
+ws_status session_choose_map(session *current, const ws_map **map);
+
 /* Refuses a world that has never been scanned, or such a map unless that is NULL. */
 ws_status session_require_results(session *current, const ws_map *map);
 

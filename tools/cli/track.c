@@ -2,6 +2,8 @@
    to a clock reading. */
 #include "tools/cli/track.h"
 
+#include "tools/base/list.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,13 +16,7 @@ static bool make_room(track *way)
         way->next = 0;
         return true;
     }
-    size_t capacity = 2 * way->capacity + 4;
-    waypoint *ahead = realloc(way->ahead, capacity * sizeof *ahead);
-    if (!ahead)
-        return false;
-    way->ahead = ahead;
-    way->capacity = capacity;
-    return true;
+    return list_grow((void *)&way->ahead, &way->capacity, way->count + 1, sizeof *way->ahead);
 }
 
 bool track_add(track *way, const waypoint *point)

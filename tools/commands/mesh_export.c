@@ -21,21 +21,15 @@ static path_text library_of(const char *path)
     return library;
 }
 
-static const char *name_in(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static ws_status check_library(session *current)
 {
     const char *path = current->args.save_path;
-    for (const char *rest = name_in(path); *rest; rest += character_at(rest).size)
+    for (const char *rest = path_name(path); *rest; rest += character_at(rest).size)
         if (!character_is_printable(character_at(rest)))
             return fail(&current->error, WS_BAD_INPUT,
                         "an OBJ file names its materials' file in a line of text, which cannot hold '%s'; "
                         "choose a plainer name",
-                        name_in(path));
+                        path_name(path));
     path_text library = library_of(path);
     if (paths_meet(library.text, path) || paths_meet(library.text, current->args.operands[0]))
         return fail(&current->error, WS_BAD_INPUT, "the materials would overwrite %s; choose another file",
@@ -114,7 +108,7 @@ static ws_status write_obj_and_library(session *current, model *mesh, destinatio
         status = destination_open(&library, path.text, COLOUR_NEVER, &current->error);
     if (status != WS_OK)
         return destination_close(place, status, &current->error);
-    status = write_obj(mesh, name_in(path.text), &place->out);
+    status = write_obj(mesh, path_name(path.text), &place->out);
     if (status == WS_OK) {
         warn_of_distance(current, mesh);
         write_mtl(mesh, &library.out);

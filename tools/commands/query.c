@@ -62,15 +62,6 @@ static ws_status check_options(const arguments *args, ws_error *error)
     return WS_OK;
 }
 
-/* `map` stays NULL for a query of every map. */
-static ws_status choose_map(session *current, const ws_map **map)
-{
-    const arguments *args = &current->args;
-    if (!args->map && !args->at.text && !args->source_units)
-        return WS_OK;
-    return session_find_map(current, args->map, map);
-}
-
 static ws_status choose_circle(session *current, const ws_map *map)
 {
     const arguments *args = &current->args;
@@ -118,7 +109,7 @@ static ws_status run_query(session *current)
     if (status == WS_OK)
         status = session_open_snapshot(current);
     if (status == WS_OK)
-        status = choose_map(current, &map);
+        status = session_choose_map(current, &map);
     if (status == WS_OK)
         status = session_require_results(current, map);
     if (status == WS_OK && asks_for_standings(&current->args))

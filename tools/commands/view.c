@@ -56,14 +56,6 @@ static ws_status bring_up_to_date(session *current)
     return status == WS_OK ? session_open_snapshot(current) : status;
 }
 
-/* `map` stays NULL for every map. */
-static ws_status choose_map(session *current, const ws_map **map)
-{
-    const arguments *args = &current->args;
-    return args->map || args->at.text || args->source_units ? session_find_map(current, args->map, map)
-                                                            : WS_OK;
-}
-
 static ws_status choose_place(session *current, const ws_map *map, view_survey *survey)
 {
     const arguments *args = &current->args;
@@ -139,11 +131,11 @@ static ws_status run_view(session *current)
     if (status == WS_OK)
         status = outputs_spare_sources(current);
     if (status == WS_OK) /* a slip in its name should not cost a scan */
-        status = choose_map(current, &map);
+        status = session_choose_map(current, &map);
     if (status == WS_OK && !current->args.at.text)
         status = bring_up_to_date(current);
     if (status == WS_OK)
-        status = choose_map(current, &map);
+        status = session_choose_map(current, &map);
     if (status == WS_OK)
         status = choose_place(current, map, &survey);
     if (status == WS_OK)

@@ -6,6 +6,7 @@
 #include "tools/commands/watcher.h"
 
 #include "tools/base/failure.h"
+#include "tools/base/list.h"
 #include "tools/cli/outputs.h"
 
 #include <dirent.h>
@@ -33,9 +34,8 @@ struct watcher {
     uv_loop_t loop;
     uv_timer_t tick;
     bool woken;
-    char **files; /* that the world was read from */
-    size_t file_count;
-    bool files_lost; /* for lack of memory */
+    LIST_OF(char *) files; /* that the world was read from */
+    bool files_lost;       /* for lack of memory */
     bool after_failure;
     survey seen;        /* by the last audit */
     bool overtaken;     /* by a save while that ran */
@@ -156,27 +156,24 @@ static survey take_survey(watcher *eyes)
         survey_argument(eyes, &taken, args->operands[i]);
     if (args->rules)
         survey_argument(eyes, &taken, args->rules);
-    for (size_t i = 0; i < eyes->file_count; i++)
-        survey_named_file(eyes, &taken, eyes->files[i]);
+    for (size_t i = 0; i < eyes->files.count; i++)
+        survey_named_file(eyes, &taken, eyes->files.items[i]);
     return taken;
 }
 
 static void forget_files(watcher *eyes)
 {
-    while (eyes->file_count > 0)
-        free(eyes->files[--eyes->file_count]);
+    while (eyes->files.count > 0)
+        free(eyes->files.items[--eyes->files.count]);
 }
 
 static bool remember_file(void *context, const char *path)
 {
     watcher *eyes = context;
-    char **files = realloc(eyes->files, (eyes->file_count + 1) * sizeof *files);
-    if (files) {
-        eyes->files = files;
-        files[eyes->file_count] = strdup(path);
-    }
-    eyes->files_lost = !files || !files[eyes->file_count];
-    eyes->file_count += !eyes->files_lost;
+    char *copy = strdup(path);
+    eyes->files_lost = !copy || !LIST_PUSH(&eyes->files, copy);
+    if (eyes->files_lost)
+        free(copy);
     return !eyes->files_lost;
 }
 
@@ -261,6 +258,6 @@ void watcher_close(watcher *eyes)
     drop_watches(eyes);
     uv_loop_close(&eyes->loop);
     forget_files(eyes);
-    free(eyes->files);
+    free(eyes->files.items);
     free(eyes);
 }

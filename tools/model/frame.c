@@ -1,12 +1,9 @@
 #include "tools/model/frame.h"
 
+#include "tools/base/geometry.h"
+
 #include <math.h>
 #include <string.h>
-
-static double length_of(const double v[3])
-{
-    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
-}
 
 static bool is_mirrored(const frame *space)
 {
@@ -34,8 +31,8 @@ static void stand_up(frame *space, up_axis up)
 frame frame_of(const ws_map *map, up_axis up)
 {
     const ws_transform *source = map->transform;
-    frame space = {.tile_length = length_of(source->x_axis),
-                   .height_length = length_of(source->z_axis),
+    frame space = {.tile_length = vector_length(source->x_axis),
+                   .height_length = vector_length(source->z_axis),
                    .up = fabs(source->z_axis[1]) > fabs(source->z_axis[2]) ? UP_Y : UP_Z};
     memcpy(space.origin, source->origin, sizeof space.origin);
     memcpy(space.axes[0], source->x_axis, sizeof space.origin);
@@ -52,7 +49,8 @@ frame frame_of(const ws_map *map, up_axis up)
     for (size_t facing = 0; facing < FACINGS; facing++) {
         const double *axis = space.axes[facing / 2];
         for (size_t i = 0; i < 3; i++)
-            space.normals[facing][i] = (facing & 1 ? axis[i] : -axis[i]) / length_of(axis) + 0.0; /* no -0 */
+            space.normals[facing][i] =
+                (facing & 1 ? axis[i] : -axis[i]) / vector_length(axis) + 0.0; /* no -0 */
     }
     return space;
 }

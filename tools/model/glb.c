@@ -272,17 +272,11 @@ static ws_status put_vertices(void *context, const model_part *part)
     return model_check_sink(writer->mesh, writer->out);
 }
 
-static bool drop_bytes(void *context, const void *bytes, size_t size)
-{
-    (void)context, (void)bytes, (void)size;
-    return true;
-}
-
 static ws_status put_file(glb_writer *writer)
 {
     static const uint32_t triangles[] = {0, 1, 2, 0, 2, 3};
     sink ruler, *out = writer->out;
-    sink_init_diverted(&ruler, drop_bytes, NULL);
+    sink_init_discarding(&ruler);
     put_json(writer, &ruler);
     uint64_t json_bytes = (sink_position(&ruler) + 3) / 4 * 4;
     ws_status status = check_size(writer, json_bytes);

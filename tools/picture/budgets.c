@@ -38,7 +38,7 @@ uint32_t budget_overlays(const ws_map_rules *rules)
     return overlays;
 }
 
-strain strain_of(const view *sight, uint32_t overlays, const uint64_t amounts[WS_MEASURE_LIMIT])
+strain strain_of(const map_view *sight, uint32_t overlays, const uint64_t amounts[WS_MEASURE_LIMIT])
 {
     strain worst = STRAIN_NONE;
     for (size_t i = 0; i < COUNT_OF(measures); i++) {
@@ -51,7 +51,7 @@ strain strain_of(const view *sight, uint32_t overlays, const uint64_t amounts[WS
     return worst;
 }
 
-strain strain_of_square(const view *sight, uint32_t overlays, const ws_square *square)
+strain strain_of_square(const map_view *sight, uint32_t overlays, const ws_square *square)
 {
     uint32_t known = 0;
     for (size_t i = 0; i < COUNT_OF(measures); i++)

@@ -41,7 +41,7 @@ uint32_t picture_colour_of_kind(ws_kind kind)
 }
 
 /* So that a red roof or a blue lake is not taken for a verdict. */
-static uint32_t ground_colour(const view *sight, const uint8_t parts[3])
+static uint32_t ground_colour(const map_view *sight, const uint8_t parts[3])
 {
     uint32_t colour = OPAQUE | (uint32_t)(parts[0] << 16 | parts[1] << 8 | parts[2]);
     uint32_t grey = (parts[0] * 77U + parts[1] * 150U + parts[2] * 29U) >> 8;
@@ -50,7 +50,7 @@ static uint32_t ground_colour(const view *sight, const uint8_t parts[3])
     return sight->overlays & OVERLAY_VERDICTS ? mix(colour, grey * 0x010101, 0.55) : colour;
 }
 
-uint32_t colour_of_slab(const view *sight, const ws_slab *slab)
+uint32_t colour_of_slab(const map_view *sight, const ws_slab *slab)
 {
     const ws_module_look *look = sight->looks->modules[slab->module];
     uint32_t colour = ground_colour(sight, look->color);
@@ -60,14 +60,14 @@ uint32_t colour_of_slab(const view *sight, const ws_slab *slab)
     return is_blocked ? mix(colour, COLOUR_CUT, look->has_own_color ? 0.3 : 0.68) : colour;
 }
 
-uint32_t colour_of_depth(const view *sight, uint64_t depth)
+uint32_t colour_of_depth(const map_view *sight, uint64_t depth)
 {
     /* The deepest colour is for 8 times the first depth over the cap. */
     double times = (double)depth / (sight->rules->max_occlusion_cap + 1.0);
     return mix(OPAQUE | COLOUR_OCCLUDED, COLOUR_DEEPEST, times >= 8 ? 1 : log2(fmax(times, 1)) / 3);
 }
 
-uint32_t colour_of_verdict(const view *sight, const ws_slab *surface, strain level)
+uint32_t colour_of_verdict(const map_view *sight, const ws_slab *surface, strain level)
 {
     if (surface->flags & WS_SLAB_UNREACHABLE && sight->overlays & OVERLAY_UNREACHABLE)
         return OPAQUE | COLOUR_UNREACHABLE;
@@ -80,7 +80,7 @@ uint32_t colour_of_verdict(const view *sight, const ws_slab *surface, strain lev
     return 0;
 }
 
-uint32_t colour_of_surface(const view *sight, const ws_slab *surface, strain level)
+uint32_t colour_of_surface(const map_view *sight, const ws_slab *surface, strain level)
 {
     uint32_t verdict = colour_of_verdict(sight, surface, level);
     if (verdict)
@@ -120,7 +120,7 @@ static uint32_t heated(uint32_t ground, uint32_t colour, uint64_t tiles, uint64_
     return mix(ground, colour, heats[(share >= 0.01) + (share >= 0.05) + (share >= 0.2)]);
 }
 
-uint32_t colour_of_square(const view *sight, const ws_square *square)
+uint32_t colour_of_square(const map_view *sight, const ws_square *square)
 {
     strain level = strain_of_square(sight, OVERLAY_BUDGETS, square);
     if (level >= STRAIN_OVER)

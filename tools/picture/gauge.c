@@ -1,6 +1,7 @@
 #include "tools/picture/gauge.h"
 
 #include "tools/base/failure.h"
+#include "tools/base/list.h"
 #include "tools/picture/colours.h"
 
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static uint32_t *grid_at(const gauge_grid *grid, int64_t x, int64_t y)
 }
 
 /* A block then covers several samples, and shows the worst. */
-static bool is_coarse(const view *sight)
+static bool is_coarse(const map_view *sight)
 {
     return sight->stride > sight->rules->view_stride;
 }
@@ -54,21 +55,16 @@ static bool make_room(gauge *meter)
 {
     if (meter->count < meter->capacity)
         return true;
-    uint32_t capacity = 2 * meter->capacity + 256;
-    reading *readings =
-        capacity > meter->capacity ? realloc(meter->readings, capacity * sizeof *readings) : NULL;
-    meter->out_of_memory = !readings;
-    if (readings) {
-        meter->readings = readings;
-        meter->capacity = capacity;
-    }
-    return readings;
+    meter->out_of_memory =
+        meter->count >= UINT32_MAX / 2 ||
+        !list_grow((void *)&meter->readings, &meter->capacity, meter->count + 1, sizeof *meter->readings);
+    return !meter->out_of_memory;
 }
 
 static bool take_sample(void *context, const ws_viewpoint *sample)
 {
     gauge *meter = context;
-    const view *sight = meter->sight;
+    const map_view *sight = meter->sight;
     uint32_t *first = grid_at(&meter->lattice, sample->at.x, sample->at.y);
     const uint64_t amounts[WS_MEASURE_LIMIT] = {
         [WS_MEASURE_PLANES] = sample->planes->amount, [WS_MEASURE_COST] = sample->cost->amount};
@@ -87,7 +83,7 @@ static bool take_sample(void *context, const ws_viewpoint *sample)
 
 static ws_status read_cells(gauge *meter, ws_box box, ws_error *error)
 {
-    const view *sight = meter->sight;
+    const map_view *sight = meter->sight;
     if (!grid_open(&meter->cells, sight->cell_side, sight->stride, &box))
         return fail_for_memory(error);
     return ws_snapshot_squares(sight->snapshot, sight->map, box, sight->cell_side, take_cell, meter, error);
@@ -95,7 +91,7 @@ static ws_status read_cells(gauge *meter, ws_box box, ws_error *error)
 
 static ws_status read_samples(gauge *meter, ws_box box, ws_error *error)
 {
-    const view *sight = meter->sight;
+    const map_view *sight = meter->sight;
     if (!grid_open(&meter->lattice, greater(sight->rules->view_stride, sight->stride), sight->stride, &box))
         return fail_for_memory(error);
     ws_status status =
@@ -103,7 +99,7 @@ static ws_status read_samples(gauge *meter, ws_box box, ws_error *error)
     return meter->out_of_memory ? fail_for_memory(error) : status;
 }
 
-ws_status gauge_read(gauge *meter, const view *sight, ws_box box, ws_error *error)
+ws_status gauge_read(gauge *meter, const map_view *sight, ws_box box, ws_error *error)
 {
     *meter = (gauge){.sight = sight};
     ws_status status = sight->overlays & OVERLAY_STREAMING ? read_cells(meter, box, error) : WS_OK;

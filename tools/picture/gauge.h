@@ -12,16 +12,17 @@ typedef struct gauge_grid {
 } gauge_grid;
 
 typedef struct gauge {
-    const view *sight;
+    const map_view *sight;
     gauge_grid cells;   /* the strain of each one's memory */
     gauge_grid lattice; /* the place of each square's first reading, plus 1 */
     struct reading *readings;
-    uint32_t count, capacity;
+    uint32_t count;
+    size_t capacity;
     bool out_of_memory;
 } gauge;
 
 /* Reads nothing unless the view shows a budget. Free it whatever the status. */
-ws_status gauge_read(gauge *meter, const view *sight, ws_box box, ws_error *error);
+ws_status gauge_read(gauge *meter, const map_view *sight, ws_box box, ws_error *error);
 void gauge_free(gauge *meter);
 
 /* That of a slab of the plot's column (x, y). */

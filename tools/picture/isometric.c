@@ -12,8 +12,8 @@ enum {
 };
 
 typedef struct scene {
-    const view *sight;
-    view fine;     /* the same, in the pixels of the two below */
+    const map_view *sight;
+    map_view fine; /* the same, in the pixels of the two below */
     canvas solid;  /* what the camera sees */
     canvas hidden; /* the surfaces that have a verdict, whatever is in front of them */
     double base;   /* where bottomless ground ends */
@@ -59,12 +59,13 @@ static void paint_prism(const canvas *target, const prism *shape)
 
 static prism prism_over(const scene *stage, double x, double y, double side, double z)
 {
-    spot top = view_project(&stage->fine, x, y, z), right = view_project(&stage->fine, x + side, y, z);
+    spot top = map_view_project(&stage->fine, x, y, z),
+         right = map_view_project(&stage->fine, x + side, y, z);
     return (prism){.top = top, .half_width = right.x - top.x, .half_height = right.y - top.y};
 }
 
 /* Where a slab ends as it is drawn: at the cut, or with what stands on it. */
-static double drawn_top(const view *sight, const ws_slab *slab)
+static double drawn_top(const map_view *sight, const ws_slab *slab)
 {
     if (slab->top > sight->z)
         return sight->z;
@@ -72,7 +73,7 @@ static double drawn_top(const view *sight, const ws_slab *slab)
     return fmin((double)slab->top + (carries ? slab->block_height : 0), sight->highest);
 }
 
-static bool is_drawn(const view *sight, const ws_slab *slab)
+static bool is_drawn(const map_view *sight, const ws_slab *slab)
 {
     return !(slab->flags & WS_SLAB_ENDLESS) && slab->bottom < sight->z;
 }
@@ -88,7 +89,7 @@ static double shown_from(const scene *stage, const ws_plot *plot, size_t column,
 
 static void paint_slab(const scene *stage, const ws_plot *plot, uint32_t x, uint32_t y, const ws_slab *slab)
 {
-    const view *sight = stage->sight;
+    const map_view *sight = stage->sight;
     int64_t left = plot->box.x0 + (int64_t)x * plot->stride, north = plot->box.y0 + (int64_t)y * plot->stride;
     double top = drawn_top(sight, slab), bottom = fmax(slab->bottom, stage->base);
     prism shape = prism_over(stage, (double)left, (double)north, plot->stride, top);
@@ -141,7 +142,7 @@ static bool paint_square(void *context, const ws_square *square)
 {
     const scene *stage = context;
     ws_box box = square->bounds;
-    if (view_least_square(stage->sight) && !view_place_square(stage->sight, square, &box))
+    if (map_view_least_square(stage->sight) && !map_view_place_square(stage->sight, square, &box))
         return true;
     int64_t side = greater((int64_t)box.x1 - box.x0, (int64_t)box.y1 - box.y0) + 1;
     prism shape = prism_over(stage, box.x0, box.y0, (double)side, 0);
@@ -154,7 +155,7 @@ static ws_status paint_cells(scene *stage, ws_box box, ws_error *error)
 {
     ws_status status = gauge_read(&stage->meter, stage->sight, box, error);
     if (status == WS_OK)
-        status = view_read(stage->sight, box, false, paint_plot, stage, error);
+        status = map_view_read(stage->sight, box, false, paint_plot, stage, error);
     gauge_free(&stage->meter);
     return status;
 }
@@ -162,20 +163,20 @@ static ws_status paint_cells(scene *stage, ws_box box, ws_error *error)
 /* A band is a diagonal of the map, so each row of cells has its own stretch in it. */
 static ws_status paint_rows(scene *stage, const canvas *band, ws_error *error)
 {
-    const view *sight = stage->sight;
-    int64_t side = sight->is_far ? view_square_side(sight) : sight->cell_side;
-    double step = view_project(sight, 1, 0, 0).y - sight->origin.y;
+    const map_view *sight = stage->sight;
+    int64_t side = sight->is_far ? map_view_square_side(sight) : sight->cell_side;
+    double step = map_view_project(sight, 1, 0, 0).y - sight->origin.y;
     int64_t least =
-        (int64_t)floor(((double)band->clip.top - view_project(sight, 0, 0, stage->base).y) / step);
+        (int64_t)floor(((double)band->clip.top - map_view_project(sight, 0, 0, stage->base).y) / step);
     int64_t most =
-        (int64_t)ceil(((double)band->clip.bottom - view_project(sight, 0, 0, sight->highest).y) / step);
-    least -= 2 * view_least_square(sight); /* an island beside the band may be drawn into it */
-    most += 2 * view_least_square(sight);
+        (int64_t)ceil(((double)band->clip.bottom - map_view_project(sight, 0, 0, sight->highest).y) / step);
+    least -= 2 * map_view_least_square(sight); /* an island beside the band may be drawn into it */
+    most += 2 * map_view_least_square(sight);
     ws_status status = WS_OK;
     for (int64_t y = floor_div(sight->box.y0, side) * side; status == WS_OK && y <= sight->box.y1;
          y += side) {
         ws_box box;
-        if (!view_clip(
+        if (!map_view_clip(
                 sight,
                 (area){least - y - side - 2 * (int64_t)sight->stride, y, most - y + sight->stride, y + side},
                 &box))
@@ -206,16 +207,16 @@ static void average(const scene *stage, const canvas *band)
 }
 
 typedef struct extent_search {
-    const view *sight;
+    const map_view *sight;
     double left, top, right, bottom;
 } extent_search;
 
 static bool note_extent(void *context, const ws_plot *plot)
 {
     extent_search *search = context;
-    const view *sight = search->sight;
+    const map_view *sight = search->sight;
     double base = isometric_base(sight), side = plot->stride;
-    spot size = view_project(sight, side, 0, 0);
+    spot size = map_view_project(sight, side, 0, 0);
     size = (spot){size.x - sight->origin.x, size.y - sight->origin.y};
     const uint32_t *first = plot->firsts;
     for (uint32_t y = 0; y < plot->height; y++)
@@ -223,7 +224,7 @@ static bool note_extent(void *context, const ws_plot *plot)
             for (const ws_slab *slab = &plot->slabs[first[0]]; slab < &plot->slabs[first[1]]; slab++) {
                 if (!is_drawn(sight, slab))
                     continue;
-                spot far = view_project(sight, plot->box.x0 + x * side, plot->box.y0 + y * side, 0);
+                spot far = map_view_project(sight, plot->box.x0 + x * side, plot->box.y0 + y * side, 0);
                 search->left = fmin(search->left, far.x - size.x);
                 search->right = fmax(search->right, far.x + size.x);
                 search->top = fmin(search->top, far.y - drawn_top(sight, slab) * sight->rise);
@@ -233,23 +234,23 @@ static bool note_extent(void *context, const ws_plot *plot)
     return true;
 }
 
-ws_status isometric_extent(const view *sight, area *extent, ws_error *error)
+ws_status isometric_extent(const map_view *sight, area *extent, ws_error *error)
 {
     extent_search search = {sight, INFINITY, INFINITY, -INFINITY, -INFINITY};
-    ws_status status = view_read(sight, sight->box, true, note_extent, &search, error);
+    ws_status status = map_view_read(sight, sight->box, true, note_extent, &search, error);
     if (search.left < search.right)
         *extent = area_overlap(*extent, (area){(int64_t)floor(search.left), (int64_t)floor(search.top),
                                                (int64_t)ceil(search.right), (int64_t)ceil(search.bottom)});
     return status;
 }
 
-double isometric_base(const view *sight)
+double isometric_base(const map_view *sight)
 {
     /* Ground gets a little thickness, as a model on a table has. */
     return sight->is_far ? 0 : sight->lowest - 0.4 * sight->stride / sight->steepness;
 }
 
-ws_status paint_isometric(const view *sight, const canvas *band, ws_error *error)
+ws_status paint_isometric(const map_view *sight, const canvas *band, ws_error *error)
 {
     area clip = {FINE * band->clip.left, FINE * band->clip.top, FINE * band->clip.right,
                  FINE * band->clip.bottom};

@@ -1,5 +1,6 @@
 #include "tools/picture/map_view.h"
 
+#include "tools/base/geometry.h"
 #include "tools/picture/colours.h"
 
 #include <math.h>
@@ -12,32 +13,27 @@ enum {
     SQUARE_BLOCKS = 8
 };
 
-static double length_of(const double axis[3])
+ws_status map_view_open(map_view *sight, ws_snapshot *snapshot, const ws_map *map, ws_error *error)
 {
-    return hypot(hypot(axis[0], axis[1]), axis[2]);
-}
-
-ws_status view_open(view *sight, ws_snapshot *snapshot, const ws_map *map, ws_error *error)
-{
-    double steepness = length_of(map->transform->z_axis) / length_of(map->transform->x_axis);
-    *sight = (view){.snapshot = snapshot,
-                    .map = map,
-                    .cell_side = ws_snapshot_info(snapshot)->cell_side,
-                    .box = map->bounds,
-                    .z = PICTURE_TOP,
-                    /* A flat source scales its tiles to pixels, and says nothing of heights. */
-                    .steepness = map->has_heights && isnormal(steepness) ? steepness : 1};
+    double steepness = vector_length(map->transform->z_axis) / vector_length(map->transform->x_axis);
+    *sight = (map_view){.snapshot = snapshot,
+                        .map = map,
+                        .cell_side = ws_snapshot_info(snapshot)->cell_side,
+                        .box = map->bounds,
+                        .z = PICTURE_TOP,
+                        /* A flat source scales its tiles to pixels, and says nothing of heights. */
+                        .steepness = map->has_heights && isnormal(steepness) ? steepness : 1};
     ws_status status = ws_snapshot_rules(snapshot, map, &sight->rules, error);
     return status == WS_OK ? ws_snapshot_looks(snapshot, map, &sight->looks, error) : status;
 }
 
-void view_set_overlays(view *sight, uint32_t overlays)
+void map_view_set_overlays(map_view *sight, uint32_t overlays)
 {
     uint32_t measured = sight->map->scanned ? budget_overlays(sight->rules) : 0;
     sight->overlays = overlays & (measured | ~(uint32_t)OVERLAY_BUDGETS);
 }
 
-void view_set_stride(view *sight, uint32_t stride)
+void map_view_set_stride(map_view *sight, uint32_t stride)
 {
     sight->stride = stride;
     sight->is_far = stride > sight->cell_side ||
@@ -45,12 +41,12 @@ void view_set_stride(view *sight, uint32_t stride)
                      (stride > WIDEST_STRIDE || stride * LEAST_CELL_BLOCKS > sight->cell_side));
 }
 
-uint32_t view_square_side(const view *sight)
+uint32_t map_view_square_side(const map_view *sight)
 {
     return (uint32_t)lesser(greater(sight->cell_side, (int64_t)sight->stride * SQUARE_BLOCKS), 1U << 31);
 }
 
-int64_t view_least_square(const view *sight)
+int64_t map_view_least_square(const map_view *sight)
 {
     const ws_box *all = &sight->map->bounds;
     double spanned = ((double)all->x1 - all->x0 + 1) * ((double)all->y1 - all->y0 + 1);
@@ -68,18 +64,18 @@ static void lengthen(int32_t *from, int32_t *to, int64_t length, int32_t first, 
     *to = (int32_t)lesser(*from + length - 1, last);
 }
 
-bool view_place_square(const view *sight, const ws_square *square, ws_box *box)
+bool map_view_place_square(const map_view *sight, const ws_square *square, ws_box *box)
 {
     const ws_box *own = &square->bounds;
-    if (!view_clip(sight, (area){own->x0, own->y0, (int64_t)own->x1 + 1, (int64_t)own->y1 + 1}, box))
+    if (!map_view_clip(sight, (area){own->x0, own->y0, (int64_t)own->x1 + 1, (int64_t)own->y1 + 1}, box))
         return false;
-    int64_t least = view_least_square(sight);
+    int64_t least = map_view_least_square(sight);
     lengthen(&box->x0, &box->x1, least, sight->box.x0, sight->box.x1);
     lengthen(&box->y0, &box->y1, least, sight->box.y0, sight->box.y1);
     return true;
 }
 
-spot view_project(const view *sight, double x, double y, double z)
+spot map_view_project(const map_view *sight, double x, double y, double z)
 {
     if (!sight->isometric) {
         double scale = (double)sight->block_pixels / sight->stride;
@@ -96,7 +92,7 @@ spot view_project(const view *sight, double x, double y, double z)
                       z * sight->rise};
 }
 
-bool view_clip(const view *sight, area tiles, ws_box *box)
+bool map_view_clip(const map_view *sight, area tiles, ws_box *box)
 {
     const ws_box *own = &sight->box;
     tiles = area_overlap(tiles, (area){own->x0, own->y0, (int64_t)own->x1 + 1, (int64_t)own->y1 + 1});
@@ -107,8 +103,8 @@ bool view_clip(const view *sight, area tiles, ws_box *box)
     return true;
 }
 
-ws_status view_read(const view *sight, ws_box box, bool shape_only, ws_plot_visitor visit, void *context,
-                    ws_error *error)
+ws_status map_view_read(const map_view *sight, ws_box box, bool shape_only, ws_plot_visitor visit,
+                        void *context, ws_error *error)
 {
     ws_plot_query query = WS_PLOT_QUERY_INIT;
     query.box = box;
@@ -129,7 +125,7 @@ const ws_slab *surface_below(const ws_slab *first, const ws_slab *end, int32_t z
 
 static bool note_heights(void *context, const ws_plot *plot)
 {
-    view *sight = context;
+    map_view *sight = context;
     const ws_slab *end = &plot->slabs[plot->firsts[(size_t)plot->width * plot->height]];
     for (const ws_slab *slab = plot->slabs; slab < end; slab++) {
         if (slab->flags & WS_SLAB_ENDLESS || slab->bottom > sight->z)
@@ -144,13 +140,13 @@ static bool note_heights(void *context, const ws_plot *plot)
     return true;
 }
 
-ws_status view_measure_heights(view *sight, ws_error *error)
+ws_status map_view_measure_heights(map_view *sight, ws_error *error)
 {
     ws_status status = WS_OK;
     sight->lowest = INT32_MAX;
     sight->highest = INT32_MIN;
     if (!sight->is_far && (sight->isometric || sight->map->has_heights))
-        status = view_read(sight, sight->box, true, note_heights, sight, error);
+        status = map_view_read(sight, sight->box, true, note_heights, sight, error);
     if (sight->lowest > sight->highest)
         sight->lowest = sight->highest = 0;
     return status;
@@ -162,8 +158,8 @@ ws_status picture_heights(ws_snapshot *snapshot, const ws_map *map, int32_t heig
         SAMPLES = 12, /* squares across and down */
         SAMPLE_SIDE = 256
     };
-    view sight;
-    ws_status status = view_open(&sight, snapshot, map, error);
+    map_view sight;
+    ws_status status = map_view_open(&sight, snapshot, map, error);
     sight.stride = 1;
     sight.lowest = INT32_MAX;
     sight.highest = INT32_MIN;
@@ -172,8 +168,8 @@ ws_status picture_heights(ws_snapshot *snapshot, const ws_map *map, int32_t heig
     int64_t down = greater(((int64_t)all.y1 - all.y0) / SAMPLES + 1, SAMPLE_SIDE);
     for (int64_t y = all.y0; map->has_heights && y <= all.y1; y += down)
         for (int64_t x = all.x0; status == WS_OK && x <= all.x1; x += across)
-            if (view_clip(&sight, (area){x, y, x + SAMPLE_SIDE, y + SAMPLE_SIDE}, &box))
-                status = view_read(&sight, box, true, note_heights, &sight, error);
+            if (map_view_clip(&sight, (area){x, y, x + SAMPLE_SIDE, y + SAMPLE_SIDE}, &box))
+                status = map_view_read(&sight, box, true, note_heights, &sight, error);
     bool found = sight.lowest <= sight.highest;
     heights[0] = found ? sight.lowest : 0;
     heights[1] = found ? sight.highest : 0;

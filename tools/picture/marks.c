@@ -1,6 +1,7 @@
 #include "tools/picture/marks.h"
 
 #include "tools/base/failure.h"
+#include "tools/base/list.h"
 #include "tools/picture/colours.h"
 #include "tools/picture/letters.h"
 
@@ -38,7 +39,7 @@ void mark_paint(const canvas *band, mark_kind kind, spot centre, double radius)
 }
 
 typedef struct search {
-    const view *sight;
+    const map_view *sight;
     marks *found;
     size_t capacity;
     bool out_of_memory;
@@ -54,14 +55,11 @@ static bool add(search *state, mark item, const char *label)
     found->too_many |= found->count == MOST_MARKS;
     if (found->too_many || state->out_of_memory)
         return false;
-    if (found->count == state->capacity) {
-        mark *items = realloc(found->items, (2 * state->capacity + 8) * sizeof *items);
-        state->out_of_memory = !items;
-        if (!items)
-            return false;
-        found->items = items;
-        state->capacity = 2 * state->capacity + 8;
-    }
+    state->out_of_memory =
+        found->count == state->capacity &&
+        !list_grow((void *)&found->items, &state->capacity, found->count + 1, sizeof *found->items);
+    if (state->out_of_memory)
+        return false;
     if (label && strlen(label) < sizeof item.label)
         snprintf(item.label, sizeof item.label, "%s", label);
     found->items[found->count++] = item;
@@ -103,7 +101,7 @@ static bool take_fault(void *context, const ws_finding *finding)
 
 static ws_status find_faults(search *state, ws_error *error)
 {
-    const view *sight = state->sight;
+    const map_view *sight = state->sight;
     ws_query query = WS_QUERY_INIT;
     query.map = sight->map->id;
     query.place = WS_IN_BOX;
@@ -124,31 +122,31 @@ static bool take_floor(void *context, const ws_plot *plot)
 }
 
 /* Puts a point on the surface that it means. */
-static ws_status settle(const view *sight, ws_point *at, ws_error *error)
+static ws_status settle(const map_view *sight, ws_point *at, ws_error *error)
 {
     ws_status status = WS_OK;
-    view exact = *sight;
+    map_view exact = *sight;
     exact.stride = 1;
     if (!sight->map->has_heights || sight->is_far)
         at->z = 0;
     else if (sight->isometric || sight->z != PICTURE_TOP)
-        status = view_read(&exact, (ws_box){at->x, at->y, at->x, at->y}, true, take_floor, at, error);
+        status = map_view_read(&exact, (ws_box){at->x, at->y, at->x, at->y}, true, take_floor, at, error);
     at->z = at->z == INT32_MAX ? sight->lowest : at->z;
     return status;
 }
 
-static spot centre_of(const view *sight, ws_point at)
+static spot centre_of(const map_view *sight, ws_point at)
 {
-    return view_project(sight, at.x + 0.5, at.y + 0.5, at.z);
+    return map_view_project(sight, at.x + 0.5, at.y + 0.5, at.z);
 }
 
-static double tile_pixels(const view *sight)
+static double tile_pixels(const map_view *sight)
 {
-    return view_project(sight, 1, 0, 0).x - sight->origin.x;
+    return map_view_project(sight, 1, 0, 0).x - sight->origin.x;
 }
 
 /* A crowd of marks gets small ones. */
-static double radius_of(const view *sight, const marks *found, mark_kind kind)
+static double radius_of(const map_view *sight, const marks *found, mark_kind kind)
 {
     double least = kind != MARK_OTHER && kind != MARK_LINK           ? 5
                    : found->count > MOST_LABELLED || found->is_small ? 2
@@ -156,7 +154,7 @@ static double radius_of(const view *sight, const marks *found, mark_kind kind)
     return fmin(fmax(tile_pixels(sight) * 0.5, least), 7);
 }
 
-static bool is_free(const view *sight, const marks *found, area label, area frame)
+static bool is_free(const map_view *sight, const marks *found, area label, area frame)
 {
     if (label.left < frame.left || label.right > frame.right || label.top < frame.top ||
         label.bottom > frame.bottom)
@@ -172,7 +170,7 @@ static bool is_free(const view *sight, const marks *found, area label, area fram
     return true;
 }
 
-static void place_label(const view *sight, const marks *found, mark *item, area frame)
+static void place_label(const map_view *sight, const marks *found, mark *item, area frame)
 {
     spot centre = centre_of(sight, item->at);
     int64_t width = letters_width(item->label, LABEL_SIZE) + 8, height = LABEL_SIZE + 4;
@@ -189,7 +187,7 @@ static void place_label(const view *sight, const marks *found, mark *item, area 
     }
 }
 
-ws_status marks_find(const view *sight, area frame, marks *found, ws_error *error)
+ws_status marks_find(const map_view *sight, area frame, marks *found, ws_error *error)
 {
     *found = (marks){.is_small = frame.right - frame.left < LEAST_LABELLED_PIXELS && tile_pixels(sight) < 8};
     if (!(sight->overlays & (OVERLAY_MARKERS | OVERLAY_LINKS)))
@@ -222,7 +220,7 @@ ws_status marks_find(const view *sight, area frame, marks *found, ws_error *erro
     return status;
 }
 
-void marks_paint(const view *sight, const marks *found, const canvas *band)
+void marks_paint(const map_view *sight, const marks *found, const canvas *band)
 {
     if (!found->count)
         return;

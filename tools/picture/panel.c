@@ -12,9 +12,9 @@ enum {
 };
 
 /* The tiles of the whole blocks that the view's box meets. */
-static area blocks_of(const view *sight)
+static area blocks_of(const map_view *sight)
 {
-    int64_t side = sight->isometric && sight->is_far ? view_square_side(sight) : sight->stride;
+    int64_t side = sight->isometric && sight->is_far ? map_view_square_side(sight) : sight->stride;
     const ws_box *box = &sight->box;
     return (area){floor_div(box->x0, side) * side, floor_div(box->y0, side) * side,
                   (floor_div(box->x1, side) + 1) * side, (floor_div(box->y1, side) + 1) * side};
@@ -23,14 +23,15 @@ static area blocks_of(const view *sight)
 /* Sets the panel's size, and the origin that puts its corner at (0, 0). */
 static void measure(panel *part)
 {
-    view *sight = &part->sight;
+    map_view *sight = &part->sight;
     area tiles = blocks_of(sight);
     double x0 = (double)tiles.left, y0 = (double)tiles.top, x1 = (double)tiles.right,
            y1 = (double)tiles.bottom;
     sight->origin = (spot){0, 0};
-    double left = floor(view_project(sight, x0, y1, 0).x), right = ceil(view_project(sight, x1, y0, 0).x);
-    double top = floor(view_project(sight, x0, y0, sight->highest).y);
-    double bottom = ceil(view_project(sight, x1, y1, sight->isometric ? isometric_base(sight) : 0).y);
+    double left = floor(map_view_project(sight, x0, y1, 0).x),
+           right = ceil(map_view_project(sight, x1, y0, 0).x);
+    double top = floor(map_view_project(sight, x0, y0, sight->highest).y);
+    double bottom = ceil(map_view_project(sight, x1, y1, sight->isometric ? isometric_base(sight) : 0).y);
     sight->origin = (spot){-left, -top};
     part->width = (int64_t)(right - left);
     part->height = (int64_t)(bottom - top);
@@ -38,24 +39,25 @@ static void measure(panel *part)
 
 static ws_status fit_plan(panel *part, uint32_t scale, uint32_t size, ws_error *error)
 {
-    view *sight = &part->sight;
+    map_view *sight = &part->sight;
     const ws_box *box = &sight->box;
     int64_t longest = greater((int64_t)box->x1 - box->x0, (int64_t)box->y1 - box->y0) + 1;
     sight->block_pixels = scale ? scale : (uint32_t)lesser(greater(size / longest, 1), WIDEST_TILE);
     for (uint32_t stride = 1;; stride *= 2) {
-        view_set_stride(sight, stride);
+        map_view_set_stride(sight, stride);
         measure(part);
         if (scale || greater(part->width, part->height) <= size)
             break;
     }
-    return greater(part->width, part->height) > PICTURE_MAX_SIDE ? WS_OK : view_measure_heights(sight, error);
+    return greater(part->width, part->height) > PICTURE_MAX_SIDE ? WS_OK
+                                                                 : map_view_measure_heights(sight, error);
 }
 
-static void set_tile_width(view *sight, double pixels)
+static void set_tile_width(map_view *sight, double pixels)
 {
     sight->zoom = 1;
     sight->origin = (spot){0, 0};
-    sight->zoom = pixels / 2 / view_project(sight, 1, 0, 0).x;
+    sight->zoom = pixels / 2 / map_view_project(sight, 1, 0, 0).x;
     sight->rise = pixels / 2 * sight->steepness;
 }
 
@@ -75,15 +77,15 @@ static ws_status crop(panel *part, ws_error *error)
 
 static ws_status fit_isometric(panel *part, uint32_t scale, uint32_t size, ws_error *error)
 {
-    view *sight = &part->sight;
+    map_view *sight = &part->sight;
     const ws_box *box = &sight->box;
     double across = ((double)box->x1 - box->x0 + (double)box->y1 - box->y0) / 2 + 1;
     double pixels = scale ? scale : fmin(size / across, 2 * WIDEST_TILE);
     uint32_t stride = 1;
     while (pixels * stride < 1)
         stride *= 2;
-    view_set_stride(sight, stride);
-    ws_status status = pixels * across > PICTURE_MAX_SIDE ? WS_OK : view_measure_heights(sight, error);
+    map_view_set_stride(sight, stride);
+    ws_status status = pixels * across > PICTURE_MAX_SIDE ? WS_OK : map_view_measure_heights(sight, error);
     /* Heights in fine units would make a needle of the map. */
     double relief = ((double)sight->highest - sight->lowest) * sight->steepness,
            most = fmax((sight->has_overhangs ? 2 : 0.3) * across, 24);
@@ -101,8 +103,8 @@ static ws_status fit_isometric(panel *part, uint32_t scale, uint32_t size, ws_er
 ws_status panel_fit(panel *part, ws_snapshot *snapshot, const ws_map *map, const picture_request *request,
                     uint32_t size, ws_error *error)
 {
-    view *sight = &part->sight;
-    ws_status status = view_open(sight, snapshot, map, error);
+    map_view *sight = &part->sight;
+    ws_status status = map_view_open(sight, snapshot, map, error);
     if (status != WS_OK)
         return status;
     if (request->has_box)
@@ -110,7 +112,7 @@ ws_status panel_fit(panel *part, ws_snapshot *snapshot, const ws_map *map, const
     if (sight->box.x0 > sight->box.x1) /* a map without tiles */
         sight->box = (ws_box){0};
     sight->z = request->z;
-    view_set_overlays(sight, request->overlays);
+    map_view_set_overlays(sight, request->overlays);
     sight->isometric = request->isometric;
     status = (sight->isometric ? fit_isometric : fit_plan)(part, request->scale, size, error);
     if (status == WS_OK && sight->is_far && !map->scanned)
@@ -122,8 +124,8 @@ ws_status panel_fit(panel *part, ws_snapshot *snapshot, const ws_map *map, const
 
 double panel_scale(const panel *part)
 {
-    const view *sight = &part->sight;
-    return (view_project(sight, 1, 0, 0).x - sight->origin.x) * (sight->isometric ? 2 : 1);
+    const map_view *sight = &part->sight;
+    return (map_view_project(sight, 1, 0, 0).x - sight->origin.x) * (sight->isometric ? 2 : 1);
 }
 
 static area with_overhang(area frame, int64_t pixels)
@@ -140,10 +142,11 @@ ws_status panel_place(panel *part, int64_t left, int64_t top, ws_error *error)
 }
 
 /* An arrow that leaves a ring. */
-static void paint_heading(const view *sight, const canvas *band, spot centre, double radius, uint32_t heading)
+static void paint_heading(const map_view *sight, const canvas *band, spot centre, double radius,
+                          uint32_t heading)
 {
     double angle = heading * acos(-1) / 180;
-    spot step = view_project(sight, 1e6 * sin(angle), -1e6 * cos(angle), 0);
+    spot step = map_view_project(sight, 1e6 * sin(angle), -1e6 * cos(angle), 0);
     double length = hypot(step.x - sight->origin.x, step.y - sight->origin.y);
     double x = (step.x - sight->origin.x) / length, y = (step.y - sight->origin.y) / length;
     spot tip = {centre.x + (radius + 30) * x, centre.y + (radius + 30) * y};
@@ -158,7 +161,7 @@ static void paint_heading(const view *sight, const canvas *band, spot centre, do
 
 static void paint_focus(const panel *part, const picture_request *request, const canvas *band)
 {
-    const view *sight = &part->sight;
+    const map_view *sight = &part->sight;
     ws_point at = request->focus_at;
     double z = fmin(fmax(at.z, sight->lowest), sight->highest), scale = panel_scale(part);
     ws_box box = request->focus;
@@ -166,7 +169,7 @@ static void paint_focus(const panel *part, const picture_request *request, const
         paint_outline(sight, band, box, z, 4, COLOUR_BACKGROUND);
         paint_outline(sight, band, box, z, 1.6, COLOUR_MARK);
     }
-    spot centre = view_project(sight, at.x + 0.5, at.y + 0.5, z);
+    spot centre = map_view_project(sight, at.x + 0.5, at.y + 0.5, z);
     double radius = fmin(fmax(scale * 0.8, 14), 24);
     if (request->has_heading)
         paint_heading(sight, band, centre, radius, request->heading);

@@ -67,7 +67,7 @@ static void add_clause(caption *line, phrase clause)
 
 static caption caption_of(const sheet *page)
 {
-    const view *sight = &page->panels[0].sight;
+    const map_view *sight = &page->panels[0].sight;
     const ws_box *box = &sight->box;
     caption line = {""};
     if (ws_snapshot_info(page->snapshot)->stale)
@@ -89,7 +89,7 @@ static caption caption_of(const sheet *page)
     if (page->key.has_cut)
         add_clause(&line, phrase_of("cut at height %d", sight->z));
     if (page->count == 1 && sight->is_far)
-        add_clause(&line, phrase_of("in squares of %s", grouped(view_square_side(sight)).text));
+        add_clause(&line, phrase_of("in squares of %s", grouped(map_view_square_side(sight)).text));
     return line;
 }
 

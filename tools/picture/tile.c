@@ -15,14 +15,14 @@ ws_status picture_draw_tile(ws_snapshot *snapshot, const picture_tile *tile, ws_
     if (tile->zoom < PICTURE_MIN_ZOOM || tile->zoom > PICTURE_MAX_ZOOM)
         return fail(error, WS_BAD_INPUT, "the zoom must be from %d to %d, not %d", PICTURE_MIN_ZOOM,
                     PICTURE_MAX_ZOOM, tile->zoom);
-    view sight;
-    ws_status status = view_open(&sight, snapshot, tile->map, error);
+    map_view sight;
+    ws_status status = map_view_open(&sight, snapshot, tile->map, error);
     if (status != WS_OK)
         return status;
     sight.z = tile->z;
-    view_set_overlays(&sight, tile->overlays);
+    map_view_set_overlays(&sight, tile->overlays);
     sight.block_pixels = 1U << greater(tile->zoom, 0);
-    view_set_stride(&sight, 1U << greater(-tile->zoom, 0));
+    map_view_set_stride(&sight, 1U << greater(-tile->zoom, 0));
     /* Beyond this there is no tile at any zoom, and the arithmetic would overflow. */
     int64_t farthest = (INT64_C(1) << 32) / sight.stride;
     sight.origin = (spot){(double)(-lesser(greater(tile->column, -farthest), farthest) * PICTURE_TILE_SIDE),
@@ -33,10 +33,10 @@ ws_status picture_draw_tile(ws_snapshot *snapshot, const picture_tile *tile, ws_
 
 ws_status picture_heat_zoom(ws_snapshot *snapshot, const ws_map *map, int32_t *zoom, ws_error *error)
 {
-    view sight;
-    ws_status status = view_open(&sight, snapshot, map, error);
+    map_view sight;
+    ws_status status = map_view_open(&sight, snapshot, map, error);
     for (*zoom = 0; status == WS_OK && *zoom > PICTURE_MIN_ZOOM; --*zoom) {
-        view_set_stride(&sight, 1U << -*zoom);
+        map_view_set_stride(&sight, 1U << -*zoom);
         if (sight.is_far)
             break;
     }

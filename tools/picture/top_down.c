@@ -21,7 +21,7 @@ typedef struct block {
 
 /* The blocks that a band shows, and a rim of one more all round. */
 typedef struct plan {
-    const view *sight;
+    const map_view *sight;
     area extent; /* in blocks */
     block *blocks;
     gauge meter;
@@ -35,7 +35,7 @@ static block *block_at(const plan *ground, int64_t x, int64_t y)
 
 static block block_of(const plan *ground, const ws_plot *plot, uint32_t x, uint32_t y)
 {
-    const view *sight = ground->sight;
+    const map_view *sight = ground->sight;
     const uint32_t *firsts = &plot->firsts[(size_t)y * plot->width + x];
     const ws_slab *first = &plot->slabs[firsts[0]], *end = &plot->slabs[firsts[1]];
     const ws_slab *surface = surface_below(first, end, sight->z);
@@ -77,14 +77,14 @@ static bool take_plot(void *context, const ws_plot *plot)
 }
 
 /* How far the block rises over its neighbour, in its own widths. */
-static double rise_over(const view *sight, const block *own, const block *other)
+static double rise_over(const map_view *sight, const block *own, const block *other)
 {
     return other->colour ? ((double)own->floor - other->floor) * sight->steepness / sight->stride : 0;
 }
 
 /* Large tiles show a cliff by its edge, where a shaded tile would pass for another floor. So there only a
    slope that goes on counts. `step` leads to the next block. */
-static double slope_along(const view *sight, const block *own, ptrdiff_t step)
+static double slope_along(const map_view *sight, const block *own, ptrdiff_t step)
 {
     double before = rise_over(sight, own, own - step);
     if (sight->block_pixels < LEAST_DETAILED_PIXELS)
@@ -95,7 +95,7 @@ static double slope_along(const view *sight, const block *own, ptrdiff_t step)
 
 static double light_on(const plan *ground, const block *own)
 {
-    const view *sight = ground->sight;
+    const map_view *sight = ground->sight;
     if (own->level >= STRAIN_OVER)
         return 0; /* it gets its stripes by its colour */
     double slope =
@@ -110,7 +110,7 @@ static double light_on(const plan *ground, const block *own)
     return own->has_verdict || own->level != STRAIN_NONE ? light * 0.4 : light;
 }
 
-static bool has_edge(const view *sight, const block *own, const block *other)
+static bool has_edge(const map_view *sight, const block *own, const block *other)
 {
     if (own->has_verdict)
         return !other->has_verdict;
@@ -120,7 +120,7 @@ static bool has_edge(const view *sight, const block *own, const block *other)
 
 static void paint_details(const plan *ground, const canvas *band, int64_t x, int64_t y, area square)
 {
-    const view *sight = ground->sight;
+    const map_view *sight = ground->sight;
     const block *own = block_at(ground, x, y);
     area seen = area_overlap(square, band->clip);
     int64_t slant = (int64_t)(sight->origin.x + sight->origin.y);
@@ -142,7 +142,7 @@ static void paint_details(const plan *ground, const canvas *band, int64_t x, int
 
 static void paint_blocks(const plan *ground, const canvas *band)
 {
-    const view *sight = ground->sight;
+    const map_view *sight = ground->sight;
     int64_t pixels = sight->block_pixels, left = (int64_t)sight->origin.x, top = (int64_t)sight->origin.y;
     for (int64_t y = ground->extent.top + 1; y < ground->extent.bottom - 1; y++)
         for (int64_t x = ground->extent.left + 1; x < ground->extent.right - 1; x++) {
@@ -158,7 +158,7 @@ static void paint_blocks(const plan *ground, const canvas *band)
         }
 }
 
-ws_status paint_plan(const view *sight, const canvas *band, ws_box box, ws_error *error)
+ws_status paint_plan(const map_view *sight, const canvas *band, ws_box box, ws_error *error)
 {
     int64_t stride = sight->stride;
     plan ground = {.sight = sight,
@@ -170,13 +170,13 @@ ws_status paint_plan(const view *sight, const canvas *band, ws_box box, ws_error
         return fail_for_memory(error);
     /* The rim may take other cells, so it is read only where it shows. */
     int64_t after = sight->block_pixels >= LEAST_DETAILED_PIXELS, before = after || sight->map->has_heights;
-    view_clip(sight,
-              (area){box.x0 - before * stride, box.y0 - before * stride, (int64_t)box.x1 + 1 + after,
-                     (int64_t)box.y1 + 1 + after},
-              &box);
+    map_view_clip(sight,
+                  (area){box.x0 - before * stride, box.y0 - before * stride, (int64_t)box.x1 + 1 + after,
+                         (int64_t)box.y1 + 1 + after},
+                  &box);
     ws_status status = gauge_read(&ground.meter, sight, box, error);
     if (status == WS_OK)
-        status = view_read(sight, box, false, take_plot, &ground, error);
+        status = map_view_read(sight, box, false, take_plot, &ground, error);
     if (status == WS_OK)
         paint_blocks(&ground, band);
     gauge_free(&ground.meter);

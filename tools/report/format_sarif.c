@@ -2,27 +2,12 @@
 #include "tools/report/budgets.h"
 #include "tools/report/formats.h"
 #include "tools/report/json/records.h"
+#include "tools/report/kinds.h"
 #include "tools/report/prose.h"
 #include "tools/report/verdict.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-static const char *rule_summary(ws_kind kind)
-{
-    static const char *const summaries[WS_KIND_LIMIT] = {
-        [WS_KIND_OCCLUSION] = "Walkable ground is hidden from the camera.",
-        [WS_KIND_UNREACHABLE] = "Players cannot get to walkable ground.",
-        [WS_KIND_REUSE] = "The modular kit is not reused enough.",
-        [WS_KIND_TRAP] = "Players can get in, but not out.",
-        [WS_KIND_MARKER] = "A marker is misplaced or out of the players' reach.",
-        [WS_KIND_LINK] = "A link between places is broken.",
-        [WS_KIND_CAVITY] = "A body of air is sealed in.",
-        [WS_KIND_VIEW] = "Players see more than the view budget allows.",
-        [WS_KIND_STREAMING] = "More must be loaded than the streaming budget allows.",
-    };
-    return summaries[kind] ? summaries[kind] : ws_kind_name(kind);
-}
 
 /* In a message, braces would be placeholders and square brackets links. */
 static void add_prose(json_writer *json, const char *text)
@@ -59,7 +44,7 @@ static void member_tool(json_writer *json)
     for (ws_kind kind = 0; ws_kind_name(kind); kind++) {
         json_begin_object(json, NULL, JSON_FLAT);
         json_string(json, "id", ws_kind_name(kind));
-        member_message(json, "shortDescription", (const char *[]){rule_summary(kind), NULL});
+        member_message(json, "shortDescription", (const char *[]){words_of_kind(kind).summary, NULL});
         json_end_object(json);
     }
     json_end_array(json);

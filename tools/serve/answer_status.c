@@ -55,13 +55,12 @@ ws_status answer_status(call *now)
         return status;
     const report *run = &now->current.report;
     const ws_world_info *info = ws_snapshot_info(run->snapshot);
-    const char *slash = strrchr(run->world_path, '/');
     json_writer json = call_begin_document(now).json;
     json_string(&json, "revision", revision.text);
     json_count(&json, "scan", last_scan);
     json_bool(&json, "scanned", info->scanned);
     json_bool(&json, "stale", info->stale);
-    json_string(&json, "name", slash ? slash + 1 : run->world_path);
+    json_string(&json, "name", path_name(run->world_path));
     json_bool(&json, "hasRoute", now->shared->args->route);
     json_bool(&json, "hasBaseline", now->shared->args->baseline);
     json_end_object(&json);

@@ -2,6 +2,7 @@
 
 #include "tools/base/failure.h"
 #include "tools/base/json.h"
+#include "tools/base/list.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,14 +16,9 @@ bool buffer_add(void *buffer, const void *bytes, size_t size)
     byte_buffer *held = buffer;
     if (size == 0)
         return true;
-    if (size > held->capacity - held->size) {
-        size_t capacity = held->size + held->size / 2 + size;
-        char *grown = realloc(held->bytes, capacity);
-        if (!grown)
-            return false;
-        held->bytes = grown;
-        held->capacity = capacity;
-    }
+    if (size > held->capacity - held->size &&
+        !list_grow((void *)&held->bytes, &held->capacity, held->size + size, 1))
+        return false;
     memcpy(held->bytes + held->size, bytes, size);
     held->size += size;
     return true;

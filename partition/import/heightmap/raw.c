@@ -1,4 +1,5 @@
 /* RAW heightmaps: rows of samples and no header, so the file's size is all that there is to check. */
+#include "partition/base/file_names.h"
 #include "partition/import/formats.h"
 #include "partition/import/heightmap/sheet.h"
 #include "partition/text/input.h"

@@ -1,4 +1,5 @@
 /* Heightmaps as sources: which files are one, which of them belong together, and their map. */
+#include "partition/base/file_names.h"
 #include "partition/import/cutter.h"
 #include "partition/import/formats.h"
 #include "partition/import/heightmap/cover.h"
@@ -7,6 +8,7 @@
 #include "partition/import/heightmap/tile_names.h"
 #include "partition/import/named_files.h"
 #include "partition/text/json.h"
+#include "partition/text/names.h"
 
 #include <string.h>
 
@@ -65,11 +67,6 @@ static ws_status resolve_rules(ws_source *source, const char *map, ws_rules *rul
     return ws__rules_resolve(NULL, source->reading->rules_json, map, &source->arena, rules, source->error);
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static ws_status gather_files(heightmap_reader *reader)
 {
     ws_source *source = reader->source;
@@ -81,7 +78,7 @@ static ws_status gather_files(heightmap_reader *reader)
                 (void)WS_PUSH(&source->arena, &reader->paths, source->fellows[i]);
     if (source->arena.failed)
         return WS_OUT_OF_MEMORY(source->error);
-    WS_SORT(&reader->paths, by_path);
+    WS_SORT(&reader->paths, ws__by_text);
     source->name = map_name(source);
     source->header.path = reader->paths.items[0];
     source->header.format = "heightmap";

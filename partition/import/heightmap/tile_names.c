@@ -1,5 +1,6 @@
 #include "partition/import/heightmap/tile_names.h"
 
+#include "partition/base/file_names.h"
 #include "partition/import/formats.h"
 #include "partition/import/heightmap/heightmap.h"
 #include "partition/text/words.h"

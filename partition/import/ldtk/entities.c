@@ -20,11 +20,14 @@ typedef struct entity {
     ws_origin origin;
 } entity;
 
-static const char *usual_entrances[] = {WS_USUAL_LDTK_ENTRANCES}, *usual_warps[] = {WS_USUAL_LDTK_WARPS};
-static const ws_entity_rule usual_warp = {.types = {usual_warps, WS_COUNT_OF(usual_warps), 0},
+static const char *const usual_entrances[] = {WS_USUAL_LDTK_ENTRANCES};
+static const char *const usual_warps[] = {WS_USUAL_LDTK_WARPS};
+static const ws_entity_rule usual_warp = {.types = {(const char **)usual_warps, WS_COUNT_OF(usual_warps), 0},
                                           .field = "destination"};
 static const ws_entity_rule usual_entrance = {
-    .types = {usual_entrances, WS_COUNT_OF(usual_entrances), 0}, .kind = "entrance", .reach = -1};
+    .types = {(const char **)usual_entrances, WS_COUNT_OF(usual_entrances), 0},
+    .kind = "entrance",
+    .reach = -1};
 
 static bool applies(const ws_entity_rule *rule, const entity *it)
 {

@@ -26,14 +26,6 @@ typedef struct cutting {
     ws_arena scratch;
 } cutting;
 
-static ws_status file_failure(ws_error *error)
-{
-    return WS_FAIL(error, WS_IO_FAILED,
-                   "cannot use a temporary file for the levels of a very large world: %s; set TMPDIR to a "
-                   "folder with free space",
-                   strerror(errno));
-}
-
 ws_status ws__patchwork_add_patch(ws_patchwork *plane, const char *name, ws_box box, ws_name key,
                                   ws_error *error)
 {
@@ -43,7 +35,9 @@ ws_status ws__patchwork_add_patch(ws_patchwork *plane, const char *name, ws_box 
 
 static ws_status write_tiles(const ws_patchwork *plane, const uint16_t *tiles, size_t count, ws_error *error)
 {
-    return !count || fwrite(tiles, sizeof *tiles, count, plane->file) == count ? WS_OK : file_failure(error);
+    return !count || fwrite(tiles, sizeof *tiles, count, plane->file) == count
+               ? WS_OK
+               : ws__temporary_file_failure(strerror(errno), error);
 }
 
 static ws_status make_room(ws_patchwork *plane, size_t tiles, ws_error *error)
@@ -88,7 +82,7 @@ static ws_status fetch(const cutting *cut, uint64_t first, size_t count, uint16_
     if (!cut->plane->file)
         memcpy(tiles, cut->plane->tiles + first, size);
     else if (pread(fileno(cut->plane->file), tiles, size, (off_t)(first * sizeof *tiles)) != (ssize_t)size)
-        return file_failure(cut->source->error);
+        return ws__temporary_file_failure(strerror(errno), cut->source->error);
     return WS_OK;
 }
 
@@ -212,7 +206,7 @@ static ws_status cut_map(cutting *cut, const ws_map_header *map)
     for (size_t i = 0; i < count; i++)
         patches[i] = &cut->plane->patches.items[i];
     if (cut->plane->file && fflush(cut->plane->file) != 0)
-        return file_failure(error);
+        return ws__temporary_file_failure(strerror(errno), error);
     WS_TRY(sink->begin_map(sink->context, map, error));
     WS_TRY(cut_square(cut, INT32_MIN, INT32_MIN, INT64_C(1) << 32, patches, count));
     WS_TRY(sink->end_map(sink->context, error));

@@ -1,5 +1,6 @@
 #include "partition/import/ldtk/project.h"
 
+#include "partition/base/file_names.h"
 #include "partition/import/source.h"
 #include "partition/text/words.h"
 
@@ -117,12 +118,8 @@ static ws_status note_level_file(ws_ldtk_project *project, ws_ldtk_level *level)
     const char *relative = ws__ldtk_text(level->object, "externalRelPath");
     if (!*relative || ws__json_member(level->object, "layerInstances"))
         return WS_OK;
-    const char *own = project->file.json.file, *slash = strrchr(own, '/');
-    int folder = slash && *relative != '/' ? (int)(slash - own) + 1 : 0;
-    char *path = ws__arena_format(&project->arena, "%.*s%s", folder, own, relative);
+    const char *path = ws__editor_path_beside(project->file.json.file, relative, &project->arena);
     WS_TRY(pushed(project, path && WS_PUSH(&project->arena, &project->level_files, path)));
-    for (char *backslash = path + folder; (backslash = strchr(backslash, '\\'));)
-        *backslash = '/';
     level->path = path;
     return WS_OK;
 }

@@ -1,5 +1,6 @@
 #include "partition/import/mesh/assimp_files.h"
 
+#include "partition/base/file_names.h"
 #include "partition/import/mesh/vet.h"
 
 #include <stdio.h>
@@ -43,8 +44,7 @@ static struct aiFile *open_named(struct aiFileIO *calls, const char *name, const
     struct stat facts;
     (void)mode;
     snprintf(path, sizeof path, "%s", strcmp(name, files->alias) != 0 ? name : files->path);
-    const char *slash = strrchr(files->path, '/');
-    size_t folder_length = slash ? (size_t)(slash - files->path) : 0;
+    size_t folder_length = ws__folder_length(files->path);
     if (stat(path, &facts) != 0)
         ws__unescape_uri(path + (strncmp(path, files->path, folder_length) != 0 ? 0 : folder_length));
     open_file *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? malloc(sizeof *file) : NULL;

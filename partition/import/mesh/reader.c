@@ -1,6 +1,7 @@
 /* Which files make which map. A file is a map by itself, unless the rules name a map for it: those wait for
    the end of the import, and are joined by the files that the world already has in that map. */
 #include "partition/base/bytes.h"
+#include "partition/base/file_names.h"
 #include "partition/base/table.h"
 #include "partition/import/formats.h"
 #include "partition/import/mesh/map.h"
@@ -91,8 +92,7 @@ static ws_status add_former_files(ws_source *source, const char *map, ws_table *
 static int by_file_name(const void *left, const void *right)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    size_t stem_length;
-    int order = strcmp(ws__file_name(a, &stem_length), ws__file_name(b, &stem_length));
+    int order = strcmp(ws__file_name(a, NULL), ws__file_name(b, NULL));
     return order ? order : strcmp(a, b);
 }
 
@@ -143,12 +143,10 @@ ws_status ws__mesh_finish(ws_source *source, ws_status status)
 /* The terrain is the file itself, or the folder of tiles that it is in. */
 ws_status ws__hold_back_terrain(ws_source *source, const char *path, bool *is_terrain)
 {
-    size_t stem_length;
     *is_terrain = false;
     if (!ws__may_be_heightmap(ws__format_by_extension(path)))
         return WS_OK;
-    const char *folder =
-        ws__arena_format(&source->arena, "%.*s.", (int)(ws__file_name(path, &stem_length) - path), path);
+    const char *folder = ws__path_beside(path, ".", &source->arena);
     WS_TRY(ws__rules_name_file(source, "mesh", "terrain", path, is_terrain));
     if (!*is_terrain)
         WS_TRY(ws__rules_name_file(source, "mesh", "terrain", folder, is_terrain));

@@ -1,6 +1,7 @@
 #include "partition/import/mesh/scene.h"
 
 #include "partition/base/bytes.h"
+#include "partition/text/names.h"
 
 #include <string.h>
 
@@ -40,17 +41,12 @@ ws_status ws__scene_module(ws_mesh_scene *scene, const char *name, uint16_t *mod
     return WS_OK;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 ws_status ws__scene_sort_modules(ws_mesh_scene *scene, uint16_t *others, size_t count)
 {
     uint16_t *places = WS_RESERVE(&scene->arena, uint16_t, scene->modules.count);
     if (!places)
         return WS_OUT_OF_MEMORY(scene->source->error);
-    WS_SORT(&scene->modules, by_text);
+    WS_SORT(&scene->modules, ws__by_text);
     for (size_t i = 0; i < scene->modules.count; i++) {
         uint16_t former = 0;
         WS_TRY(ws__scene_module(scene, scene->modules.items[i], &former));

@@ -1,5 +1,6 @@
 #include "partition/import/mesh/vet.h"
 
+#include "partition/base/file_names.h"
 #include "partition/import/formats.h"
 #include "partition/import/mesh/load.h"
 #include "partition/text/input.h"
@@ -100,8 +101,7 @@ char *ws__unescape_uri(char *text)
 static ws_status vet_buffers(vetting *vet)
 {
     const ws_json *json = &vet->json;
-    size_t stem_length;
-    int folder_length = (int)(ws__file_name(json->file, &stem_length) - json->file);
+    int folder_length = (int)ws__folder_length(json->file);
     for (const cJSON *buffer = first_of(json->root, "buffers"); buffer; buffer = buffer->next) {
         const cJSON *uri = cJSON_IsObject(buffer) ? ws__json_member(buffer, "uri") : NULL;
         if (!uri || !cJSON_IsString(uri) || !strncmp(uri->valuestring, "data:", 5))

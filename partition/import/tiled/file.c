@@ -1,6 +1,7 @@
 /* Opening Tiled files, and following their references to other files. */
 #include "partition/import/tiled/file.h"
 
+#include "partition/base/file_names.h"
 #include "partition/import/tiled/xml.h"
 #include "partition/text/words.h"
 
@@ -76,12 +77,7 @@ void ws__tiled_expect(ws_tiled_file *file, const char *kind)
 
 const char *ws__tiled_path(ws_tiled_file *file, const char *written)
 {
-    const char *slash = strrchr(file->path, '/');
-    int folder = slash && written[0] != '/' ? (int)(slash + 1 - file->path) : 0;
-    char *path = ws__arena_format(file->arena, "%.*s%s", folder, file->path, written);
-    for (char *back = path ? path + folder : NULL; back && (back = strchr(back, '\\'));)
-        *back = '/';
-    return path ? path : "";
+    return ws__or_empty(ws__editor_path_beside(file->path, written, file->arena));
 }
 
 static const void *load_other(ws_tiled_file *file, const char *path, const char *kind,

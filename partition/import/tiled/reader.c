@@ -4,6 +4,7 @@
  */
 #include "partition/import/tiled/reader.h"
 
+#include "partition/base/file_names.h"
 #include "partition/import/formats.h"
 #include "partition/import/tiled/match.h"
 #include "partition/import/tiled/sniff.h"

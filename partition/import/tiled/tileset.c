@@ -1,6 +1,7 @@
 /* Tilesets, in a map or in files of their own. */
 #include "partition/import/tiled/file.h"
 
+#include "partition/base/file_names.h"
 #include "partition/import/formats.h"
 #include "partition/text/words.h"
 

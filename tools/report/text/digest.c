@@ -1,5 +1,6 @@
 /* Many failing findings on one screen. What follows from a map that nobody can enter, its ground and its
    markers, is said once, so that it does not bury the faults of the maps that are played. */
+#include "tools/report/kinds.h"
 #include "tools/report/link_faults.h"
 #include "tools/report/prose.h"
 #include "tools/report/text/findings.h"
@@ -9,28 +10,6 @@ enum {
     LOST_MAPS_NAMED = 8,
     MOST_LINKS_TALLIED = 10000 /* with more, the heading gives only their number */
 };
-
-typedef struct section {
-    const char *title;
-    uint64_t entries;
-    bool follows_from_lost_maps;
-} section;
-
-static section section_of(ws_kind kind)
-{
-    static const section sections[WS_KIND_LIMIT] = {
-        [WS_KIND_LINK] = {"Broken links", 5, false},
-        [WS_KIND_TRAP] = {"Trapped regions", 2, false},
-        [WS_KIND_UNREACHABLE] = {"Sealed-off places", 3, true},
-        [WS_KIND_MARKER] = {"Markers", 2, true},
-        [WS_KIND_OCCLUSION] = {"Places hidden from the camera", 2, false},
-        [WS_KIND_REUSE] = {"Places with too little reuse", 1, false},
-        [WS_KIND_CAVITY] = {"Sealed cavities", 2, false},
-        [WS_KIND_VIEW] = {"Places over the view budget", 2, false},
-        [WS_KIND_STREAMING] = {"Places over the streaming budget", 2, false},
-    };
-    return sections[kind].title ? sections[kind] : (section){ws_kind_name(kind), 2, false};
-}
 
 typedef struct lost_maps {
     uint64_t count, tiles;
@@ -94,7 +73,7 @@ static ws_status print_heading(const report *run, entry_list *list, ws_kind kind
                                bool omits_lost_maps)
 {
     text_end_line(run->out);
-    text_print(run->out, STYLE_BOLD, "%s%s: %s", section_of(kind).title,
+    text_print(run->out, STYLE_BOLD, "%s%s: %s", words_of_kind(kind).title,
                omits_lost_maps ? " on maps that players enter" : "", grouped(count).text);
     list->owed_sorts = 0;
     bool tallies = kind == WS_KIND_LINK && count <= MOST_LINKS_TALLIED;
@@ -114,7 +93,7 @@ static void print_rest(const report *run, ws_kind kind, uint64_t count)
 static ws_status print_section(const report *whole, entry_list *list, ws_kind kind, uint64_t failing,
                                const lost_maps *lost)
 {
-    section part = section_of(kind);
+    kind_words part = words_of_kind(kind);
     uint64_t left_out = part.follows_from_lost_maps && !list->keeps_first ? lost->finding_counts[kind] : 0;
     uint64_t count = failing - left_out;
     if (count == 0)

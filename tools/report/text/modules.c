@@ -1,5 +1,6 @@
 /* The use of a kit, for people: the commonest modules, those used once, and those never used. */
 #include "tools/base/failure.h"
+#include "tools/base/list.h"
 #include "tools/base/table.h"
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
@@ -20,8 +21,7 @@ typedef struct tileset_use {
 typedef struct kit_survey {
     module_totals totals;
     uint64_t unused_tiles; /* modules of tilesets */
-    tileset_use *tilesets;
-    size_t tileset_count;
+    LIST_OF(tileset_use) tilesets;
     uint32_t measures; /* that some module has an amount of */
     bool out_of_memory;
 } kit_survey;
@@ -37,15 +37,15 @@ static size_t tileset_length(const char *module)
 /* From the last, since unused modules come tileset by tileset. NULL if memory runs out. */
 static tileset_use *find_tileset(kit_survey *survey, const char *module, size_t length)
 {
-    for (size_t i = survey->tileset_count; i-- > 0;)
-        if (strncmp(survey->tilesets[i].name, module, length) == 0 && !survey->tilesets[i].name[length])
-            return &survey->tilesets[i];
-    tileset_use *longer = realloc(survey->tilesets, (survey->tileset_count + 1) * sizeof *longer);
-    if (!longer)
-        return NULL;
-    survey->tilesets = longer;
-    longer[survey->tileset_count] = (tileset_use){.name = strndup(module, length)};
-    return longer[survey->tileset_count].name ? &longer[survey->tileset_count++] : NULL;
+    for (size_t i = survey->tilesets.count; i-- > 0;)
+        if (strncmp(survey->tilesets.items[i].name, module, length) == 0 &&
+            !survey->tilesets.items[i].name[length])
+            return &survey->tilesets.items[i];
+    char *name = strndup(module, length);
+    if (name && LIST_PUSH(&survey->tilesets, (tileset_use){.name = name}))
+        return &survey->tilesets.items[survey->tilesets.count - 1];
+    free(name);
+    return NULL;
 }
 
 static bool survey_module(void *context, const ws_module_use *use)
@@ -158,11 +158,11 @@ static void print_tilesets(module_printer *printer, kit_survey *survey)
 {
     static const table_column columns[] = {
         {.title = "Tileset"}, {.title = "Never used", .numeric = true}, {.title = "Used", .numeric = true}};
-    qsort(survey->tilesets, survey->tileset_count, sizeof *survey->tilesets, most_unused_first);
+    LIST_SORT(&survey->tilesets, most_unused_first);
     print_heading(printer->run->out, "Never used, by tileset");
     table_begin(&printer->rows, printer->run->out, columns, COUNT_OF(columns));
-    for (size_t i = 0; i < survey->tileset_count && survey->tilesets[i].unused > 0; i++) {
-        const tileset_use *tileset = &survey->tilesets[i];
+    for (size_t i = 0; i < survey->tilesets.count && survey->tilesets.items[i].unused > 0; i++) {
+        const tileset_use *tileset = &survey->tilesets.items[i];
         if (printer->seen++ < printer->limit)
             table_add(&printer->rows, (const char *[]){tileset->name, grouped(tileset->unused).text,
                                                        grouped(tileset->used).text});
@@ -205,8 +205,8 @@ ws_status write_text_modules(report *run)
         status = fail_for_memory(run->error);
     if (status == WS_OK)
         status = print_lists(run, &survey);
-    for (size_t i = 0; i < survey.tileset_count; i++)
-        free(survey.tilesets[i].name);
-    free(survey.tilesets);
+    for (size_t i = 0; i < survey.tilesets.count; i++)
+        free(survey.tilesets.items[i].name);
+    free(survey.tilesets.items);
     return status;
 }
