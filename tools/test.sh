@@ -23,6 +23,7 @@ stage_format() {
 }
 
 stage_scripts() {
+    "$python" tools/layers.py
     for_files '*.sh' shellcheck --external-sources .ci/run
     for_files '*.py' "$python" -m flake8
     find tools -name '*.py' -print0 | xargs -0 "$python" -m mypy --strict --cache-dir "$build_root/mypy"
