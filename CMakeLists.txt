@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(worldscan VERSION 0.1.0 DESCRIPTION "Streaming world-partition analyzer for large game maps" LANGUAGES C)
+project(worldscan VERSION 1.0.0 DESCRIPTION "Streaming world-partition analyzer for large game maps" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(WORLDSCAN_INSTALL "Build the program, and install it with the library" ${top_level})
@@ -53,7 +53,7 @@ add_library(worldscan SHARED ${objects})
 add_library(worldscan::worldscan ALIAS worldscan)
 target_include_directories(worldscan PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(worldscan PRIVATE PkgConfig::WORLDSCAN_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
-set_target_properties(worldscan PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(worldscan PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # The same code for the program, which then runs from anywhere, and for tests of the internals.
 add_library(worldscan_static STATIC EXCLUDE_FROM_ALL ${objects})

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.18)
 project(worldscan_examples LANGUAGES C)
 
 if(NOT TARGET worldscan::worldscan)
-    find_package(worldscan 0.1 REQUIRED)
+    find_package(worldscan 1.0 REQUIRED)
 endif()
 
 add_executable(worst_findings worst_findings.c)

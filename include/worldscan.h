@@ -8,10 +8,13 @@
  * - Coordinates are tiles: x right, y down, z up in whole height units. Boxes are inclusive.
  * - Strings are UTF-8. The library never prints, exits or touches signals.
  * - A call that can fail returns a ws_status and, unless `error` is NULL, says there what went wrong.
- * - A struct that you fill starts with its size: initialise it with its WS_..._INIT macro.
- * - A struct that the library fills and hands out by pointer may gain fields at its end, and an enum may
- *   gain values. Do not copy such structs into arrays that the library is meant to read.
+ * - A struct that you fill starts with its size. Begin with its WS_..._INIT macro, in C or C++, or else with
+ *   its ..._init function and the struct's size. Fields are then 0, unless their comment gives a default.
+ * - A struct that the library hands out by pointer may gain fields at its end, and an enum may gain values.
+ *   Only ws_error, ws_point, ws_box, ws_transform, ws_barrier and ws_slab never grow.
  * - A world and its snapshot belong to one thread at a time. Callbacks run on the calling thread.
+ *
+ * A program that was written or built against any version 1.x works with every later one.
  */
 #ifndef WORLDSCAN_H
 #define WORLDSCAN_H
@@ -20,8 +23,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of this header. */
+#define WS_VERSION_MAJOR 1
+#define WS_VERSION_MINOR 0
+#define WS_VERSION_PATCH 0
+
+/* Enums have 32 bits, so that they can hold the values of later versions. */
 #ifdef __cplusplus
+#define WS_32_BITS : uint32_t
+#define WS_DEFAULTS(type) ws_defaults(type##_init)
+template <typename Struct> inline Struct ws_defaults(Struct *(*init)(Struct *, size_t))
+{
+    Struct made;
+    init(&made, sizeof made);
+    return made;
+}
 extern "C" {
+#else
+#define WS_32_BITS
+#define WS_DEFAULTS(type) (*type##_init(&(type){0}, sizeof(type)))
 #endif
 
 #if defined(__GNUC__)
@@ -30,12 +50,12 @@ extern "C" {
 #define WS_API
 #endif
 
-/* The library's version, such as "0.1.0". */
+/* Of the library that is running, such as "1.0.0". */
 WS_API const char *ws_version(void);
 
 /* ---- Errors, warnings and progress ---- */
 
-typedef enum ws_status {
+typedef enum ws_status WS_32_BITS {
     WS_OK = 0,
     WS_BAD_INPUT = 1,   /* an argument, source, rules file or world file that cannot be used */
     WS_DAMAGED = 2,     /* the world file fails a checksum or is cut short */
@@ -45,6 +65,7 @@ typedef enum ws_status {
     WS_INTERRUPTED = 6, /* the observer's progress callback asked to stop */
     WS_NOT_SCANNED = 7  /* results were asked of a world that has none */
 } ws_status;
+typedef char ws_cannot_be_used_with_short_enums[sizeof(ws_status) == 4 ? 1 : -1];
 
 typedef struct ws_error {
     ws_status status;
@@ -65,7 +86,8 @@ typedef struct ws_observer {
     void (*warn)(void *context, const char *message);             /* may be NULL */
     bool (*progress)(void *context, const ws_progress *progress); /* may be NULL; false stops the work */
 } ws_observer;
-#define WS_OBSERVER_INIT ((ws_observer){.size = sizeof(ws_observer)})
+WS_API ws_observer *ws_observer_init(ws_observer *memory, size_t size);
+#define WS_OBSERVER_INIT WS_DEFAULTS(ws_observer)
 
 /* Reads a size as the rules and the program write it: "4096", "512K", "1.5 GiB". K is 1,024. False if the
  * text is none, or is over 2^53 bytes. */
@@ -81,8 +103,11 @@ typedef struct ws_box {
     int32_t x0, y0, x1, y1;
 } ws_box;
 
+/* The cell, on either axis, that holds tile coordinate `tile`. The side is a power of two. */
+WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
+
 /* The isometric projection of tile (x, y), in pixels, for tiles of tile_w by tile_h pixels. */
-WS_API void ws_project(int32_t x, int32_t y, int32_t tile_w, int32_t tile_h, int64_t screen[2]);
+WS_API void ws_to_isometric(int32_t x, int32_t y, int32_t tile_w, int32_t tile_h, int64_t screen[2]);
 
 /* From tiles to the units and axes of a map's source: origin + x * x_axis + y * y_axis + z * z_axis. The
    origin is the corner of tile (0, 0), and the axes are at right angles. */
@@ -105,7 +130,7 @@ WS_API ws_status ws_from_source(const ws_transform *transform, const double *sou
 
 typedef struct ws_world ws_world;
 
-typedef enum ws_open_mode {
+typedef enum ws_open_mode WS_32_BITS {
     WS_OPEN_READ = 0,  /* needs no write access, to the file or its folder */
     WS_OPEN_WRITE = 1, /* the file must exist */
     WS_OPEN_CREATE = 2 /* makes the file if it is missing, and removes it again if nothing is imported */
@@ -131,10 +156,11 @@ typedef struct ws_work {
     uint64_t cells_labelled;   /* scan: cells whose regions were worked out again */
     uint32_t threads;          /* scan */
     const char *simd;          /* scan: "avx2" or "off" */
-    uint64_t cells_rasterised; /* import: cells of meshes that were made from triangles, and not kept */
+    uint64_t cells_rasterized; /* import: cells of meshes that were made from triangles, and not kept */
     uint64_t samples_viewed;   /* scan: samples of the view budget that were worked out again */
 } ws_work;
-#define WS_WORK_INIT ((ws_work){.size = sizeof(ws_work)})
+WS_API ws_work *ws_work_init(ws_work *memory, size_t size);
+#define WS_WORK_INIT WS_DEFAULTS(ws_work)
 
 typedef struct ws_import_options {
     size_t size;
@@ -145,7 +171,8 @@ typedef struct ws_import_options {
     uint32_t cell_side;     /* a power of two from 4 to 256; 0 keeps the world's, or is 256 in a new one */
     uint32_t threads;       /* that rasterise meshes, up to 256; 0 is one for each processor */
 } ws_import_options;
-#define WS_IMPORT_OPTIONS_INIT ((ws_import_options){.size = sizeof(ws_import_options)})
+WS_API ws_import_options *ws_import_options_init(ws_import_options *memory, size_t size);
+#define WS_IMPORT_OPTIONS_INIT WS_DEFAULTS(ws_import_options)
 
 /* Replaces the maps that came from the same sources, and leaves other maps alone. All or nothing.
    `work` may be NULL. */
@@ -156,14 +183,14 @@ WS_API const char *ws_format_of_name(const char *path);
 
 typedef struct ws_generate_options {
     size_t size;
-    const char *kind;       /* "terrain", "noise", "maze" or "checkerboard"; also the name of the map */
-    uint32_t side;          /* tiles, 1 to 16,777,216 */
+    const char *kind;       /* the map's id too: "noise", "maze", "checkerboard", or by default "terrain" */
+    uint32_t side;          /* tiles, 1 to 16,777,216; default 1,024 */
     uint32_t cell_side;     /* as for ws_import */
-    uint64_t seed;          /* the same seed gives the same map on every machine */
+    uint64_t seed;          /* the same seed gives the same map on every machine; default 1 */
     const char *rules_path; /* NULL keeps the world's rules */
 } ws_generate_options;
-#define WS_GENERATE_OPTIONS_INIT \
-    ((ws_generate_options){.size = sizeof(ws_generate_options), .kind = "terrain", .side = 1024, .seed = 1})
+WS_API ws_generate_options *ws_generate_options_init(ws_generate_options *memory, size_t size);
+#define WS_GENERATE_OPTIONS_INIT WS_DEFAULTS(ws_generate_options)
 
 /* Imports a made-up square map to try things on. */
 WS_API ws_status ws_generate(ws_world *world, const ws_generate_options *options, ws_work *work,
@@ -176,7 +203,8 @@ typedef struct ws_scan_options {
     uint32_t threads;       /* 1 to 256, the calling thread included; 0 is one for each processor */
     const char *label;      /* names this scan in the history, such as a build number; may be NULL */
 } ws_scan_options;
-#define WS_SCAN_OPTIONS_INIT ((ws_scan_options){.size = sizeof(ws_scan_options)})
+WS_API ws_scan_options *ws_scan_options_init(ws_scan_options *memory, size_t size);
+#define WS_SCAN_OPTIONS_INIT WS_DEFAULTS(ws_scan_options)
 
 /* Brings the stored results up to date. A scan that stops early keeps its work and the former results.
    WORLDSCAN_SIMD=off in the environment selects the portable code. `options` and `work` may be NULL. */
@@ -184,7 +212,7 @@ WS_API ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_wor
 
 /* ---- What-if edits ---- */
 
-typedef enum ws_shape {
+typedef enum ws_shape WS_32_BITS {
     WS_SHAPE_BOX = 0,    /* `box`, and with `has_z` the heights `z0` to `z1` */
     WS_SHAPE_SPHERE = 1, /* all within `radius` of `centre`, by straight-line distance */
     WS_SHAPE_FILL = 2, /* the surfaces of one module and storey that are 4-connected to the one at `centre` */
@@ -192,11 +220,11 @@ typedef enum ws_shape {
 } ws_shape;
 
 /* Voxel (x, y, z) is the part of a tile's column from z up to z + 1. A fill can only paint. */
-typedef enum ws_operation {
-    WS_PAINT = 0, /* the spans of the surfaces in the shape become the module. A box without heights takes
-                     each tile's highest surface, and makes absent tiles, at floor 0. */
-    WS_ADD = 1,   /* the voxels in the shape become solid, of the module. A box needs heights. */
-    WS_CARVE = 2  /* they become air. A box without heights removes whole tiles. */
+typedef enum ws_operation WS_32_BITS {
+    WS_OPERATION_PAINT = 0, /* the spans of the surfaces in the shape become the module. A box without heights
+                     takes each tile's highest surface, and makes absent tiles, at floor 0. */
+    WS_OPERATION_ADD = 1,   /* the voxels in the shape become solid, of the module. A box needs heights. */
+    WS_OPERATION_CARVE = 2  /* they become air. A box without heights removes whole tiles. */
 } ws_operation;
 
 typedef struct ws_edit_options {
@@ -206,22 +234,22 @@ typedef struct ws_edit_options {
     ws_shape shape;
     ws_box box;
     ws_point centre;
-    uint32_t radius;     /* tiles */
-    uint64_t most_tiles; /* an edit that would cover more is refused, and changes nothing */
+    uint32_t radius;    /* tiles */
+    uint64_t max_tiles; /* an edit that would cover more is refused, and changes nothing; default 2^24 */
     ws_operation operation;
-    bool
-        has_z; /* a box has heights; a fill starts as a marker at `centre` does, not on the highest surface */
+    bool has_z;     /* a box has heights; a fill starts where a marker at `centre` lies, not at the top */
     int32_t z0, z1; /* height units, both included */
 } ws_edit_options;
-#define WS_EDIT_OPTIONS_INIT ((ws_edit_options){.size = sizeof(ws_edit_options), .most_tiles = 1 << 24})
+WS_API ws_edit_options *ws_edit_options_init(ws_edit_options *memory, size_t size);
+#define WS_EDIT_OPTIONS_INIT WS_DEFAULTS(ws_edit_options)
 
 /* An entry of the world's journal of edits. */
 typedef struct ws_edit_record {
-    uint64_t number; /* from 1, in the order made */
-    const ws_edit_options *options;
-    bool undone;            /* ws_redo can bring it back */
-    bool skipped;           /* it no longer applies to what was last imported */
-    uint64_t tiles_changed; /* surfaces painted, or columns added to or carved */
+    uint64_t number;                /* from 1, in the order made */
+    const ws_edit_options *options; /* its `size` is the library's, so set that of a copy */
+    bool undone;                    /* ws_redo can bring it back */
+    bool skipped;                   /* it no longer applies to what was last imported */
+    uint64_t tiles_changed;         /* surfaces painted, or columns added to or carved */
     uint64_t cells_changed;
 } ws_edit_record;
 
@@ -237,7 +265,7 @@ WS_API ws_status ws_redo(ws_world *world, const ws_edit_record **record, ws_erro
 /* ---- Reading a world ---- */
 
 /* In the order in which a map's violations are listed. */
-typedef enum ws_kind {
+typedef enum ws_kind WS_32_BITS {
     WS_KIND_OCCLUSION = 0,
     WS_KIND_UNREACHABLE = 1,
     WS_KIND_REUSE = 2,
@@ -259,7 +287,7 @@ WS_API const char *ws_kind_name(ws_kind kind);
 WS_API const char *ws_kind_violation(ws_kind kind);
 
 /* What a budget limits. */
-typedef enum ws_measure {
+typedef enum ws_measure WS_32_BITS {
     WS_MEASURE_PLANES = 0, /* distinct floors and ceilings in view */
     WS_MEASURE_COST = 1,   /* of the modules in view */
     WS_MEASURE_MEMORY = 2  /* bytes, of the modules in the cells that a source can want */
@@ -272,13 +300,13 @@ typedef enum ws_measure {
 WS_API const char *ws_measure_name(ws_measure measure);
 
 /* The rules give one for each kind on each map. A kind that they turn off has no findings. */
-typedef enum ws_severity {
+typedef enum ws_severity WS_32_BITS {
     WS_SEVERITY_ERROR = 0,
     WS_SEVERITY_WARNING = 1 /* never fails the gate */
 } ws_severity;
 
 /* How a finding compares with the baseline. Without one, it is new or waived. */
-typedef enum ws_standing {
+typedef enum ws_standing WS_32_BITS {
     WS_STANDING_NEW = 0,
     WS_STANDING_WORSENED = 1, /* it has more tiles than its matches together, or is further over a budget */
     WS_STANDING_UNCHANGED = 2,
@@ -316,10 +344,10 @@ typedef struct ws_world_info {
 
 WS_API const ws_world_info *ws_snapshot_info(const ws_snapshot *snapshot);
 
-typedef enum ws_answer {
-    WS_NO = 0,
-    WS_YES = 1,
-    WS_UNKNOWN = 2
+typedef enum ws_answer WS_32_BITS {
+    WS_ANSWER_NO = 0,
+    WS_ANSWER_YES = 1,
+    WS_ANSWER_UNKNOWN = 2
 } ws_answer;
 
 typedef struct ws_map {
@@ -344,7 +372,7 @@ typedef struct ws_map {
     uint64_t trapped_tiles;
     uint64_t regions;
     uint64_t pockets;
-    ws_answer exit_reached;  /* WS_UNKNOWN if it has no exit marker */
+    ws_answer exit_reached;  /* WS_ANSWER_UNKNOWN if it has no exit marker */
     bool has_cavity_figures; /* the rules look for cavities */
     uint64_t cavities;       /* of minCavityVolume or more */
     uint64_t cavity_volume;  /* of those, in tiles times height units */
@@ -390,10 +418,10 @@ typedef struct ws_map_rules {
 WS_API ws_status ws_snapshot_rules(ws_snapshot *snapshot, const ws_map *map, const ws_map_rules **rules,
                                    ws_error *error);
 
-typedef enum ws_place {
-    WS_ANYWHERE = 0,
-    WS_IN_BOX = 1,   /* `box`; a point is a box of one tile */
-    WS_IN_RADIUS = 2 /* tiles within `radius` of `centre`, by straight-line distance */
+typedef enum ws_place WS_32_BITS {
+    WS_PLACE_ANYWHERE = 0,
+    WS_PLACE_BOX = 1,   /* `box`; a point is a box of one tile */
+    WS_PLACE_CIRCLE = 2 /* tiles within `radius` of `centre`, by straight-line distance */
 } ws_place;
 
 typedef struct ws_query {
@@ -414,7 +442,8 @@ typedef struct ws_query {
     bool has_z;
     int32_t z0, z1;
 } ws_query;
-#define WS_QUERY_INIT ((ws_query){.size = sizeof(ws_query)})
+WS_API ws_query *ws_query_init(ws_query *memory, size_t size);
+#define WS_QUERY_INIT WS_DEFAULTS(ws_query)
 
 typedef struct ws_held {
     const char *kind; /* a marker's kind, or "link" */
@@ -515,7 +544,7 @@ typedef struct ws_surface {
     int32_t cell[2];
     const char *module;
     bool walkable;
-    ws_answer reachable; /* WS_UNKNOWN where the cell has changed since the last scan */
+    ws_answer reachable; /* WS_ANSWER_UNKNOWN where the cell has changed since the last scan */
     ws_answer trapped;
     bool occluded;
     uint64_t occlusion_depth; /* 0 unless walkable */
@@ -561,11 +590,10 @@ WS_API ws_status ws_snapshot_modules(ws_snapshot *snapshot, const ws_map *map, w
 WS_API ws_status ws_snapshot_kit(ws_snapshot *snapshot, const ws_map *map, ws_module_visitor visit,
                                  void *context, ws_error *error);
 
-typedef enum ws_step_kind {
-    WS_STEP_START = 0, /* the entrance, or largest region, that the way begins at */
-    WS_STEP_LINK = 1,  /* a link on the way; `to_map` and `to` are its other end */
-    WS_STEP_KEY =
-        2, /* a key that the way needs: `name` is the key, the place that of the marker granting it */
+typedef enum ws_step_kind WS_32_BITS {
+    WS_STEP_START = 0,   /* the entrance, or largest region, that the way begins at */
+    WS_STEP_LINK = 1,    /* a link on the way; `to_map` and `to` are its other end */
+    WS_STEP_KEY = 2,     /* the way needs the key `name`; the place is that of the marker granting it */
     WS_STEP_ARRIVE = 3,  /* the tile itself */
     WS_STEP_CUT_OFF = 4, /* unreachable ground: first the tile's own, then that of the links into it */
     WS_STEP_TRAP = 5,    /* the tile is trapped; the place is where players fall in */
@@ -613,15 +641,22 @@ typedef bool (*ws_output)(void *context, const void *bytes, size_t size);
 WS_API ws_status ws_snapshot_export_kit(ws_snapshot *snapshot, const ws_map *map, const ws_box *box,
                                         ws_output output, void *context, ws_error *error);
 
-/* Looks at a project's files or folders, and writes a rules file for them, with the collision, warps and
-   entrances that it has found. `rules_path` is where the caller will keep it, for the paths in it. `explain`
-   gets each guess in words, and each thing that the user has to decide. Needs no world. */
-WS_API ws_status ws_guess_rules(const char *const *sources, size_t source_count, const char *rules_path,
-                                void (*explain)(void *context, const char *guess), ws_output output,
-                                void *context, ws_error *error);
+typedef struct ws_guess_options {
+    size_t size;
+    const char *const *sources; /* paths of files or folders */
+    size_t source_count;
+    const char *rules_path; /* where the caller will keep the file, for the paths in it */
+    void *context;
+    /* Gets each guess in words, and each thing that the user has to decide; may be NULL. */
+    void (*explain)(void *context, const char *guess);
+} ws_guess_options;
+WS_API ws_guess_options *ws_guess_options_init(ws_guess_options *memory, size_t size);
+#define WS_GUESS_OPTIONS_INIT WS_DEFAULTS(ws_guess_options)
 
-/* The cell, on either axis, that holds tile coordinate `tile`. The side is a power of two. */
-WS_API int32_t ws_cell_of(int32_t tile, uint32_t cell_side);
+/* Looks at a project, and writes a rules file for it, with the collision, warps and entrances that it has
+   found. Needs no world. */
+WS_API ws_status ws_guess_rules(const ws_guess_options *options, ws_output output, void *context,
+                                ws_error *error);
 
 /* ---- Reading a map in bulk, for pictures and meshes ---- */
 
@@ -675,16 +710,15 @@ typedef struct ws_plot {
 
 typedef struct ws_plot_query {
     size_t size;
-    ws_box box;
+    ws_box box; /* default: all */
     /* A power of two. Over 1, each aligned block of stride by stride tiles gives only its middle column or,
-       if it has one, a column whose highest span has a `favoured` verdict. */
+       if it has one, a column whose highest span has a `favoured` verdict; default 1. */
     uint32_t stride;
     uint32_t favoured; /* WS_SLAB_UNREACHABLE and WS_SLAB_TRAPPED bits */
     bool shape_only;   /* no verdicts or depths, which is faster */
 } ws_plot_query;
-#define WS_PLOT_QUERY_INIT \
-    ((ws_plot_query){      \
-        .size = sizeof(ws_plot_query), .box = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, .stride = 1})
+WS_API ws_plot_query *ws_plot_query_init(ws_plot_query *memory, size_t size);
+#define WS_PLOT_QUERY_INIT WS_DEFAULTS(ws_plot_query)
 
 typedef bool (*ws_plot_visitor)(void *context, const ws_plot *plot);
 
@@ -736,7 +770,7 @@ WS_API ws_status ws_snapshot_landmarks(ws_snapshot *snapshot, const ws_map *map,
 
 /* ---- What players see ---- */
 
-typedef enum ws_doors {
+typedef enum ws_doors WS_32_BITS {
     WS_DOORS_AS_RULED = 0,
     WS_DOORS_OPEN = 1,
     WS_DOORS_CLOSED = 2
@@ -751,16 +785,12 @@ typedef struct ws_view_options {
     int32_t eye_height; /* height units over the floor */
     ws_doors doors;
     uint32_t threads;     /* up to 256; 0 is one for each processor, as far as the cache has room */
-    uint64_t cache_bytes; /* for the ground that all threads together keep at hand */
+    uint64_t cache_bytes; /* for the ground that all threads together keep at hand; default 64 MiB */
     ws_box box;           /* only the samples in it, */
-    int32_t z0, z1;       /* whose floor is from z0 to z1 */
+    int32_t z0, z1;       /* whose floor is from z0 to z1; default: all */
 } ws_view_options;
-#define WS_VIEW_OPTIONS_INIT                                                \
-    ((ws_view_options){.size = sizeof(ws_view_options),                     \
-                       .cache_bytes = 64 << 20,                             \
-                       .box = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, \
-                       .z0 = INT32_MIN,                                     \
-                       .z1 = INT32_MAX})
+WS_API ws_view_options *ws_view_options_init(ws_view_options *memory, size_t size);
+#define WS_VIEW_OPTIONS_INIT WS_DEFAULTS(ws_view_options)
 
 typedef struct ws_viewpoint {
     const char *map;
@@ -795,7 +825,7 @@ WS_API ws_status ws_snapshot_viewpoint(ws_snapshot *snapshot, const ws_map *map,
                                        const ws_view_options *options, ws_point at, uint32_t heading,
                                        ws_viewpoint_visitor visit, void *context, ws_error *error);
 
-typedef enum ws_view_face {
+typedef enum ws_view_face WS_32_BITS {
     WS_VIEW_FLOOR = 0,
     WS_VIEW_CEILING = 1,
     WS_VIEW_WALL_X = 2, /* it looks east or west */
@@ -846,7 +876,8 @@ typedef struct ws_gate_options {
     const ws_baseline *baseline; /* or NULL; it must outlive the snapshot */
     const char *today;           /* YYYY-MM-DD, for the expiry of waivers; NULL is today in UTC */
 } ws_gate_options;
-#define WS_GATE_OPTIONS_INIT ((ws_gate_options){.size = sizeof(ws_gate_options)})
+WS_API ws_gate_options *ws_gate_options_init(ws_gate_options *memory, size_t size);
+#define WS_GATE_OPTIONS_INIT WS_DEFAULTS(ws_gate_options)
 
 typedef struct ws_waiver {
     const char *file; /* the rules file, as in ws_finding */
@@ -915,17 +946,25 @@ typedef struct ws_verification {
     uint64_t cells, summaries, results; /* checked */
     uint64_t damaged;
 } ws_verification;
-#define WS_VERIFICATION_INIT ((ws_verification){.size = sizeof(ws_verification)})
+WS_API ws_verification *ws_verification_init(ws_verification *memory, size_t size);
+#define WS_VERIFICATION_INIT WS_DEFAULTS(ws_verification)
 
 /* Checks the file, every blob and the tree, and visits what is damaged; the status is then WS_DAMAGED. In a
    world opened for writing it also notes the damage, for the next scan or import to act on. */
 WS_API ws_status ws_verify(ws_world *world, ws_damage_visitor visit, void *context, ws_verification *totals,
                            ws_error *error);
 
-/* Writes one consistent state of the world, even one in use, as a single file, all or nothing. Unless
-   `replace`, an existing file is refused. `bytes`, its size, may be NULL. */
-WS_API ws_status ws_world_copy(ws_world *world, const char *path, bool replace, uint64_t *bytes,
-                               ws_error *error);
+typedef struct ws_copy_options {
+    size_t size;
+    bool replace; /* an existing file, which is otherwise refused */
+} ws_copy_options;
+WS_API ws_copy_options *ws_copy_options_init(ws_copy_options *memory, size_t size);
+#define WS_COPY_OPTIONS_INIT WS_DEFAULTS(ws_copy_options)
+
+/* Writes one consistent state of the world, even one in use, as a single file, all or nothing. `options`,
+   and `bytes`, which gets its size, may be NULL. */
+WS_API ws_status ws_world_copy(ws_world *world, const char *path, const ws_copy_options *options,
+                               uint64_t *bytes, ws_error *error);
 
 /* ---- Streaming ---- */
 
@@ -934,7 +973,7 @@ WS_API ws_status ws_world_copy(ws_world *world, const char *path, bool replace, 
    the summaries are stored for later scans. If the world changes meanwhile, the stream fails with WS_BUSY. */
 typedef struct ws_stream ws_stream;
 
-typedef enum ws_event_kind {
+typedef enum ws_event_kind WS_32_BITS {
     WS_EVENT_LOAD = 0,
     WS_EVENT_UNLOAD = 1,
     WS_EVENT_FINDING = 2 /* once for each, when no cell that is still unknown could change it */
@@ -951,17 +990,16 @@ typedef struct ws_event {
 
 typedef struct ws_stream_options {
     size_t size;
-    uint64_t cache_bytes; /* the most that cells take, decoded and compressed together */
-    uint32_t block_side;  /* cells are loaded in aligned squares of this many: 1, 2, 4, 8 or 16 */
-    uint32_t
-        threads; /* that load, 1 to 255, beside one that analyses; 0 is one for each processor, up to 4 */
+    uint64_t cache_bytes; /* the most that cells take, decoded and compressed together; default 64 MiB */
+    uint32_t block_side;  /* cells are loaded in aligned squares of this many: 1, 2, 4, 8 or 16; default 1 */
+    uint32_t threads;     /* that load, 1 to 255, and one analyses; 0 is one for each processor, up to 4 */
     void *context;
     /* Called from ws_stream_update and ws_stream_wait; may be NULL. It may call only ws_stream_cell,
        ws_stream_tile and ws_stream_statistics. */
     void (*on_event)(void *context, const ws_event *event);
 } ws_stream_options;
-#define WS_STREAM_OPTIONS_INIT \
-    ((ws_stream_options){.size = sizeof(ws_stream_options), .cache_bytes = 64 << 20, .block_side = 1})
+WS_API ws_stream_options *ws_stream_options_init(ws_stream_options *memory, size_t size);
+#define WS_STREAM_OPTIONS_INIT WS_DEFAULTS(ws_stream_options)
 
 /* Close the stream before its world. Snapshots may be opened meanwhile. `options` may be NULL. */
 WS_API ws_status ws_stream_open(ws_world *world, const ws_stream_options *options, ws_stream **stream,
@@ -975,16 +1013,16 @@ typedef struct ws_stream_source {
     const char *map;     /* NULL is the world's only map */
     double position[2];  /* tiles; it may lie outside the map */
     double velocity[2];  /* tiles a second: cells ahead, as far as the margin, are loaded early */
-    uint32_t range;      /* tiles: a cell with a tile this near is wanted */
-    uint32_t margin;     /* tiles: a loaded cell may stay until none is within range + margin */
+    uint32_t range;      /* tiles: a cell with a tile this near is wanted; default 256 */
+    uint32_t margin;     /* tiles: a loaded cell may stay until none is within range + margin; default 256 */
     int32_t priority;    /* the cells of a higher one are loaded first */
     uint32_t cone_range; /* tiles: cells this far are wanted too if they lie in the cone; 0 is no cone */
-    double cone_degrees; /* its whole width, up to 360 */
+    double cone_degrees; /* its whole width, up to 360; default 90 */
     double facing[2];    /* its direction; (0, 0) follows the velocity, and stays as it was at rest */
     bool teleported;     /* it has jumped here, so nothing on the way from its last position is wanted */
 } ws_stream_source;
-#define WS_STREAM_SOURCE_INIT \
-    ((ws_stream_source){.size = sizeof(ws_stream_source), .range = 256, .margin = 256, .cone_degrees = 90})
+WS_API ws_stream_source *ws_stream_source_init(ws_stream_source *memory, size_t size);
+#define WS_STREAM_SOURCE_INIT WS_DEFAULTS(ws_stream_source)
 
 /* Adds the source with this id, or moves it; the next update acts on it. A step of up to one cell side also
    wants the cells that came within range on the way. If the cache could not hold what all sources want, the
@@ -998,9 +1036,9 @@ WS_API void ws_stream_remove_source(ws_stream *stream, uint64_t id);
    call fails alike. */
 WS_API ws_status ws_stream_update(ws_stream *stream, uint32_t wait_milliseconds, ws_error *error);
 
-typedef enum ws_stream_goal {
+typedef enum ws_stream_goal WS_32_BITS {
     WS_UNTIL_LOADED = 0,  /* all that the sources want is resident */
-    WS_UNTIL_ANALYSED = 1 /* and every finding that is certain by then has been announced */
+    WS_UNTIL_ANALYZED = 1 /* and every finding that is certain by then has been announced */
 } ws_stream_goal;
 
 /* Takes turns while the sources stand still, as behind a loading screen: no cell is late for it. The
@@ -1008,12 +1046,12 @@ typedef enum ws_stream_goal {
    every run. */
 WS_API ws_status ws_stream_wait(ws_stream *stream, ws_stream_goal goal, ws_error *error);
 
-typedef enum ws_residence {
-    WS_NOT_RESIDENT = 0,
-    WS_LOADING = 1,
-    WS_DECODED = 2,    /* resident */
-    WS_COMPRESSED = 3, /* resident, but out of range and packed to make room */
-    WS_CACHED = 4      /* unloaded, and kept compressed while there is room */
+typedef enum ws_residence WS_32_BITS {
+    WS_RESIDENCE_NONE = 0,
+    WS_RESIDENCE_LOADING = 1,
+    WS_RESIDENCE_DECODED = 2,    /* resident */
+    WS_RESIDENCE_COMPRESSED = 3, /* resident, but out of range and packed to make room */
+    WS_RESIDENCE_CACHED = 4      /* unloaded, and kept compressed while there is room */
 } ws_residence;
 
 /* A NULL map is the world's only one. */
@@ -1025,7 +1063,8 @@ typedef struct ws_tile {
     int32_t floor;
     bool walkable;
 } ws_tile;
-#define WS_TILE_INIT ((ws_tile){.size = sizeof(ws_tile)})
+WS_API ws_tile *ws_tile_init(ws_tile *memory, size_t size);
+#define WS_TILE_INIT WS_DEFAULTS(ws_tile)
 
 /* The highest surface of a tile, from memory. False if its cell is not decoded, or the tile is absent. */
 WS_API bool ws_stream_tile(const ws_stream *stream, const char *map, int32_t x, int32_t y, ws_tile *tile);
@@ -1036,7 +1075,7 @@ typedef struct ws_stream_figures {
     uint64_t cache_hits;     /* loads that read nothing from the file */
     uint64_t cancelled;      /* loading units given up before they arrived */
     uint64_t late_cells;     /* wanted before they were there, other than around a source's first position */
-    uint64_t cells_analysed;
+    uint64_t cells_analyzed;
     uint64_t findings;
     uint64_t resident_cells, peak_resident_cells;
     uint64_t cache_bytes, peak_cache_bytes;
@@ -1102,9 +1141,10 @@ typedef struct ws_replay_point {
     double time;        /* seconds; never less than in its source's last point, and equal for a teleport */
     double position[2]; /* tiles, within 10^12 of 0 */
     int32_t priority;
-    int64_t range, margin; /* tiles, up to UINT32_MAX; -1 leaves it to the options */
+    int64_t range, margin; /* tiles, up to UINT32_MAX; the default, -1, leaves it to the options */
 } ws_replay_point;
-#define WS_REPLAY_POINT_INIT ((ws_replay_point){.size = sizeof(ws_replay_point), .range = -1, .margin = -1})
+WS_API ws_replay_point *ws_replay_point_init(ws_replay_point *memory, size_t size);
+#define WS_REPLAY_POINT_INIT WS_DEFAULTS(ws_replay_point)
 
 /* Adds a point to the route. */
 WS_API ws_status ws_replay_add(ws_replay *replay, const ws_replay_point *point, ws_error *error);
@@ -1112,14 +1152,14 @@ WS_API ws_status ws_replay_add(ws_replay *replay, const ws_replay_point *point, 
 typedef struct ws_replay_options {
     size_t size;
     uint64_t bandwidth; /* bytes a second, 1 or more */
-    uint32_t range;     /* tiles */
-    int64_t margin;     /* tiles, up to UINT32_MAX; -1 is ws_default_margin */
+    uint32_t range;     /* tiles; default 256 */
+    int64_t margin;     /* tiles, up to UINT32_MAX; the default, -1, is ws_default_margin */
     uint32_t need; /* tiles: a source waits for the cells this near its tile; 0 is the one it stands in */
     uint32_t cone_range; /* as in ws_stream_source */
-    double cone_degrees;
+    double cone_degrees; /* default 90 */
 } ws_replay_options;
-#define WS_REPLAY_OPTIONS_INIT \
-    ((ws_replay_options){.size = sizeof(ws_replay_options), .range = 256, .margin = -1, .cone_degrees = 90})
+WS_API ws_replay_options *ws_replay_options_init(ws_replay_options *memory, size_t size);
+#define WS_REPLAY_OPTIONS_INIT WS_DEFAULTS(ws_replay_options)
 
 /* What the channel has carried for one cell. */
 typedef struct ws_cell_load {
@@ -1162,7 +1202,7 @@ typedef struct ws_replay_result {
 WS_API ws_status ws_replay_run(ws_replay *replay, const ws_replay_options *options,
                                const ws_replay_result **result, ws_error *error);
 
-typedef enum ws_replay_setting {
+typedef enum ws_replay_setting WS_32_BITS {
     WS_REPLAY_RANGE = 0,
     WS_REPLAY_BANDWIDTH = 1
 } ws_replay_setting;

@@ -96,7 +96,7 @@ int32_t ws_cell_of(int32_t tile, uint32_t cell_side)
     return tile < 0 ? ~(~tile >> shift) : tile >> shift;
 }
 
-void ws_project(int32_t x, int32_t y, int32_t tile_w, int32_t tile_h, int64_t screen[2])
+void ws_to_isometric(int32_t x, int32_t y, int32_t tile_w, int32_t tile_h, int64_t screen[2])
 {
     screen[0] = ((int64_t)x - y) * (tile_w / 2);
     screen[1] = ((int64_t)x + y) * (tile_h / 2);

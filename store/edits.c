@@ -8,7 +8,8 @@ static const char *const shape_names[] = {[WS_SHAPE_BOX] = "box",
                                           [WS_SHAPE_SPHERE] = "sphere",
                                           [WS_SHAPE_FILL] = "fill",
                                           [WS_SHAPE_POINT] = "point"};
-static const char *const operation_names[] = {[WS_PAINT] = "paint", [WS_ADD] = "add", [WS_CARVE] = "carve"};
+static const char *const operation_names[] = {
+    [WS_OPERATION_PAINT] = "paint", [WS_OPERATION_ADD] = "add", [WS_OPERATION_CARVE] = "carve"};
 
 const char *ws__shape_name(ws_shape shape)
 {
@@ -53,8 +54,8 @@ static void read_options(ws_rows *rows, ws_arena *arena, ws_edit_options *option
         options->centre = (ws_point){box.x0, box.y0, z};
     }
     options->radius = (uint32_t)ws__column_int(rows);
-    options->most_tiles = ws__column_count(rows);
-    if (!options->module != (options->operation == WS_CARVE))
+    options->max_tiles = ws__column_count(rows);
+    if (!options->module != (options->operation == WS_OPERATION_CARVE))
         fail_for_damage(rows->store);
 }
 
@@ -90,7 +91,7 @@ void ws__store_put_edit(ws_store *store, const ws_stored_edit *edit)
            WS_INT(first.x), WS_INT(first.y), WS_INT_IF(options->has_z, first.z),
            WS_INT_IF(is_box, options->box.x1), WS_INT_IF(is_box, options->box.y1),
            WS_INT_IF(is_box && options->has_z, options->z1), WS_INT_IF(is_sphere, options->radius),
-           WS_TEXT(edit->filled), WS_INT(WS_MIN(options->most_tiles, INT64_MAX)), WS_INT(record->undone),
+           WS_TEXT(edit->filled), WS_INT(WS_MIN(options->max_tiles, INT64_MAX)), WS_INT(record->undone),
            WS_INT(record->skipped), WS_INT(record->tiles_changed), WS_INT(record->cells_changed));
 }
 

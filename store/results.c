@@ -107,7 +107,7 @@ void ws__store_map_result(ws_store *store, ws_map_id map, ws_map_result *result)
         figures->pockets = ws__column_count(&rows);
         bool has_exit = !ws__column_is_null(&rows), exit_reached = ws__column_int(&rows) != 0;
         if (has_exit)
-            figures->exit_reached = exit_reached ? WS_YES : WS_NO;
+            figures->exit_reached = exit_reached ? WS_ANSWER_YES : WS_ANSWER_NO;
         figures->has_cavity_figures = ws__column_int(&rows) != 0;
         figures->cavities = ws__column_count(&rows);
         figures->cavity_volume = ws__column_count(&rows);
@@ -132,7 +132,7 @@ void ws__store_put_map_result(ws_store *store, ws_map_id map, const ws_map_resul
            WS_INT(figures->occluded_tiles), WS_INT(figures->walkable_tiles),
            WS_INT(figures->unreachable_tiles), WS_INT(figures->trapped_tiles), WS_INT(figures->regions),
            WS_INT(figures->pockets),
-           WS_INT_IF(figures->exit_reached != WS_UNKNOWN, figures->exit_reached == WS_YES),
+           WS_INT_IF(figures->exit_reached != WS_ANSWER_UNKNOWN, figures->exit_reached == WS_ANSWER_YES),
            WS_INT(figures->has_cavity_figures), WS_INT(figures->cavities), WS_INT(figures->cavity_volume),
            WS_INT(figures->measures), WS_INT(figures->view_samples),
            WS_INT(figures->greatest[WS_MEASURE_PLANES]), WS_INT(figures->greatest[WS_MEASURE_COST]),

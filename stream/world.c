@@ -11,27 +11,6 @@ const char *ws_version(void)
     return WS_VERSION;
 }
 
-ws_status ws__take_struct(void *own, size_t own_size, const void *given, const char *type, ws_error *error)
-{
-    if (!given)
-        return WS_OK;
-    size_t size = *(const size_t *)given;
-    if (size <= sizeof size || size > own_size)
-        return WS_FAIL(
-            error, WS_BAD_INPUT,
-            "a %s has the size %zu; initialise it with its WS_..._INIT macro, from a header no newer "
-            "than this library",
-            type, size);
-    memcpy(own, given, size);
-    return WS_OK;
-}
-
-void ws__give_struct(void *given, const void *own, size_t own_size)
-{
-    if (given)
-        memcpy(given, own, WS_MIN(*(const size_t *)given, own_size));
-}
-
 static ws_status make_temporary_path(ws_world *world, const char **path, ws_error *error)
 {
     char folder[WS_PATH_SIZE];

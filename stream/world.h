@@ -2,6 +2,7 @@
 #ifndef WS_WORLD_H
 #define WS_WORLD_H
 
+#include "partition/base/sized.h"
 #include "store/store.h"
 
 struct ws_world {
@@ -15,13 +16,6 @@ struct ws_world {
     bool created; /* this call to ws_world_open made the file */
     bool has_snapshot;
 };
-
-/* Copies a caller's struct, which may be older and shorter, over the defaults in `own`. NULL keeps them. */
-ws_status ws__take_struct(void *own, size_t own_size, const void *given, const char *type, ws_error *error);
-#define WS_TAKE(type, own, given, error) ws__take_struct(own, sizeof(type), given, #type, error)
-
-/* Copies `own` to a caller's struct, as far as that goes. NULL is ignored. */
-void ws__give_struct(void *given, const void *own, size_t own_size);
 
 /* Runs `change` as the world's only writer. What it has not committed when it returns is rolled back. */
 ws_status ws__world_write(ws_world *world, ws_status (*change)(void *context, ws_error *error), void *context,

@@ -1,4 +1,5 @@
 /* Guessing a project's rules: each format's guesser adds its part, and a trial import checks the whole. */
+#include "partition/base/sized.h"
 #include "partition/guess/tables.h"
 #include "partition/text/words.h"
 
@@ -46,14 +47,19 @@ static ws_status make_rules(ws_guess *guess)
     return WS_OK;
 }
 
-ws_status ws_guess_rules(const char *const *sources, size_t source_count, const char *rules_path,
-                         void (*explain)(void *context, const char *guess), ws_output output, void *context,
-                         ws_error *error)
+ws_status ws_guess_rules(const ws_guess_options *options, ws_output output, void *context, ws_error *error)
 {
-    if (!sources || !source_count || !output)
+    ws_guess_options own = WS_GUESS_OPTIONS_INIT;
+    WS_TRY(WS_TAKE(ws_guess_options, &own, options, error));
+    if (!own.sources || !own.source_count || !output)
         return WS_FAIL(error, WS_BAD_INPUT, "guessing rules needs a source and an output");
-    ws_guess guess = {
-        sources, source_count, rules_path, explain, context, error, .rules = cJSON_CreateObject()};
+    ws_guess guess = {own.sources,
+                      own.source_count,
+                      own.rules_path,
+                      own.explain,
+                      own.context,
+                      error,
+                      .rules = cJSON_CreateObject()};
     ws_status status = guess.rules ? make_rules(&guess) : WS_OK;
     if (!guess.rules || guess.arena.failed)
         status = WS_OUT_OF_MEMORY(error);

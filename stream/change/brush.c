@@ -22,11 +22,11 @@ ws_status ws__brush_cover(ws_brush *brush, uint64_t tiles)
 {
     const ws_edit_options *options = &brush->edit->options;
     WS_TRY(report(brush));
-    if (tiles > options->most_tiles - brush->tiles_covered)
+    if (tiles > options->max_tiles - brush->tiles_covered)
         return WS_FAIL(brush->error, WS_BAD_INPUT,
                        "the %s covers more than the limit of %" PRIu64
                        " tiles; edit a smaller area, or raise the limit",
-                       ws__shape_name(options->shape), options->most_tiles);
+                       ws__shape_name(options->shape), options->max_tiles);
     brush->tiles_covered += tiles;
     return WS_OK;
 }
@@ -60,7 +60,7 @@ static void write_painting(ws_brush *brush, ws_key key, const ws_cell *before, c
 
 static bool is_too_rich(const ws_cell *cell, ws_operation operation)
 {
-    if (operation == WS_PAINT && ws__cell_is_plain_ground(cell))
+    if (operation == WS_OPERATION_PAINT && ws__cell_is_plain_ground(cell))
         return cell->piece_count > WS_MOST_PIECES_TO_PAINT;
     return cell->piece_count > WS_MOST_PIECES_IN_COLUMNS || cell->under_count > WS_MOST_SPANS_TO_PAINT;
 }

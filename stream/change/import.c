@@ -355,7 +355,7 @@ static ws_status import_all(void *context, ws_error *error)
     ws_status status = ws__change_commit(in->world, &after, error);
     in->work.cells_total = ws__setup_cell_count(&after);
     in->work.cells_written = in->writer.written;
-    in->work.cells_rasterised = in->orders.made;
+    in->work.cells_rasterized = in->orders.made;
     ws__setup_free(&after);
     return status;
 }

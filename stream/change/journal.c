@@ -34,10 +34,10 @@ static const char *describe_edit(const ws_edit_options *options, ws_arena *arena
     const char *place = describe_place(options, arena);
     if (!place)
         return NULL;
-    if (options->operation == WS_CARVE)
+    if (options->operation == WS_OPERATION_CARVE)
         return ws__arena_format(arena, "%s of map \"%s\" to air", place, options->map);
     return ws__arena_format(arena, "%s of map \"%s\" to %s\"%s\"", place, options->map,
-                            options->operation == WS_ADD ? "solid " : "", options->module);
+                            options->operation == WS_OPERATION_ADD ? "solid " : "", options->module);
 }
 
 /* An edit that no longer applies keeps its place in the journal, and each import tries it again. */
@@ -184,13 +184,13 @@ static ws_status check_operation(const ws_edit_options *options, ws_error *error
 {
     if (!ws__operation_name(options->operation))
         return WS_FAIL(error, WS_BAD_INPUT, "%d is no ws_operation", (int)options->operation);
-    if (options->operation != WS_CARVE && !options->module)
+    if (options->operation != WS_OPERATION_CARVE && !options->module)
         return WS_FAIL(error, WS_BAD_INPUT, "an edit needs the module that its tiles become");
-    if (options->operation == WS_CARVE && options->module)
+    if (options->operation == WS_OPERATION_CARVE && options->module)
         return WS_FAIL(error, WS_BAD_INPUT, "carving leaves air, so it takes no module; leave that out");
-    if (options->operation != WS_PAINT && options->shape == WS_SHAPE_FILL)
+    if (options->operation != WS_OPERATION_PAINT && options->shape == WS_SHAPE_FILL)
         return WS_FAIL(error, WS_BAD_INPUT, "a fill can only paint; add or carve a box, a sphere or a point");
-    if (options->operation == WS_ADD && options->shape == WS_SHAPE_BOX && !options->has_z)
+    if (options->operation == WS_OPERATION_ADD && options->shape == WS_SHAPE_BOX && !options->has_z)
         return WS_FAIL(error, WS_BAD_INPUT, "what is added needs heights; give each corner a z");
     return WS_OK;
 }

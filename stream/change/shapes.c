@@ -59,7 +59,8 @@ static bool visit_cell(void *context, ws_key key)
         return true;
     pass->status = ws__brush_open(brush, key, &cell);
     if (pass->status == WS_OK)
-        pass->status = (brush->edit->options.operation == WS_PAINT ? paint_cell : sculpt_cell)(pass, cell);
+        pass->status =
+            (brush->edit->options.operation == WS_OPERATION_PAINT ? paint_cell : sculpt_cell)(pass, cell);
     return pass->status == WS_OK;
 }
 
@@ -67,7 +68,7 @@ static ws_status change_every_cell(shape_pass *pass)
 {
     ws_brush *brush = pass->brush;
     ws_box box = pass->volume.box;
-    WS_TRY(ws__brush_cover(brush, ws__volume_tiles(&pass->volume, brush->edit->options.most_tiles)));
+    WS_TRY(ws__brush_cover(brush, ws__volume_tiles(&pass->volume, brush->edit->options.max_tiles)));
     pass->changes = true;
     for (int32_t y = ws_cell_of(box.y0, brush->side); y <= ws_cell_of(box.y1, brush->side); y++)
         for (int32_t x = ws_cell_of(box.x0, brush->side); x <= ws_cell_of(box.x1, brush->side); x++)
@@ -87,7 +88,7 @@ static ws_status visit_stored_cells(shape_pass *pass)
 static ws_status refuse_miss(const ws_brush *brush)
 {
     const ws_edit_options *options = &brush->edit->options;
-    if (options->operation == WS_CARVE)
+    if (options->operation == WS_OPERATION_CARVE)
         return WS_FAIL(brush->error, WS_BAD_INPUT,
                        "nothing solid of map \"%s\" lies in the %s; check the place, and that z is under the "
                        "floor: the voxel at z reaches up to z + 1",
@@ -151,10 +152,10 @@ static ws_status paint_point(ws_brush *brush)
 ws_status ws__apply_shape(ws_brush *brush)
 {
     const ws_edit_options *options = &brush->edit->options;
-    bool paints = options->operation == WS_PAINT;
+    bool paints = options->operation == WS_OPERATION_PAINT;
     if (paints && options->shape == WS_SHAPE_POINT)
         return paint_point(brush);
     shape_pass pass = {.brush = brush, .volume = volume_of(options)};
-    bool makes_tiles = options->operation == WS_ADD || (paints && !options->has_z);
+    bool makes_tiles = options->operation == WS_OPERATION_ADD || (paints && !options->has_z);
     return makes_tiles ? change_every_cell(&pass) : change_stored_cells(&pass);
 }

@@ -29,12 +29,12 @@ ws_residence ws_stream_cell(const ws_stream *stream, const char *map, int32_t ce
     ws_key cell = ws__cell_key(cell_x, cell_y);
     const ws_unit *unit = unit_of(stream, map, cell);
     if (!unit || (unit->has_cells && !held_cell(unit, cell)))
-        return WS_NOT_RESIDENT;
+        return WS_RESIDENCE_NONE;
     if (unit->resident)
-        return unit->decoded ? WS_DECODED : WS_COMPRESSED;
+        return unit->decoded ? WS_RESIDENCE_DECODED : WS_RESIDENCE_COMPRESSED;
     if (unit->load)
-        return WS_LOADING;
-    return unit->has_cells ? WS_CACHED : WS_NOT_RESIDENT;
+        return WS_RESIDENCE_LOADING;
+    return unit->has_cells ? WS_RESIDENCE_CACHED : WS_RESIDENCE_NONE;
 }
 
 static int by_name(const void *a, const void *b)

@@ -71,7 +71,7 @@ void ws__start_round(ws_stream *stream, bool eager)
 
 static void retire_round(ws_stream *stream, ws_round *round)
 {
-    stream->figures.cells_analysed += round->arrival_count;
+    stream->figures.cells_analyzed += round->arrival_count;
     stream->round_is_running = false;
     stream->last_round_at = uv_hrtime();
     bool has_more = round->findings.has_more;

@@ -233,7 +233,7 @@ ws_status ws_stream_update(ws_stream *stream, uint32_t wait_milliseconds, ws_err
 static ws_status wait_for(ws_stream *stream, ws_stream_goal goal, ws_error *error)
 {
     for (;;) {
-        bool delivered = take_turn(stream, goal == WS_UNTIL_ANALYSED && is_loaded(stream));
+        bool delivered = take_turn(stream, goal == WS_UNTIL_ANALYZED && is_loaded(stream));
         WS_TRY(report(stream, error));
         if (is_loaded(stream) && (goal == WS_UNTIL_LOADED || !stream->first_round))
             return WS_OK;

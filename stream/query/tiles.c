@@ -30,8 +30,8 @@ static void offer_surface(ws_listing *listing, ws_snapshot_entry *map, const ws_
     ws__detail_surface(detail, x, y, storey, &tile);
     if (!tile.walkable || !ws__listing_has_height(listing, tile.at.z))
         return;
-    ws_totals problems = {.unreachable = tile.reachable == WS_NO,
-                          .trapped = tile.trapped == WS_YES,
+    ws_totals problems = {.unreachable = tile.reachable == WS_ANSWER_NO,
+                          .trapped = tile.trapped == WS_ANSWER_YES,
                           .sight.occluded = tile.occluded};
     if (!ws__listing_has_problem(listing, &problems) ||
         !ws__listing_meets(listing, (ws_box){tile.at.x, tile.at.y, tile.at.x, tile.at.y}))

@@ -101,7 +101,7 @@ void ws__top_add_map(ws_top *top, uint32_t map, const ws_totals *root_totals)
                                          .cavity_volume = totals.cavity_volume,
                                          .measures = ws__budgeted_measures(&model->rules),
                                          .view_samples = totals.budgets.samples,
-                                         .exit_reached = WS_UNKNOWN},
+                                         .exit_reached = WS_ANSWER_UNKNOWN},
                                         model->rules.severities};
     memcpy(top->results[map].figures.greatest, totals.budgets.greatest, sizeof totals.budgets.greatest);
     for (ws_kind kind = 0; kind < (ws_kind)WS_TREE_KINDS; kind++)
@@ -129,7 +129,7 @@ bool ws__top_add_marker(ws_top *top, size_t index)
     const ws_outcome *outcome = &top->solution.markers[index];
     if (role->is_exit && role->place.map != WS_NO_MAP) {
         ws_answer *reached = &top->results[role->place.map].figures.exit_reached;
-        *reached = outcome->reached || *reached == WS_YES ? WS_YES : WS_NO;
+        *reached = outcome->reached || *reached == WS_ANSWER_YES ? WS_ANSWER_YES : WS_ANSWER_NO;
     }
     bool keeps_out = ws__marker_is(marker, "keepOut");
     bool certain =

@@ -134,10 +134,10 @@ void ws__detail_surface(const ws_cell_detail *detail, uint32_t x, uint32_t y, co
         return;
     surface->occlusion_depth = ws__depth_at(&detail->depths, x, y, storey);
     surface->occluded = surface->occlusion_depth > ground->model->rules.max_occlusion_cap;
-    surface->reachable = surface->trapped = WS_UNKNOWN;
+    surface->reachable = surface->trapped = WS_ANSWER_UNKNOWN;
     if (detail->verdicts) {
         uint8_t verdict = ws__detail_verdict(detail, ws__region_at(&detail->regions, x, y, storey));
-        surface->reachable = ws__is_unreachable(verdict) ? WS_NO : WS_YES;
-        surface->trapped = ws__is_trapped(verdict) ? WS_YES : WS_NO;
+        surface->reachable = ws__is_unreachable(verdict) ? WS_ANSWER_NO : WS_ANSWER_YES;
+        surface->trapped = ws__is_trapped(verdict) ? WS_ANSWER_YES : WS_ANSWER_NO;
     }
 }

@@ -69,7 +69,7 @@ bool ws__listing_meets(const ws_listing *listing, ws_box box)
 {
     const ws_query *query = &listing->query;
     return ws__boxes_meet(box, query->box) &&
-           (query->place != WS_IN_RADIUS ||
+           (query->place != WS_PLACE_CIRCLE ||
             ws__box_within(box, query->centre[0], query->centre[1], query->radius));
 }
 
@@ -176,9 +176,9 @@ static ws_status take_query(ws_listing *listing, const ws_query *given, ws_error
         listing->only_map = ws__entry_of(listing->snapshot, map);
     }
     int64_t x = query->centre[0], y = query->centre[1], radius = query->radius;
-    if (query->place == WS_IN_RADIUS)
+    if (query->place == WS_PLACE_CIRCLE)
         query->box = ws__box_clamped(x - radius, y - radius, x + radius, y + radius);
-    else if (query->place != WS_IN_BOX)
+    else if (query->place != WS_PLACE_BOX)
         query->box = (ws_box){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
     WS_TRY(ws__check_box(query->box, error));
     if (query->has_z && query->z0 > query->z1)

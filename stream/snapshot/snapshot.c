@@ -14,7 +14,7 @@ static void load_entry(ws_snapshot *snapshot, uint32_t index)
                                      .cell_count = stored->extent.cell_count,
                                      .transform = &stored->header.transform,
                                      .has_heights = stored->extent.has_floors,
-                                     .exit_reached = WS_UNKNOWN};
+                                     .exit_reached = WS_ANSWER_UNKNOWN};
     if (snapshot->info.scanned)
         ws__store_map_result(snapshot->world->store, stored->id, &entry->result);
     for (uint32_t kind = 0; kind < WS_KIND_LIMIT; kind++)

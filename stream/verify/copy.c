@@ -103,8 +103,11 @@ static ws_status copy_by_draft(ws_world *world, const char *draft, const char *p
     return replace ? replace_with_draft(draft, path, arena, error) : already_there(path, error);
 }
 
-ws_status ws_world_copy(ws_world *world, const char *path, bool replace, uint64_t *bytes, ws_error *error)
+ws_status ws_world_copy(ws_world *world, const char *path, const ws_copy_options *options, uint64_t *bytes,
+                        ws_error *error)
 {
+    ws_copy_options own = WS_COPY_OPTIONS_INIT;
+    WS_TRY(WS_TAKE(ws_copy_options, &own, options, error));
     if (!path || !path[0])
         return WS_FAIL(error, WS_BAD_INPUT, "no file was named for the copy");
     if (ws__store_is_blank(world->store))
@@ -112,9 +115,9 @@ ws_status ws_world_copy(ws_world *world, const char *path, bool replace, uint64_
     ws_arena arena = {0};
     uint64_t size = 0;
     const char *draft = ws__arena_format(&arena, "%s-draft%llx", path, (unsigned long long)uv_hrtime());
-    ws_status status = check_destination(world, path, replace, &arena, error);
+    ws_status status = check_destination(world, path, own.replace, &arena, error);
     if (status == WS_OK) {
-        status = copy_by_draft(world, draft, path, replace, &size, &arena, error);
+        status = copy_by_draft(world, draft, path, own.replace, &size, &arena, error);
         remove(draft);
         remove_companions(draft, &arena);
     }

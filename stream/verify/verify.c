@@ -35,8 +35,7 @@ ws_status ws_verify(ws_world *world, ws_damage_visitor visit, void *context, ws_
     WS_TRY(WS_TAKE(ws_verification, &given, totals, error));
     if (world->has_snapshot)
         return WS_FAIL(error, WS_BAD_INPUT, "the world has an open snapshot; close that before verifying it");
-    ws_inspection inspection = {world, .decodes = true, .visit = visit, .context = context,
-                                .totals.size = given.size};
+    ws_inspection inspection = {world, .decodes = true, .visit = visit, .context = context};
     ws_status status = inspect_one_state(&inspection, error);
     ws__give_struct(totals, &inspection.totals, sizeof inspection.totals);
     WS_TRY(status);

@@ -166,8 +166,9 @@ static void look_through_folder(const bundle *files, uint32_t cell_side, bool gu
     const bundle folder = {.sources = {BUNDLE_FOLDER}, .source_count = 1, .rules_path = files->rules_path};
     ws_error error = {0};
     read_sources(&folder, cell_side, &error);
+    ws_guess_options options = {sizeof options, folder.sources, 1, "guessed.json", .explain = hear};
     if (guesses)
-        fuzz_outcome(ws_guess_rules(folder.sources, 1, "guessed.json", hear, discard, NULL, &error), &error);
+        fuzz_outcome(ws_guess_rules(&options, discard, NULL, &error), &error);
 }
 
 ws_status fuzz_sources(ws_blob input, ws_error *error)

@@ -101,7 +101,7 @@ START_TEST(advice_names_a_lost_key_although_markers_are_off)
     ws_error error;
     ws_snapshot *snapshot;
     ws_query query = WS_QUERY_INIT;
-    query.place = WS_IN_BOX;
+    query.place = WS_PLACE_BOX;
     query.box = (ws_box){20, 19, 20, 19};
     assert_ok(ws_snapshot_open(world, &snapshot, &error));
     assert_ok(ws_snapshot_findings(snapshot, &query, note_missing_key, &named, &error));

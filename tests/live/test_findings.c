@@ -239,7 +239,7 @@ START_TEST(a_change_to_the_world_ends_the_stream)
     import_file(scene.world, "kit.json", NULL, 8);
     place(&scene.seen, 0, source_at("room", 44, 4, 0, 0));
     ws_error error;
-    ck_assert_int_eq(ws_stream_wait(scene.seen.stream, WS_UNTIL_ANALYSED, &error), WS_BUSY);
+    ck_assert_int_eq(ws_stream_wait(scene.seen.stream, WS_UNTIL_ANALYZED, &error), WS_BUSY);
     assert_contains(error.message, "changed during the stream");
     close_corridor(&scene);
 }

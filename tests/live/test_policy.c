@@ -64,8 +64,9 @@ static void assert_resident_as_wanted(const ws_stream_source *sources, size_t co
             wanted |= has_tile_within(x, y, source, source->range);
             may_stay |= has_tile_within(x, y, source, source->range + source->margin);
         }
-        if (wanted ? ws_stream_cell(seen.stream, NULL, x, y) != WS_DECODED || !is_resident(&seen, x, y)
-                   : !may_stay && is_resident(&seen, x, y))
+        if (wanted
+                ? ws_stream_cell(seen.stream, NULL, x, y) != WS_RESIDENCE_DECODED || !is_resident(&seen, x, y)
+                : !may_stay && is_resident(&seen, x, y))
             ck_abort_msg("cell (%d, %d) should %sbe resident", x, y, wanted ? "" : "not ");
     }
 }
@@ -150,8 +151,8 @@ START_TEST(without_a_margin_the_cache_serves_the_reloads)
     ck_assert_uint_eq(figures()->loads, 10);
     ck_assert_uint_eq(figures()->reloads, 8);
     ck_assert_uint_eq(figures()->cache_hits, 8);
-    ck_assert_uint_eq(figures()->cells_analysed, 2);
-    ck_assert_int_eq(ws_stream_cell(seen.stream, NULL, 20, 18), WS_CACHED);
+    ck_assert_uint_eq(figures()->cells_analyzed, 2);
+    ck_assert_int_eq(ws_stream_cell(seen.stream, NULL, 20, 18), WS_RESIDENCE_CACHED);
 }
 END_TEST
 
@@ -169,7 +170,7 @@ START_TEST(slow_reads_do_not_block_turns_and_loads_left_behind_are_cancelled)
     place(&seen, 0, source);
     update();
     release_reads();
-    wait_until(&seen, WS_UNTIL_ANALYSED);
+    wait_until(&seen, WS_UNTIL_ANALYZED);
     assert_resident_as_wanted(&source, 1);
     ck_assert_uint_eq(figures()->unloads, 0);
     ck_assert_uint_gt(figures()->cancelled, 0);

@@ -80,7 +80,7 @@ void wait_until(const watcher *seen, ws_stream_goal goal)
 void go_to(watcher *seen, ws_stream_source source)
 {
     place(seen, 0, source);
-    wait_until(seen, WS_UNTIL_ANALYSED);
+    wait_until(seen, WS_UNTIL_ANALYZED);
 }
 
 bool is_resident(const watcher *seen, int32_t x, int32_t y)

@@ -26,7 +26,9 @@ static void guess_to(const char *source, const char *rules_path)
     ws_error error;
     words[0] = rules[0] = '\0';
     sink.warnings[0] = '\0';
-    assert_ok(ws_guess_rules(&source, 1, rules_path, hear, keep, NULL, &error));
+    assert_ok(
+        ws_guess_rules(&(ws_guess_options){sizeof(ws_guess_options), &source, 1, rules_path, .explain = hear},
+                       keep, NULL, &error));
     write_text(rules_path, rules);
     assert_ok(ws__rules_read(rules_path, sink.reading.observer, &sink.arena, &file, &error));
     ck_assert_str_eq(sink.warnings, "");
@@ -248,8 +250,8 @@ START_TEST(a_damaged_project_gets_no_rules)
     ws_error error;
     rules[0] = '\0';
     write_map("town", "", "Trees", "1,2", "");
-    ck_assert_int_eq(ws_guess_rules((const char *[]){"game"}, 1, "rules.json", NULL, keep, NULL, &error),
-                     WS_BAD_INPUT);
+    ws_guess_options options = {sizeof options, (const char *[]){"game"}, 1, .rules_path = "rules.json"};
+    ck_assert_int_eq(ws_guess_rules(&options, keep, NULL, &error), WS_BAD_INPUT);
     assert_contains(error.message, "game/town.tmx:1");
     ck_assert_str_eq(rules, "");
 }

@@ -175,11 +175,11 @@ ref_tally ref_tally_box(const ref_map_audit *map, ws_box box)
 
 static ws_answer exit_reached(const ref_audit *audit, const char *map)
 {
-    ws_answer answer = WS_UNKNOWN;
-    for (int i = 0; i < audit->world->marker_count && answer != WS_YES; i++) {
+    ws_answer answer = WS_ANSWER_UNKNOWN;
+    for (int i = 0; i < audit->world->marker_count && answer != WS_ANSWER_YES; i++) {
         const ref_marker *marker = &audit->world->markers[i];
         if (ref_same(marker->kind, "exit") && ref_same(marker->area.spot.map, map))
-            answer = audit->marker_reached[i] ? WS_YES : WS_NO;
+            answer = audit->marker_reached[i] ? WS_ANSWER_YES : WS_ANSWER_NO;
     }
     return answer;
 }

@@ -16,10 +16,10 @@ static bool meets(const ws_query *query, const char *map, ws_box box)
 {
     if (query->map && !ref_same(query->map, map))
         return false;
-    if (query->place == WS_IN_BOX)
+    if (query->place == WS_PLACE_BOX)
         return box.x0 <= query->box.x1 && box.x1 >= query->box.x0 && box.y0 <= query->box.y1 &&
                box.y1 >= query->box.y0;
-    if (query->place == WS_IN_RADIUS) {
+    if (query->place == WS_PLACE_CIRCLE) {
         uint64_t dx = gap(query->centre[0], box.x0, box.x1), dy = gap(query->centre[1], box.y0, box.y1);
         uint64_t radius = query->radius;
         return dx <= radius && dy * dy <= radius * radius - dx * dx;
@@ -62,8 +62,8 @@ static bool visit_surface(const ref_map_audit *map, const ref_surface *surface, 
                        .cell = {ref_floor_divide(at.x, cell_side), ref_floor_divide(at.y, cell_side)},
                        .module = surface->module->id,
                        .walkable = surface->walkable,
-                       .reachable = surface->reachable ? WS_YES : WS_NO,
-                       .trapped = surface->trapped ? WS_YES : WS_NO,
+                       .reachable = surface->reachable ? WS_ANSWER_YES : WS_ANSWER_NO,
+                       .trapped = surface->trapped ? WS_ANSWER_YES : WS_ANSWER_NO,
                        .occluded = surface->occluded,
                        .occlusion_depth = surface->depth};
     return visit(context, &seen);

@@ -162,7 +162,7 @@ ws_query ref_random_query(test_random *random, const ref_world *world)
     const ref_map *map = any_map(random, world);
     ws_query query = WS_QUERY_INIT;
     query.map = random_chance(random, 60) ? map->id : NULL;
-    query.place = (ws_place)random_between(random, WS_ANYWHERE, WS_IN_RADIUS);
+    query.place = (ws_place)random_between(random, WS_PLACE_ANYWHERE, WS_PLACE_CIRCLE);
     ws_point at = ref_random_point(random, map, 4);
     int32_t size = REF_PICK(random, sizes);
     query.box = ref_random_box(random, at, size);

@@ -67,8 +67,8 @@ static bool append_tile(void *array, const ws_surface *surface)
     cJSON *json = append_object(array);
     cJSON_AddStringToObject(json, "map", surface->map);
     add_numbers(json, "at", (int[]){surface->at.x, surface->at.y, surface->at.z}, 3);
-    cJSON_AddBoolToObject(json, "reachable", surface->reachable == WS_YES);
-    cJSON_AddBoolToObject(json, "trapped", surface->trapped == WS_YES);
+    cJSON_AddBoolToObject(json, "reachable", surface->reachable == WS_ANSWER_YES);
+    cJSON_AddBoolToObject(json, "trapped", surface->trapped == WS_ANSWER_YES);
     cJSON_AddNumberToObject(json, "occlusionDepth", (double)surface->occlusion_depth);
     return true;
 }

@@ -40,4 +40,6 @@ int count_files(const char *prefix);
 /* Removes a world and the files beside it. */
 void remove_world(const char *path);
 
+#define REPLACING ((ws_copy_options){sizeof(ws_copy_options), .replace = true})
+
 #endif

@@ -257,7 +257,7 @@ START_TEST(a_copy_that_fails_leaves_the_file_that_was_there)
     for (int step = 0; step == 0 || struck_step() >= 0; step++) {
         write_text("copy.wsdb", "precious");
         plan_fault(_i ? FILL_UP : FAIL_ONE, step);
-        ws_status status = ws_world_copy(world, "copy.wsdb", true, NULL, &error);
+        ws_status status = ws_world_copy(world, "copy.wsdb", &REPLACING, NULL, &error);
         char *bytes = read_file("copy.wsdb", NULL);
         ck_assert_msg(status == WS_OK || status == WS_IO_FAILED, "step %d: %s", step, error.message);
         ck_assert_str_eq(bytes, status == WS_OK ? "SQLite format 3" : "precious");

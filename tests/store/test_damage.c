@@ -146,7 +146,7 @@ START_TEST(a_scan_is_refused_until_an_import_mends_the_content)
     ck_assert_int_lt(list.recomputable, list.count);
     ck_assert(world_info(world).stale);
     assert_scan_refused(world, strrchr(list.first, '|') + 1);
-    ck_assert_int_eq(ws_world_copy(world, "copy.wsdb", false, NULL, &error), WS_DAMAGED);
+    ck_assert_int_eq(ws_world_copy(world, "copy.wsdb", NULL, NULL, &error), WS_DAMAGED);
     ck_assert_int_eq(count_files("copy"), 0);
 
     ws_edit_options elsewhere = tile_edit("wall", 1, 20);

@@ -101,7 +101,7 @@ static void read_and_copy(bystander *self)
     ws_error error;
     ws_world *world = open_world(WORLD, WS_OPEN_READ);
     assert_ok(ws_verify(world, NULL, NULL, NULL, &error));
-    assert_ok(ws_world_copy(world, "copy.wsdb", true, NULL, &error));
+    assert_ok(ws_world_copy(world, "copy.wsdb", &REPLACING, NULL, &error));
     ws_world_close(world);
     ck_assert_int_eq(count_files("copy"), 1);
     ck_assert_uint_eq(unreachable_in(WORLD), unreachable_in("before.wsdb"));
@@ -146,7 +146,7 @@ START_TEST(a_snapshot_outlives_an_import_and_a_scan)
     scan_as(writer, second);
     ws_world_close(writer);
     ck_assert_uint_eq(unreachable_tiles(snapshot), before);
-    assert_ok(ws_world_copy(reader, "copy.wsdb", false, NULL, &error));
+    assert_ok(ws_world_copy(reader, "copy.wsdb", NULL, NULL, &error));
     ws_snapshot_close(snapshot);
     assert_results(reader, second);
     ws_world_close(reader);
@@ -201,7 +201,7 @@ static void try_to_write(bystander *self)
     assert_contains(error.message, "try again when that has finished");
     ck_assert_int_eq(ws_edit(world, &edit, NULL, &error), WS_BUSY);
     ws_world_close(world);
-    ck_assert_int_eq(ws_world_copy(self->other, WORLD, true, NULL, &error), WS_BUSY);
+    ck_assert_int_eq(ws_world_copy(self->other, WORLD, &REPLACING, NULL, &error), WS_BUSY);
     self->on_progress = NULL;
 }
 
@@ -304,7 +304,7 @@ static void leave_world(leftover kind, ref_world *model)
         remove(WORLD "-shm");
     if (kind == COPIED_WITH_LOG_ON) {
         ws_world *world = open_world(WORLD, WS_OPEN_READ);
-        assert_ok(ws_world_copy(world, "copy.wsdb", false, NULL, &error));
+        assert_ok(ws_world_copy(world, "copy.wsdb", NULL, NULL, &error));
         ws_world_close(world);
         char *header = read_file("copy.wsdb", NULL);
         ck_assert_int_eq(header[18], 1); /* any SQLite can read it without making a log */
@@ -320,8 +320,8 @@ static void read_without_rights(const ref_world *model)
     ck_assert_ptr_null(fopen("probe", "w"));
     ws_world *world = open_world(WORLD, WS_OPEN_READ);
     assert_results(world, model);
-    assert_ok(ws_world_copy(world, "../out/copy.wsdb", false, NULL, &error));
-    ck_assert_int_eq(ws_world_copy(world, "copy.wsdb", false, NULL, &error), WS_BAD_INPUT);
+    assert_ok(ws_world_copy(world, "../out/copy.wsdb", NULL, NULL, &error));
+    ck_assert_int_eq(ws_world_copy(world, "copy.wsdb", NULL, NULL, &error), WS_BAD_INPUT);
     assert_contains(error.message, "copy.wsdb: cannot be");
     ws_world_close(world);
     world = open_world(WORLD, WS_OPEN_WRITE);
@@ -370,12 +370,13 @@ START_TEST(a_copy_replaces_a_file_only_when_asked_and_never_the_world)
                                              {WORLD "-wal", "is the world itself"},
                                              {"no/copy", "its folder does not exist"}};
     for (size_t i = 0; i < WS_COUNT_OF(refused); i++) {
-        ck_assert_int_eq(ws_world_copy(world, refused[i][0], i > 0, NULL, &error), WS_BAD_INPUT);
+        ck_assert_int_eq(ws_world_copy(world, refused[i][0], i > 0 ? &REPLACING : NULL, NULL, &error),
+                         WS_BAD_INPUT);
         assert_contains(error.message, refused[i][1]);
     }
     uint64_t bytes;
     size_t size;
-    assert_ok(ws_world_copy(world, "taken", true, &bytes, &error));
+    assert_ok(ws_world_copy(world, "taken", &REPLACING, &bytes, &error));
     free(read_file("taken", &size));
     ck_assert_uint_eq(bytes, size);
     ws_world_close(world);
@@ -394,7 +395,7 @@ START_TEST(a_copy_restores_a_world_that_was_left_with_its_log)
     if (_i)
         remove(WORLD);
     ws_world *world = open_world("backup.wsdb", WS_OPEN_READ);
-    assert_ok(ws_world_copy(world, WORLD, true, NULL, &error));
+    assert_ok(ws_world_copy(world, WORLD, &REPLACING, NULL, &error));
     ws_world_close(world);
     ck_assert_int_eq(count_files(WORLD), 1);
     world = open_world(WORLD, WS_OPEN_READ);

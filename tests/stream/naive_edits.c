@@ -165,7 +165,7 @@ static bool paint(const ref_map *map, naive_edit *edit, int module)
     uint64_t size = options->shape == WS_SHAPE_BOX && !options->has_z
                         ? (uint64_t)((int64_t)box.x1 - box.x0 + 1) * (uint64_t)((int64_t)box.y1 - box.y0 + 1)
                         : covered.count;
-    bool applies = size > 0 && size <= options->most_tiles;
+    bool applies = size > 0 && size <= options->max_tiles;
     /* Painting may join spans, and so change their numbers; floors stay. */
     int32_t *floors = ref_allocate(covered.count + 1, sizeof *floors);
     for (size_t i = 0; i < covered.count; i++)
@@ -236,7 +236,7 @@ static bool sculpt(ref_map *map, naive_edit *edit, int module)
         covered += module == AIR ? changes : inside;
         left += tiles[i].module != REF_ABSENT || tiles[i].span_count;
     }
-    bool applies = covered > 0 && covered <= edit->options.most_tiles && left > 0;
+    bool applies = covered > 0 && covered <= edit->options.max_tiles && left > 0;
     if (applies) {
         memcpy(map->tiles, tiles, area * sizeof *tiles);
         edit->tiles_changed = changed;
@@ -262,5 +262,5 @@ bool edit_model(ref_world *model, naive_edit *edit)
     if (map_index < 0 || (options->module && module < 0))
         return false;
     ref_map *map = &model->maps[map_index];
-    return options->operation == WS_PAINT ? paint(map, edit, module) : sculpt(map, edit, module);
+    return options->operation == WS_OPERATION_PAINT ? paint(map, edit, module) : sculpt(map, edit, module);
 }

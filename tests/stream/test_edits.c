@@ -111,11 +111,11 @@ START_TEST(a_fill_winds_through_cells_and_keeps_to_its_limit)
     import_model(world, model, 0);
     scan_world(world, NULL);
     ws_edit_options options = fill_edit("crate", 3, 0);
-    options.most_tiles = 21 * 40 + 19 - 1;
+    options.max_tiles = 21 * 40 + 19 - 1;
     assert_refused(options, "limit of 858 tiles");
     assert_journal("");
-    options.most_tiles++;
-    ck_assert_uint_eq(edit_both(world, model, options)->tiles_changed, options.most_tiles);
+    options.max_tiles++;
+    ck_assert_uint_eq(edit_both(world, model, options)->tiles_changed, options.max_tiles);
     scan_as(world, model);
     close_room();
 }
@@ -309,7 +309,7 @@ static void make_edits_that_can_lapse(void)
                                fill_edit("wall", 30, 30), fill_edit("floor", 10, 10),
                                fill_edit("floor", 5, 5),  sphere_edit("wall", (ws_point){-30, -30, 0}, 2),
                                tile_edit("wall", -7, 7)};
-    edits[4].most_tiles = 1;
+    edits[4].max_tiles = 1;
     for (size_t i = 0; i < WS_COUNT_OF(edits); i++) {
         edits[i].map = i == 0 ? "attic" : "room";
         edit_world(world, edits[i]);

@@ -93,7 +93,7 @@ static void edit(history *past)
     naive_edit made = {.options = random_shape(past, map, rules->modules[module].id)};
     made.options.map = map->id;
     if (random_chance(random, 20))
-        made.options.most_tiles = (uint64_t)random_between(random, 1, 200);
+        made.options.max_tiles = (uint64_t)random_between(random, 1, 200);
     ref_world *model = edited_model(past);
     bool applies = edit_model(model, &made);
     ref_world_free(model);
@@ -333,7 +333,7 @@ static void stream_a_part(history *past)
         source.margin = 4;
         source.teleported = true;
         EXPECT_OK(past, ws_stream_set_source(stream, 1, &source, &error));
-        ws_stream_goal goal = random_chance(random, 70) ? WS_UNTIL_ANALYSED : WS_UNTIL_LOADED;
+        ws_stream_goal goal = random_chance(random, 70) ? WS_UNTIL_ANALYZED : WS_UNTIL_LOADED;
         EXPECT_OK(past, ws_stream_wait(stream, goal, &error));
     }
     ws_stream_close(stream);

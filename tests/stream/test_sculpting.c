@@ -50,7 +50,7 @@ static uint64_t fingerprint(ws_world *world)
 static ws_edit_options solid_box(const char *module, ws_box box, int32_t z0, int32_t z1)
 {
     ws_edit_options options = box_edit(module, box);
-    options.operation = module ? WS_ADD : WS_CARVE;
+    options.operation = module ? WS_OPERATION_ADD : WS_OPERATION_CARVE;
     options.has_z = true;
     options.z0 = z0;
     options.z1 = z1;
@@ -92,11 +92,11 @@ static ws_edit_options random_edit(test_random *random)
     options.centre = at;
     options.radius = (uint32_t)random_between(random, 0, 3);
     options.operation =
-        options.shape == WS_SHAPE_FILL ? WS_PAINT : (ws_operation)random_between(random, 0, 2);
-    options.module = options.operation == WS_CARVE ? NULL : REF_PICK(random, modules);
-    options.has_z = options.operation == WS_ADD || random_chance(random, 60);
+        options.shape == WS_SHAPE_FILL ? WS_OPERATION_PAINT : (ws_operation)random_between(random, 0, 2);
+    options.module = options.operation == WS_OPERATION_CARVE ? NULL : REF_PICK(random, modules);
+    options.has_z = options.operation == WS_OPERATION_ADD || random_chance(random, 60);
     options.z0 = random_chance(random, 15) ? INT32_MIN : options.z0;
-    options.most_tiles = random_chance(random, 15) ? 20 : options.most_tiles;
+    options.max_tiles = random_chance(random, 15) ? 20 : options.max_tiles;
     return options;
 }
 
@@ -240,7 +240,7 @@ START_TEST(a_cave_is_sealed_until_a_shaft_meets_it)
 {
     open_field(cell_side_at(_i));
     ws_edit_options cave = sphere_edit(NULL, (ws_point){0, 0, -6}, 2);
-    cave.operation = WS_CARVE;
+    cave.operation = WS_OPERATION_CARVE;
     ck_assert_uint_eq(edit_and_scan(cave, 13).cavities, 1);
     ck_assert_uint_eq(edit_and_scan(solid_box(NULL, (ws_box){0, 0, 0, 0}, -3, -1), 1).cavities, 0);
     close_field();
@@ -269,7 +269,7 @@ START_TEST(mistakes_are_refused_with_their_cause)
     assert_refused(options, "cannot make edit 1");
     options.module = "wall";
     assert_refused(options, "takes no module");
-    options.operation = WS_ADD;
+    options.operation = WS_OPERATION_ADD;
     assert_refused(options, "needs heights");
     options.shape = WS_SHAPE_FILL;
     assert_refused(options, "can only paint");
@@ -287,12 +287,12 @@ START_TEST(solids_reach_the_ends_of_the_coordinates)
     open_field(4);
     uint64_t before = fingerprint(world);
     ws_edit_options ball = sphere_edit("plank", (ws_point){INT32_MAX, INT32_MIN, INT32_MAX}, 2);
-    ball.operation = WS_ADD;
+    ball.operation = WS_OPERATION_ADD;
     ck_assert_uint_eq(edit_world(world, ball)->tiles_changed, 4); /* the topmost voxel has no top */
     scan_world(world, NULL);
     ck_assert_uint_eq(first_map(world).unreachable_tiles, 4);
     ball = sphere_edit(NULL, ball.centre, 1U << 30);
-    ball.operation = WS_CARVE;
+    ball.operation = WS_OPERATION_CARVE;
     ck_assert_uint_eq(edit_world(world, ball)->tiles_changed, 4);
     ck_assert_uint_eq(fingerprint(world), before);
     scan_as(world, model);
@@ -307,7 +307,7 @@ START_TEST(an_import_mends_damage_under_a_carve)
     open_field(4);
     ref_world *source = copy_model(model);
     ws_edit_options hole = box_edit(NULL, (ws_box){0, 0, 5, 5});
-    hole.operation = WS_CARVE;
+    hole.operation = WS_OPERATION_CARVE;
     edit_both(world, model, hole);
     uint64_t carved = fingerprint(world);
     ws__sql_script(world->store, damage[_i]);

@@ -210,7 +210,7 @@ static void flatten_elsewhere(void)
     ws_error error;
     ws_world *writer;
     ws_edit_options edit = WS_EDIT_OPTIONS_INIT;
-    edit.operation = WS_CARVE;
+    edit.operation = WS_OPERATION_CARVE;
     edit.box = (ws_box){-200, -3, 270, 3};
     assert_ok(ws_world_open("world.wsdb", WS_OPEN_WRITE, NULL, &writer, &error));
     assert_ok(ws_edit(writer, &edit, NULL, &error));

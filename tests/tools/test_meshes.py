@@ -193,11 +193,11 @@ class Joined(MeshTest):
 
     def test_only_the_cells_of_a_changed_file_are_redone(self):
         first = self.audit("d", self.mesh, "--cell", 8)
-        self.assertEqual((first["work"]["cellsRasterised"], first["maps"][0]["regions"]), (8, 1))
-        self.assertNotIn("cellsRasterised", self.again("d")["work"])
+        self.assertEqual((first["work"]["cellsRasterized"], first["maps"][0]["regions"]), (8, 1))
+        self.assertNotIn("cellsRasterized", self.again("d")["work"])
         self.write("d/west.obj", obj(Yard=floor(0, 0, 16, 16), Crate=box(2, 0, 2, 4, 2, 4)))
         changed = self.again("d/west.obj")
-        self.assertEqual((changed["work"]["cellsRasterised"], changed["work"]["cellsWritten"]), (1, 1))
+        self.assertEqual((changed["work"]["cellsRasterized"], changed["work"]["cellsWritten"]), (1, 1))
         self.assert_as_if_new(changed)
         self.run_program("verify", "w.wsdb")
 
@@ -210,7 +210,7 @@ class Joined(MeshTest):
     def test_files_come_and_go(self):
         self.audit("d", self.mesh, "--cell", 8)
         self.write("d/a_first.obj", obj(Yard=floor(-8, 0, 0, 8)))
-        self.assertEqual(self.again("d")["work"]["cellsRasterised"], 1)
+        self.assertEqual(self.again("d")["work"]["cellsRasterized"], 1)
         for name, tiles in (("a_first", 512), ("west", 256)):
             (self.folder / f"d/{name}.obj").unlink()
             report = self.again("d/east.obj")
@@ -242,7 +242,7 @@ class Joined(MeshTest):
         self.assertEqual(self.surfaces(15, 7), [(10, "terrain", True), (80, "Deck", True)])
         self.assert_as_if_new(report)
         self.write("d/hill.r16", struct.pack("<H", 400) + self.read("d/hill.r16")[2:])
-        self.assertEqual(self.again("d")["work"]["cellsRasterised"], 1)
+        self.assertEqual(self.again("d")["work"]["cellsRasterized"], 1)
         self.assert_refused(["import", "d/hill.r16", "--db", "w.wsdb"], '"terrain" under meshes')
 
     def test_a_heightmap_lies_where_its_engine_has_it(self):

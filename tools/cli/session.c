@@ -253,7 +253,7 @@ ws_status session_choose_point(session *current, const ws_map *map)
     if (status != WS_OK)
         return status;
     run->point_map = map;
-    run->query.place = WS_IN_BOX;
+    run->query.place = WS_PLACE_BOX;
     run->query.box = (ws_box){at.x, at.y, at.x, at.y};
     run->floor = INT32_MAX;
     if (place->count == 2)

@@ -27,8 +27,10 @@ static ws_status run_copy(session *current)
     if (status == WS_OK)
         status = outputs_spare_sources_from(current, saved->path);
     session_close_snapshot(current);
+    ws_copy_options options = WS_COPY_OPTIONS_INIT;
+    options.replace = args->force;
     if (status == WS_OK)
-        status = ws_world_copy(current->world, saved->path, args->force, &saved->bytes, &current->error);
+        status = ws_world_copy(current->world, saved->path, &options, &saved->bytes, &current->error);
     return status == WS_OK ? outputs_write(current) : status;
 }
 

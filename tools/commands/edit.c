@@ -36,7 +36,8 @@ static ws_status choose_shape(session *current, const coordinates_value *place, 
         status = session_find_tile(current, map, place->values, count, &a);
     if (status == WS_OK)
         status = session_find_tile(current, map, place->values + (is_box ? count : 0), count, &b);
-    bool means_surface = place == &args->fill || (place == &args->at && options->operation == WS_PAINT);
+    bool means_surface =
+        place == &args->fill || (place == &args->at && options->operation == WS_OPERATION_PAINT);
     if (status == WS_OK && args->source_units && count == 3 && means_surface)
         status = session_lift_onto_surface(current, map, &a);
     if (status != WS_OK)
@@ -94,11 +95,11 @@ static ws_status run_edit(session *current)
         return fail(&current->error, WS_BAD_INPUT,
                     "edit needs --module, the module that the tiles become, or --carve");
     ws_edit_options options = WS_EDIT_OPTIONS_INIT;
-    options.operation = args->add ? WS_ADD : args->carve ? WS_CARVE : WS_PAINT;
+    options.operation = args->add ? WS_OPERATION_ADD : args->carve ? WS_OPERATION_CARVE : WS_OPERATION_PAINT;
     options.map = args->map;
     options.module = args->module;
     if (args->max_tiles.given)
-        options.most_tiles = args->max_tiles.value;
+        options.max_tiles = args->max_tiles.value;
     const coordinates_value *place;
     ws_status status = choose_place(args, &place, &current->error);
     if (status == WS_OK)

@@ -39,7 +39,7 @@ ws_status extent_given_with_heights(session *current, const ws_map *map, ws_quer
         status = session_find_tile(current, map, box->values + count, count, &b);
     if (status != WS_OK)
         return status;
-    query->place = WS_IN_BOX;
+    query->place = WS_PLACE_BOX;
     query->box = box_between((double[]){a.x, a.y}, (double[]){b.x, b.y});
     query->has_z = count == 3;
     query->z0 = a.z < b.z ? a.z : b.z;

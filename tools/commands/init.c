@@ -57,10 +57,14 @@ static ws_status write_rules(session *current, guessing *state, const char *path
     ws_status status = destination_open(&state->rules, path, COLOUR_NEVER, &current->error);
     if (status != WS_OK)
         return status;
+    ws_guess_options options = WS_GUESS_OPTIONS_INIT;
+    options.sources = args->operands;
+    options.source_count = args->operand_count;
     /* Printed rules name files as from the working directory. */
-    status = ws_guess_rules(args->operands, args->operand_count,
-                            destination_is_file(path) ? path : RULES_FILE_NAME, print_guess, take_bytes,
-                            state, &current->error);
+    options.rules_path = destination_is_file(path) ? path : RULES_FILE_NAME;
+    options.context = state;
+    options.explain = print_guess;
+    status = ws_guess_rules(&options, take_bytes, state, &current->error);
     /* Closing names the cause of a failed write, and knows that a closed pipe is none. */
     if (state->rules.out.failure)
         status = WS_OK;

@@ -85,7 +85,7 @@ static ws_status step_through_waypoints(playback *play)
     while (status == WS_OK && play->moving.waiting > 0) {
         status = move_sources(play, player_next_stop(&play->moving));
         if (status == WS_OK)
-            status = wait_until(play, WS_UNTIL_ANALYSED);
+            status = wait_until(play, WS_UNTIL_ANALYZED);
     }
     return status;
 }
@@ -181,7 +181,7 @@ static ws_status run_clocked(playback *play)
     /* The writer of a live route has not waited for the first fill. */
     if (status == WS_OK)
         status = follow_clock(play, first_time - (play->live ? first_row_came : seconds_now()));
-    return status == WS_OK ? wait_until(play, WS_UNTIL_ANALYSED) : status;
+    return status == WS_OK ? wait_until(play, WS_UNTIL_ANALYZED) : status;
 }
 
 ws_status playback_run(playback *play)

@@ -70,7 +70,7 @@ static ws_status choose_circle(session *current, const ws_map *map)
     ws_status status = session_find_tile(current, map, args->near.values, args->near.count, &centre);
     if (status != WS_OK)
         return status;
-    query->place = WS_IN_RADIUS;
+    query->place = WS_PLACE_CIRCLE;
     query->centre[0] = centre.x;
     query->centre[1] = centre.y;
     query->radius = session_find_radius(current, map, args->radius.values[0]);

@@ -69,7 +69,7 @@ static ws_status paint_windows(const map_view *sight, const canvas *band, ws_box
 {
     ws_query query = WS_QUERY_INIT;
     query.map = sight->map->id;
-    query.place = WS_IN_BOX;
+    query.place = WS_PLACE_BOX;
     query.box = box;
     query.kinds = 1U << WS_KIND_REUSE;
     query.brief = true;

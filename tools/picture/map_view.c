@@ -85,8 +85,8 @@ spot map_view_project(const map_view *sight, double x, double y, double z)
     int32_t width = (int32_t)greater(sight->rules->tile_w, 2),
             height = (int32_t)greater(sight->rules->tile_h, 2);
     int64_t east[2], south[2];
-    ws_project(1, 0, width, height, east);
-    ws_project(0, 1, width, height, south);
+    ws_to_isometric(1, 0, width, height, east);
+    ws_to_isometric(0, 1, width, height, south);
     return (spot){sight->origin.x + (x * (double)east[0] + y * (double)south[0]) * sight->zoom,
                   sight->origin.y + (x * (double)east[1] + y * (double)south[1]) * sight->zoom -
                       z * sight->rise};

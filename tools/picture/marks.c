@@ -104,7 +104,7 @@ static ws_status find_faults(search *state, ws_error *error)
     const map_view *sight = state->sight;
     ws_query query = WS_QUERY_INIT;
     query.map = sight->map->id;
-    query.place = WS_IN_BOX;
+    query.place = WS_PLACE_BOX;
     query.box = sight->box;
     query.kinds = (sight->overlays & OVERLAY_MARKERS ? 1U << WS_KIND_MARKER : 0) |
                   (sight->overlays & OVERLAY_LINKS ? 1U << WS_KIND_LINK : 0);

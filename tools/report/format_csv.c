@@ -43,10 +43,10 @@ static void add_box(csv_writer *csv, ws_box box)
 
 static void add_answer(csv_writer *csv, ws_answer answer)
 {
-    if (answer == WS_UNKNOWN)
+    if (answer == WS_ANSWER_UNKNOWN)
         csv_text(csv, NULL);
     else
-        csv_bool(csv, answer == WS_YES);
+        csv_bool(csv, answer == WS_ANSWER_YES);
 }
 
 static void add_count_if(csv_writer *csv, bool known, uint64_t count)
@@ -169,7 +169,9 @@ static void add_finding(void *context, const ws_finding *finding)
     csv_text(csv, finding->reason);
     add_count_if(csv, finding->kind == WS_KIND_OCCLUSION, finding->depth);
     add_count_if(csv, finding->kind == WS_KIND_REUSE, finding->reuse_permille);
-    add_answer(csv, finding->kind != WS_KIND_LINK ? WS_UNKNOWN : finding->in_reach ? WS_YES : WS_NO);
+    add_answer(csv, finding->kind != WS_KIND_LINK ? WS_ANSWER_UNKNOWN
+                    : finding->in_reach           ? WS_ANSWER_YES
+                                                  : WS_ANSWER_NO);
     add_advice(csv, finding->advice);
     csv_text(csv, ws_severity_name(finding->severity));
     csv_text(csv, report_has_standings(rows->run) ? ws_standing_name(finding->standing) : NULL);
@@ -259,7 +261,7 @@ static void add_map(sheet *rows, const ws_map *map)
                           map->regions,         map->pockets,           finding_total(map->finding_counts)};
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         add_count_if(csv, map->scanned, figures[i]);
-    add_answer(csv, map->scanned ? map->exit_reached : WS_UNKNOWN);
+    add_answer(csv, map->scanned ? map->exit_reached : WS_ANSWER_UNKNOWN);
     add_count_if(csv, map->has_cavity_figures, map->cavities);
     add_count_if(csv, map->has_cavity_figures, map->cavity_volume);
     add_count_if(csv, has_view_measure(map->measures), map->view_samples);

@@ -46,7 +46,7 @@ static ws_status visit_tiles(kit_writer *kit, const ws_map *map, ws_kind kind, w
     ws_query query = WS_QUERY_INIT;
     query.map = map->id;
     query.kinds = 1U << kind;
-    query.place = WS_IN_BOX;
+    query.place = WS_PLACE_BOX;
     query.box = box;
     return ws_snapshot_tiles(kit->records.run->snapshot, &query, visit, kit, kit->records.run->error);
 }
@@ -140,7 +140,7 @@ static void add_samples(json_writer *json, const ws_map_rules *rules)
     json_begin_array(json, "isoSamples", JSON_TALL);
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         int64_t screen[2];
-        ws_project(samples[i][0], samples[i][1], rules->tile_w, rules->tile_h, screen);
+        ws_to_isometric(samples[i][0], samples[i][1], rules->tile_w, rules->tile_h, screen);
         json_begin_object(json, NULL, JSON_TALL);
         json_integers(json, "screen", screen, 2);
         json_integers(json, "tile", (int64_t[]){samples[i][0], samples[i][1]}, 2);

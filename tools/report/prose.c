@@ -113,9 +113,9 @@ const char *prose_reach(const ws_surface *surface)
 {
     if (!surface->walkable)
         return "blocked";
-    if (surface->reachable != WS_YES)
-        return surface->reachable == WS_NO ? "unreachable" : "not scanned";
-    return surface->trapped == WS_YES ? "trapped" : "reachable";
+    if (surface->reachable != WS_ANSWER_YES)
+        return surface->reachable == WS_ANSWER_NO ? "unreachable" : "not scanned";
+    return surface->trapped == WS_ANSWER_YES ? "trapped" : "reachable";
 }
 
 void rank_map(ranked_map *ranked, size_t count, ranked_map entry)

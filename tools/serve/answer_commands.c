@@ -16,8 +16,8 @@ static double tiles_in_place(const ws_query *query, ws_box bounds)
     double low[2] = {bounds.x0, bounds.y0}, high[2] = {bounds.x1, bounds.y1}, tiles = 1;
     const double box_low[2] = {query->box.x0, query->box.y0}, box_high[2] = {query->box.x1, query->box.y1};
     for (int axis = 0; axis < 2; axis++) {
-        if (query->place != WS_ANYWHERE) {
-            bool is_box = query->place == WS_IN_BOX;
+        if (query->place != WS_PLACE_ANYWHERE) {
+            bool is_box = query->place == WS_PLACE_BOX;
             double centre = query->centre[axis];
             low[axis] = fmax(low[axis], is_box ? box_low[axis] : centre - query->radius);
             high[axis] = fmin(high[axis], is_box ? box_high[axis] : centre + query->radius);

@@ -27,7 +27,7 @@ static void record_scale(json_writer *json, picture_scale scale)
     for (size_t i = 0; i < scale.count; i++) {
         json_begin_object(json, NULL, JSON_FLAT);
         json_string(json, "label", scale.steps[i].label);
-        member_colour(json, "colour", scale.steps[i].colour);
+        member_colour(json, "color", scale.steps[i].colour);
         if (scale.steps[i].stripe)
             member_colour(json, "stripe", scale.steps[i].stripe);
         json_end_object(json);
@@ -61,7 +61,7 @@ static void member_overlays(json_writer *json, const ws_map_rules *rules)
         for (size_t k = 0; k < COUNT_OF(legend->swatches) && legend->swatches[k].label; k++) {
             json_begin_object(json, NULL, JSON_FLAT);
             json_string(json, "label", legend->swatches[k].label);
-            member_colour(json, "colour", legend->swatches[k].colour);
+            member_colour(json, "color", legend->swatches[k].colour);
             json_end_object(json);
         }
         json_end_array(json);
@@ -79,8 +79,7 @@ static void member_modules(json_writer *json, const ws_map_looks *looks)
         const ws_module_look *look = looks->modules[i];
         json_begin_object(json, NULL, JSON_FLAT);
         json_string(json, "id", look->id);
-        member_colour(json, "colour",
-                      (uint32_t)(look->color[0] << 16 | look->color[1] << 8 | look->color[2]));
+        member_colour(json, "color", (uint32_t)(look->color[0] << 16 | look->color[1] << 8 | look->color[2]));
         json_end_object(json);
     }
     json_end_array(json);

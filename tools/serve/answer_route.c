@@ -116,7 +116,7 @@ static ws_status follow_route(rehearsal *play)
         play->time = player_next_stop(&play->moving);
         status = player_advance(&play->moving, play->stream, play->time);
         if (status == WS_OK)
-            status = ws_stream_wait(play->stream, WS_UNTIL_ANALYSED, &current->error);
+            status = ws_stream_wait(play->stream, WS_UNTIL_ANALYZED, &current->error);
     }
     return status == WS_INTERRUPTED && play->cut ? WS_OK : status;
 }

@@ -14,12 +14,12 @@ declare namespace Api {
     }
     interface World { cellSide: number; findingCounts: Counts | null; startsFromLargest: boolean; maps: StoredMap[] }
 
-    interface Swatch { label: string; colour: string; stripe?: string }
+    interface Swatch { label: string; color: string; stripe?: string }
     interface Scale { label: string; legend: Swatch[] }
     interface Overlay { id: string; label: string; legend: Swatch[]; scales?: Scale[] }
     interface MapDetail {
         id: string; heights: number[] | null; findingCounts: Counts | null; overlays: Overlay[];
-        heatZoom: number; modules: { id: string; colour: string }[];
+        heatZoom: number; modules: { id: string; color: string }[];
     }
 
     interface Load { measure: string; amount: number; budget: number }

@@ -14,15 +14,15 @@ const PIN_LAYERS = [
     { id: "markers", label: "Markers", look: PLACES.marker },
 ];
 
-/** @type {(colour: string, stripe?: string) => HTMLElement} */
-function swatch(colour, stripe = "") {
+/** @type {(color: string, stripe?: string) => HTMLElement} */
+function swatch(color, stripe = "") {
     const made = element("span", "swatch");
-    made.style.background = stripe ? `repeating-linear-gradient(45deg, ${colour} 0 4px, ${stripe} 4px 5px)` : colour;
+    made.style.background = stripe ? `repeating-linear-gradient(45deg, ${color} 0 4px, ${stripe} 4px 5px)` : color;
     return made;
 }
 
 /** @type {(key: Api.Swatch) => HTMLElement} */
-const legendRow = ({ label, colour, stripe }) => element("li", "", swatch(colour, stripe), words.name(label));
+const legendRow = ({ label, color, stripe }) => element("li", "", swatch(color, stripe), words.name(label));
 
 /** @type {(id: string, label: string, sample: HTMLElement | false) => HTMLElement} */
 function layerSwitch(id, label, sample) {
@@ -42,7 +42,7 @@ const scaleList = ({ label, legend }) =>
 /** @param {Api.Overlay} overlay */
 function overlayRow({ id, label, legend, scales = [] }) {
     const spelt = legend.length > 1 && state.layers.includes(id);
-    return element("div", "", layerSwitch(id, label, legend.length === 1 && swatch(legend[0].colour)),
+    return element("div", "", layerSwitch(id, label, legend.length === 1 && swatch(legend[0].color)),
         spelt && element("ul", "legend", ...legend.map(legendRow)),
         ...state.layers.includes(id) ? scales.map(scaleList) : []);
 }
@@ -55,7 +55,7 @@ function drawLayers() {
 
 function drawModules() {
     const modules = state.detail?.modules ?? [];
-    const rows = modules.slice(0, MOST_MODULES).map(({ id, colour }) => legendRow({ label: id, colour }));
+    const rows = modules.slice(0, MOST_MODULES).map(({ id, color }) => legendRow({ label: id, color }));
     const rest = modules.length - rows.length;
     if (rest > 0) rows.push(element("li", "", `and ${words.number(rest)} more`));
     refill(byId("modules-list"), rows);

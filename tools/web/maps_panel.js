@@ -30,7 +30,7 @@ function groundBar({ walkableTiles, unreachableTiles, trappedTiles }) {
     return element("span", "bar", ...parts.filter(([, tiles]) => tiles > 0).map(([kind, tiles]) => {
         const part = element("span", "");
         part.style.width = `${100 * tiles / walkableTiles}%`;
-        part.style.background = KINDS[kind].colour;
+        part.style.background = KINDS[kind].color;
         return part;
     }));
 }

@@ -12,7 +12,7 @@ import { PLACES } from "./symbols.js";
 const CROWD = 50;
 
 /** @type {L.PathOptions} */
-const LINK_LINE = { color: PLACES.link.colour, weight: 2, dashArray: "2 6", className: "outline", interactive: false };
+const LINK_LINE = { color: PLACES.link.color, weight: 2, dashArray: "2 6", className: "outline", interactive: false };
 
 /** @param {L.Map} map */
 export function startPlacesLayer(map) {

@@ -33,10 +33,10 @@ void member_shares(json_writer *json, const char *key, const ws_module_share *co
 
 void member_answer(records *writer, const char *key, ws_answer answer)
 {
-    if (answer == WS_UNKNOWN)
+    if (answer == WS_ANSWER_UNKNOWN)
         json_null(&writer->json, key);
     else
-        json_bool(&writer->json, key, answer == WS_YES);
+        json_bool(&writer->json, key, answer == WS_ANSWER_YES);
 }
 
 void member_bounds(records *writer, ws_box box)
@@ -282,8 +282,8 @@ void members_of_list_end(records *writer)
 
 static void member_of_rasterising(records *writer)
 {
-    if (writer->run->work.cells_rasterised)
-        json_count(&writer->json, "cellsRasterised", writer->run->work.cells_rasterised);
+    if (writer->run->work.cells_rasterized)
+        json_count(&writer->json, "cellsRasterized", writer->run->work.cells_rasterized);
 }
 
 /* Threads and vector code stay out, so that every machine writes the same bytes. */

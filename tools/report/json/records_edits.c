@@ -26,7 +26,8 @@ static void members_of_shape(records *writer, const ws_edit_options *options)
 
 static void members_of_record(records *writer, const ws_edit_record *record)
 {
-    static const char *const operations[] = {[WS_PAINT] = "paint", [WS_ADD] = "add", [WS_CARVE] = "carve"};
+    static const char *const operations[] = {
+        [WS_OPERATION_PAINT] = "paint", [WS_OPERATION_ADD] = "add", [WS_OPERATION_CARVE] = "carve"};
     json_writer *json = &writer->json;
     json_count(json, "number", record->number);
     json_string(json, "map", record->options->map);

@@ -37,7 +37,7 @@ ws_status write_jsonl_stream(report *run)
     json_count(json, "loads", figures->loads);
     json_count(json, "unloads", figures->unloads);
     json_count(json, "peakResidentCells", figures->peak_resident_cells);
-    json_count(json, "cellsAnalyzed", figures->cells_analysed);
+    json_count(json, "cellsAnalyzed", figures->cells_analyzed);
     json_count(json, "lateCells", figures->late_cells);
     json_count(json, "reloads", figures->reloads);
     json_count(json, "cacheHits", figures->cache_hits);

@@ -13,7 +13,8 @@ static phrase describe_corner(const ws_edit_options *options, int32_t x, int32_t
 /* As it would be typed. */
 static phrase describe_shape(const ws_edit_options *options)
 {
-    static const char *const flags[] = {[WS_PAINT] = "", [WS_ADD] = "--add ", [WS_CARVE] = "--carve "};
+    static const char *const flags[] = {
+        [WS_OPERATION_PAINT] = "", [WS_OPERATION_ADD] = "--add ", [WS_OPERATION_CARVE] = "--carve "};
     const char *flag = flags[options->operation];
     ws_box box = options->box;
     phrase centre = describe_corner(options, options->centre.x, options->centre.y, options->centre.z);

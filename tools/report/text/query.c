@@ -94,13 +94,14 @@ static void add_tile(void *context, const ws_surface *tile)
 
 static phrase describe_place(const ws_query *query)
 {
-    if (query->place == WS_IN_RADIUS)
+    if (query->place == WS_PLACE_CIRCLE)
         return phrase_of(" within %s of %s", counted(query->radius, "tile").text,
                          prose_tile(query->centre[0], query->centre[1]).text);
     if (query->has_z)
         return phrase_of(" in the box %s at heights %" PRId32 " to %" PRId32, prose_box(query->box).text,
                          query->z0, query->z1);
-    return query->place == WS_IN_BOX ? phrase_of(" in the box %s", prose_box(query->box).text) : (phrase){""};
+    return query->place == WS_PLACE_BOX ? phrase_of(" in the box %s", prose_box(query->box).text)
+                                        : (phrase){""};
 }
 
 static void print_count(const report *run)

@@ -33,7 +33,7 @@ ws_status write_text_stream(report *run)
     if (out->terminal || stream->figures.findings > 0)
         text_end_line(out);
     text_print(out, STYLE_BOLD, "%s %s%s: ", stream->complete ? "Analysed" : "Stopped after",
-               counted(stream->figures.cells_analysed, "cell").text, prose_duration(run).text);
+               counted(stream->figures.cells_analyzed, "cell").text, prose_duration(run).text);
     prose_counts_by_kind(out, stream->finding_counts);
     text_end_line(out);
     print_figures(out, stream);

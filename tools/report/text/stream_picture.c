@@ -102,11 +102,11 @@ static view choose_view(const stream_scene *scene, const map_outline *map, const
 /* A place that stands for several cells looks like the one in its middle. */
 static look look_at(const stream_scene *scene, const view *shown, int64_t across, int64_t down)
 {
-    static const look of_residence[] = {[WS_NOT_RESIDENT] = LOOK_UNLOADED,
-                                        [WS_LOADING] = LOOK_LOADING,
-                                        [WS_DECODED] = LOOK_DECODED,
-                                        [WS_COMPRESSED] = LOOK_COMPRESSED,
-                                        [WS_CACHED] = LOOK_CACHED};
+    static const look of_residence[] = {[WS_RESIDENCE_NONE] = LOOK_UNLOADED,
+                                        [WS_RESIDENCE_LOADING] = LOOK_LOADING,
+                                        [WS_RESIDENCE_DECODED] = LOOK_DECODED,
+                                        [WS_RESIDENCE_COMPRESSED] = LOOK_COMPRESSED,
+                                        [WS_RESIDENCE_CACHED] = LOOK_CACHED};
     int64_t x = shown->corner[0] + across * shown->scale + shown->scale / 2;
     int64_t y = shown->corner[1] + down * shown->scale + shown->scale / 2;
     return of_residence[ws_stream_cell(scene->stream, shown->map->id,
@@ -175,7 +175,7 @@ static void draw_heading(const report *run, const stream_scene *scene, const sou
     text_put(out, figures->findings ? STYLE_BAD : STYLE_GOOD, counted(figures->findings, "finding").text);
     end_row(out);
     text_print(out, STYLE_PLAIN, "%s resident, %s, %s analysed, ", grouped(figures->resident_cells).text,
-               counted(figures->loads, "load").text, grouped(figures->cells_analysed).text);
+               counted(figures->loads, "load").text, grouped(figures->cells_analyzed).text);
     text_print(out, figures->late_cells ? STYLE_WARNING : STYLE_PLAIN, "%s late",
                grouped(figures->late_cells).text);
     text_print(out, STYLE_PLAIN, ", cache %s of %s", prose_bytes(figures->cache_bytes).text,

@@ -36,9 +36,9 @@ static look look_of(const ws_surface *surface)
 {
     if (!surface->walkable)
         return LOOK_BLOCKED;
-    if (surface->reachable != WS_YES)
-        return surface->reachable == WS_NO ? LOOK_UNREACHABLE : LOOK_UNKNOWN;
-    if (surface->trapped == WS_YES)
+    if (surface->reachable != WS_ANSWER_YES)
+        return surface->reachable == WS_ANSWER_NO ? LOOK_UNREACHABLE : LOOK_UNKNOWN;
+    if (surface->trapped == WS_ANSWER_YES)
         return LOOK_TRAPPED;
     return surface->occluded ? LOOK_OCCLUDED : LOOK_REACHABLE;
 }
