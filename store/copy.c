@@ -1,11 +1,11 @@
 /* Copying a world page by page. */
 #include "store/sql.h"
 
-static void copy_pages(ws_store *from, ws_store *to)
+void ws__sql_copy_pages(sqlite3 *from, ws_store *to)
 {
     /* Nobody sees the file before it is whole, so it needs no journal on disk. */
     ws__sql_script(to, "PRAGMA journal_mode = MEMORY");
-    sqlite3_backup *backup = sqlite3_backup_init(to->db, "main", from->db, "main");
+    sqlite3_backup *backup = sqlite3_backup_init(to->db, "main", from, "main");
     int code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to->db);
     sqlite3_backup_finish(backup);
     if (code != SQLITE_DONE)
@@ -20,7 +20,7 @@ ws_status ws__store_copy(ws_store *store, const char *path, const char *name, co
     ws_store *copy;
     WS_TRY(ws__store_check(store, error));
     WS_TRY(ws__sql_open(path, name, WS_STORE_CREATE, &copy, error));
-    copy_pages(store, copy);
+    ws__sql_copy_pages(store->db, copy);
     WS_RUN(copy, "UPDATE world SET home = ?1 WHERE home IS NOT ?1", WS_TEXT(home));
     *bytes = ws__store_file_bytes(copy);
     ws_status status = ws__store_check(copy, error);

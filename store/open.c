@@ -108,10 +108,11 @@ static void check_length(ws_store *store)
     WS_RUN(store, "COMMIT");
 }
 
-static void check_identity(ws_store *store)
+/* Gives the format version. */
+static int64_t check_identity(ws_store *store)
 {
     if (store->mode >= WS_STORE_CREATE && ws__store_is_blank(store))
-        return;
+        return WS_FORMAT_VERSION;
     if (WS_RUN(store, "PRAGMA application_id") != WS_APPLICATION_ID)
         ws__sql_fail(store, SQLITE_NOTADB);
     int64_t version = WS_RUN(store, "PRAGMA user_version");
@@ -124,6 +125,28 @@ static void check_identity(ws_store *store)
             "has format version %lld, and this worldscan reads up to version %d; install a newer one",
             (long long)version, WS_FORMAT_VERSION);
     check_length(store);
+    return version;
+}
+
+/* From here on the store is a temporary file of SQLite's, which goes when it is closed. */
+static void move_to_private_copy(ws_store *store)
+{
+    sqlite3 *original = store->db;
+    ws__sql_forget_statements(store);
+    if (connect(store, "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE))
+        ws__sql_copy_pages(original, store);
+    sqlite3_close(original);
+}
+
+void ws__sql_upgrade(ws_store *store, const ws_migration *migrations, int version)
+{
+    if (ws__store_check(store, NULL) != WS_OK)
+        return;
+    if (store->mode == WS_STORE_READ)
+        move_to_private_copy(store);
+    ws__sql_migrate(store, migrations, version);
+    if (store->mode == WS_STORE_READ)
+        configure(store);
 }
 
 ws_status ws__sql_open(const char *path, const char *name, ws_store_mode mode, ws_store **store,
@@ -139,7 +162,8 @@ ws_status ws__sql_open(const char *path, const char *name, ws_store_mode mode, w
     }
     *opened = (ws_store){.path = own_path, .name = name ? name : own_path, .mode = mode};
     open_file(opened);
-    check_identity(opened);
+    if (check_identity(opened) < WS_FORMAT_VERSION)
+        ws__sql_upgrade(opened, ws__migrations, WS_FORMAT_VERSION);
     ws_status status = ws__store_check(opened, error);
     opened->is_world = status == WS_OK;
     if (status == WS_OK)

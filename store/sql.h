@@ -30,6 +30,19 @@ struct ws_store {
 ws_status ws__sql_open(const char *path, const char *name, ws_store_mode mode, ws_store **store,
                        ws_error *error);
 
+/* Replaces the pages of `to`, which no other connection may see. */
+void ws__sql_copy_pages(sqlite3 *from, ws_store *to);
+
+/* Turns the lasting tables of one format version into those of the next, inside a transaction. */
+typedef void (*ws_migration)(ws_store *store);
+extern const ws_migration ws__migrations[];
+
+/* Brings the file to `version`, all or nothing. `migrations[n]` leads from version n. */
+void ws__sql_migrate(ws_store *store, const ws_migration *migrations, int version);
+
+/* The same, but a reader leaves the file as it is, and goes on with a migrated copy. */
+void ws__sql_upgrade(ws_store *store, const ws_migration *migrations, int version);
+
 typedef struct ws_value {
     int type; /* SQLITE_INTEGER and so on */
     int64_t number;

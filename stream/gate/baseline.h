@@ -66,8 +66,7 @@ static inline uint64_t ws__size_of(const ws_flaw *flaw)
     return flaw->kind == WS_KIND_CAVITY ? flaw->measure : flaw->weight.tiles;
 }
 
-/* The entry for a finding. It may point to `label`, which it then fills. It follows ws__finding_id, but that
-   a marker or link keeps its height, to tell storeys apart. */
+/* The entry for a finding. It may point to `label`, which it then fills. It follows ws__finding_id. */
 static inline ws_entry ws__entry_for(const ws_flaw *flaw, const ws_stored_finding *stored,
                                      ws_entry_label *label)
 {

@@ -214,16 +214,36 @@ const char *ws__words_for_link(const ws_link *link, const ws_outcome *outcome, b
         to->at.y, to->map, players);
 }
 
+/* Colons part the fields of an id, so a map's are escaped as in a URL. */
+static const char *map_in_id(const char *map, ws_arena *arena)
+{
+    if (!strpbrk(map, ":%"))
+        return map;
+    char *escaped = WS_NEW(arena, char, 3 * strlen(map) + 1);
+    if (!escaped)
+        return map;
+    for (char *end = escaped; *map; map++) {
+        if (*map == ':' || *map == '%') {
+            *end++ = '%';
+            *end++ = *map == ':' ? '3' : '2';
+            *end++ = *map == ':' ? 'A' : '5';
+        } else
+            *end++ = *map;
+    }
+    return escaped;
+}
+
 const char *ws__finding_id(const ws_flaw *flaw, const char *map, const char *name, bool whole_map,
                            ws_arena *arena)
 {
     const char *kind = ws_kind_name(flaw->kind);
     ws_point at = flaw->at;
+    map = map_in_id(map, arena);
     if (flaw->kind == WS_KIND_LINK) /* one dialogue may offer several links from one tile */
-        return ws__arena_format(arena, "%s:%s:%s@%d,%d>%d,%d", kind, map, name, at.x, at.y,
+        return ws__arena_format(arena, "%s:%s:%s@%d,%d,%d>%d,%d", kind, map, name, at.x, at.y, at.z,
                                 (int32_t)(flaw->measure >> 32), (int32_t)flaw->measure);
     if (name)
-        return ws__arena_format(arena, "%s:%s:%s@%d,%d", kind, map, name, at.x, at.y);
+        return ws__arena_format(arena, "%s:%s:%s@%d,%d,%d", kind, map, name, at.x, at.y, at.z);
     if (whole_map)
         return ws__arena_format(arena, "%s:%s", kind, map);
     if (flaw->kind ==

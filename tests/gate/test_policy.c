@@ -42,7 +42,7 @@ START_TEST(warnings_come_last_and_do_not_fail)
     ck_assert_uint_eq(work.cells_labelled + work.cells_decoded, 0);
     gate_run run = run_gate(world, NULL, NULL);
     ck_assert_str_eq(outcome(&run), "new=5 failing=2");
-    static const char *const order[] = {"unreachable:attic", "marker:room:chest@9,9", "trap:room:19,20,-1",
+    static const char *const order[] = {"unreachable:attic", "marker:room:chest@9,9,0", "trap:room:19,20,-1",
                                         "unreachable:room:9,9,0", "unreachable:room:-1,-1,0"};
     for (size_t i = 0; i < WS_COUNT_OF(order); i++) {
         ck_assert_str_eq(run.all.items[i].id, order[i]);
