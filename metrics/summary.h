@@ -164,7 +164,7 @@ bool ws__summarize_children(const ws_model *model, ws_key key, const ws_summary 
 
 /* ---- Stored form ---- */
 
-enum ws_part {
+enum ws_summary_part {
     WS_PART_FIGURES = 1, /* tiles, uses, windows, sight, blockers, cavities */
     WS_PART_BORDER = 2,  /* and air */
     WS_PART_PLAN = 4,

@@ -405,7 +405,7 @@ static void get_listed(decoder *d)
     get_regions(d, &d->summary->listed, d->summary->plan.flow.component_count);
 }
 
-/* In the order of the ws_part bits. */
+/* In the order of the ws_summary_part bits. */
 static const struct {
     void (*put)(const encoder *e);
     void (*get)(decoder *d);

@@ -25,6 +25,14 @@ CREATE TABLE cache_basis (
     changes BLOB                     -- with a view budget: boxes round the tiles changed since the last scan
 ) STRICT;
 
+-- Sums over the cells of each square of 8 by 8, by which shards share a world out and tell it from others.
+CREATE TABLE cache_block (
+    map INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    cells INTEGER NOT NULL, bytes INTEGER NOT NULL, hash INTEGER NOT NULL,
+    PRIMARY KEY (map, key)
+) STRICT, WITHOUT ROWID;
+
 -- The markers and links in force, in the form that a scan reads.
 CREATE TABLE cache_places (
     id INTEGER PRIMARY KEY CHECK (id = 1),

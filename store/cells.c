@@ -129,6 +129,7 @@ void ws__store_delete_cell(ws_store *store, ws_map_id map, ws_key key)
 void ws__store_delete_all_cells(ws_store *store)
 {
     WS_RUN(store, "DELETE FROM cell");
+    WS_RUN(store, "DELETE FROM cache_block");
 }
 
 void ws__store_begin_changes(ws_store *store)

@@ -23,7 +23,7 @@ static void configure(ws_store *store)
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     ws__sql_script(store, "PRAGMA cell_size_check = ON");
-    if (store->mode == WS_STORE_READ)
+    if (store->mode <= WS_STORE_READ)
         ws__sql_script(store, "PRAGMA query_only = ON; PRAGMA cache_size = -768"); /* KiB, for each thread */
     else
         ws__sql_script(store, "PRAGMA page_size = 16384; PRAGMA secure_delete = OFF");
@@ -77,6 +77,37 @@ static void connect_without_locks(ws_store *store)
         configure(store);
     }
     sqlite3_free(uri);
+}
+
+/* As its header says. A query would make the log's files to find out. */
+static bool is_marked_for_log(const ws_store *store)
+{
+    enum {
+        READ_VERSION_OFFSET = 19,
+        LOG_VERSION = 2
+    };
+    sqlite3_file *file = NULL;
+    uint8_t version = 0;
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return file && file->pMethods &&
+           file->pMethods->xRead(file, &version, 1, READ_VERSION_OFFSET) == SQLITE_OK &&
+           version == LOG_VERSION;
+}
+
+/* It shares the log of a world that is in use, but starts none. Some network shares have no locks. */
+static void open_untouched(ws_store *store)
+{
+    if (!connect(store, store->path, SQLITE_OPEN_READONLY))
+        return;
+    bool is_shared = exists_beside(store, "-shm") && exists_beside(store, "-wal");
+    if (!is_shared && (is_marked_for_log(store) || exists_beside(store, "-wal"))) {
+        connect_without_locks(store);
+        return;
+    }
+    configure(store);
+    ws__store_is_blank(store);
+    if (store->failed_code == SQLITE_IOERR && !is_shared && !exists_beside(store, "-journal"))
+        connect_without_locks(store);
 }
 
 static void open_file(ws_store *store)
@@ -161,7 +192,10 @@ ws_status ws__sql_open(const char *path, const char *name, ws_store_mode mode, w
         return WS_OUT_OF_MEMORY(error);
     }
     *opened = (ws_store){.path = own_path, .name = name ? name : own_path, .mode = mode};
-    open_file(opened);
+    if (mode == WS_STORE_UNTOUCHED)
+        open_untouched(opened);
+    else
+        open_file(opened);
     if (check_identity(opened) < WS_FORMAT_VERSION)
         ws__sql_upgrade(opened, ws__migrations, WS_FORMAT_VERSION);
     ws_status status = ws__store_check(opened, error);

@@ -34,7 +34,9 @@ void ws__store_close(ws_store *store)
     if (store->db)
         ws__store_rollback(store);
     ws__sql_forget_statements(store);
-    if (store->is_world) { /* leaves the log; fails, harmlessly, while another connection is open */
+    if (store->is_world &&
+        store->mode !=
+            WS_STORE_UNTOUCHED) { /* leaves the log; fails, harmlessly, while another connection is open */
         sqlite3_busy_timeout(store->db, 0);
         sqlite3_exec(store->db, "PRAGMA query_only = OFF; PRAGMA journal_mode = MEMORY", NULL, NULL, NULL);
     }
@@ -47,6 +49,11 @@ void ws__store_close(ws_store *store)
 const char *ws__store_path(const ws_store *store)
 {
     return store->path;
+}
+
+ws_store_mode ws__store_reading_mode(const ws_store *store)
+{
+    return WS_MIN(store->mode, WS_STORE_READ);
 }
 
 /* Going into the log and out of it changes a few bytes of the file's first sector, and the file is sound with

@@ -12,13 +12,14 @@
 
 enum {
     WS_FORMAT_VERSION = 1,
-    WS_CACHE_VERSION = 5
+    WS_CACHE_VERSION = 6
 };
 
 typedef struct ws_store ws_store;
 
 typedef enum ws_store_mode {
-    WS_STORE_READ,
+    WS_STORE_UNTOUCHED, /* reads, and neither changes nor makes any file */
+    WS_STORE_READ,      /* may recover from a crash, and end a log */
     WS_STORE_WRITE,
     WS_STORE_CREATE,   /* also takes a file that is missing or empty */
     WS_STORE_THROWAWAY /* the same, and never waits for the disk */
@@ -34,6 +35,9 @@ ws_status ws__store_open_scratch(ws_store **store, ws_error *error);
 void ws__store_close(ws_store *store);
 
 const char *ws__store_path(const ws_store *store);
+
+/* For another connection that reads beside this one. */
+ws_store_mode ws__store_reading_mode(const ws_store *store);
 
 /* The first failure since the last rollback, if any. */
 ws_status ws__store_check(const ws_store *store, ws_error *error);

@@ -84,6 +84,7 @@ void ws__store_forget_map(ws_store *store, ws_map_id map)
            WS_INT(map));
     WS_RUN(store, "DELETE FROM cache_node WHERE map = ?", WS_INT(map));
     WS_RUN(store, "DELETE FROM cache_retired WHERE map = ?", WS_INT(map));
+    WS_RUN(store, "DELETE FROM cache_block WHERE map = ?", WS_INT(map));
     WS_RUN(store, "DELETE FROM cache_basis WHERE map = ?", WS_INT(map));
     WS_RUN(store, "DELETE FROM cache_result WHERE map = ?", WS_INT(map));
     WS_RUN(store, "DELETE FROM cache_map_result WHERE map = ?", WS_INT(map));

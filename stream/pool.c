@@ -13,6 +13,7 @@ struct ws_pool {
     uv_async_t job_done;
     uv_timer_t alarm;
     const char *world_path;
+    ws_store_mode mode;
     ws_worker *helper;
     uint32_t unfinished;
     uint32_t thread_limit, thread_count;
@@ -71,7 +72,7 @@ static void run_on_own_connection(const ws_pool *pool, ws_worker *worker, ws_job
         return;
     }
     if (!worker->store &&
-        ws__store_open(pool->world_path, WS_STORE_READ, &worker->store, &job->failure) != WS_OK)
+        ws__store_open(pool->world_path, pool->mode, &worker->store, &job->failure) != WS_OK)
         return;
     ws__store_begin_read(worker->store);
     job->run(job, worker);
@@ -136,6 +137,7 @@ ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *hel
         return WS_OUT_OF_MEMORY(error);
     *opened = (ws_pool){
         .world_path = world_path, .helper = helper, .thread_limit = WS_MIN(threads, WS_MOST_THREADS)};
+    opened->mode = helper && helper->store ? ws__store_reading_mode(helper->store) : WS_STORE_READ;
     int code = uv_loop_init(&opened->loop);
     bool has_loop = code == 0;
     if (has_loop && (code = uv_mutex_init(&opened->mutex)) == 0 &&

@@ -45,6 +45,13 @@ static ws_status find_home(ws_world *world, ws_error *error)
     return ws__store_check(world->store, error);
 }
 
+static ws_store_mode store_mode(ws_open_mode mode)
+{
+    if (mode == WS_OPEN_UNTOUCHED)
+        return WS_STORE_UNTOUCHED;
+    return mode == WS_OPEN_READ ? WS_STORE_READ : mode == WS_OPEN_WRITE ? WS_STORE_WRITE : WS_STORE_CREATE;
+}
+
 static ws_status open_store(ws_world *world, const char *path, ws_open_mode mode, ws_error *error)
 {
     if (!path && mode == WS_OPEN_CREATE) {
@@ -61,11 +68,7 @@ static ws_status open_store(ws_world *world, const char *path, ws_open_mode mode
     if (kind == WS_PATH_FOLDER)
         return WS_FAIL(error, WS_BAD_INPUT, "%s: is a folder; a world is a file, such as world.wsdb", path);
     world->created = kind == WS_PATH_MISSING;
-    WS_TRY(ws__store_open(path,
-                          mode == WS_OPEN_READ    ? WS_STORE_READ
-                          : mode == WS_OPEN_WRITE ? WS_STORE_WRITE
-                                                  : WS_STORE_CREATE,
-                          &world->store, error));
+    WS_TRY(ws__store_open(path, store_mode(mode), &world->store, error));
     world->folder = ws__parent_path(ws__real_path(path, &world->arena), &world->arena);
     WS_TRY(find_home(world, error));
     return world->arena.failed ? WS_OUT_OF_MEMORY(error) : WS_OK;
@@ -78,7 +81,7 @@ ws_status ws_world_open(const char *path, ws_open_mode mode, const ws_observer *
     ws_world *opened = calloc(1, sizeof *opened);
     if (!opened)
         return WS_OUT_OF_MEMORY(error);
-    opened->writable = mode != WS_OPEN_READ;
+    opened->writable = store_mode(mode) >= WS_STORE_WRITE;
     ws_status status = WS_TAKE(ws_observer, &opened->observer, observer, error);
     if (status == WS_OK)
         status = open_store(opened, path, mode, error);
@@ -119,8 +122,9 @@ ws_status ws__world_write(ws_world *world, ws_status (*change)(void *context, ws
                           ws_error *error)
 {
     if (!world->writable)
-        return WS_FAIL(error, WS_BAD_INPUT,
-                       "the world was opened with WS_OPEN_READ, so it cannot be changed");
+        return WS_FAIL(
+            error, WS_BAD_INPUT,
+            "the world was opened with WS_OPEN_READ or WS_OPEN_UNTOUCHED, so it cannot be changed");
     if (world->has_snapshot)
         return WS_FAIL(error, WS_BAD_INPUT, "the world has an open snapshot; close that before changing it");
     ws_status status = ws__store_lock(world->store, &world->observer, error);

@@ -15,7 +15,7 @@ static void put_spots(ws_writer *out, const ws_hot_spots *spots, ws_point corner
             ws__put(out, spot->amounts[measure]);
         ws__put(out, ((uint32_t)peak->measure * WS_HEADINGS + peak->heading) * 2 + (peak->blames != NULL));
         ws__put(out, peak->budget);
-        ws__put(out, peak->revision);
+        ws__put(out, peak->stamp);
         if (peak->blames) {
             ws__put_blame(out, &peak->blames->heaviest);
             ws__put_blame(out, &peak->blames->rare);
@@ -35,7 +35,7 @@ static void get_spot(ws_reader *in, ws_point corner, ws_arena *arena, ws_hot_spo
     peak->measure = (ws_measure)(head / 2 / WS_HEADINGS);
     peak->heading = head / 2 % WS_HEADINGS;
     peak->budget = ws__get(in);
-    peak->revision = ws__get(in);
+    peak->stamp = ws__get(in);
     ws_blames *blames = head % 2 ? WS_NEW(arena, ws_blames, 1) : NULL;
     if (blames) {
         ws__get_blame(in, &blames->heaviest);

@@ -34,7 +34,7 @@ static bool open_spot(ws_hot_layer *layer, const ws_hot_spot *spot, ws_arena *ar
 }
 
 /* It has 0 tiles if the sample is within the budgets. */
-static ws_hot_spot spot_of_sample(const ws_rules *rules, const ws_cell_sample *sample, uint64_t revision)
+static ws_hot_spot spot_of_sample(const ws_rules *rules, const ws_cell_sample *sample, uint64_t stamp)
 {
     ws_hot_spot spot = {0};
     ws_point at = sample->at;
@@ -44,7 +44,7 @@ static ws_hot_spot spot_of_sample(const ws_rules *rules, const ws_cell_sample *s
             continue;
         ws_hot_spot own = {.tiles = !spot.tiles,
                            .bounds = {at.x, at.y, at.x, at.y},
-                           .peak = {at, measure, sample->headings[measure], budget, revision, NULL}};
+                           .peak = {at, measure, sample->headings[measure], budget, stamp, NULL}};
         own.amounts[measure] = sample->amounts[measure];
         merge(&spot, &own);
     }
@@ -61,7 +61,7 @@ static bool judge_samples(const ws_rules *rules, const ws_leaf_budgets *budgets,
         totals->samples++;
         for (uint32_t measure = 0; measure < WS_VIEW_MEASURES; measure++)
             totals->greatest[measure] = WS_MAX(totals->greatest[measure], sample->amounts[measure]);
-        ws_hot_spot spot = spot_of_sample(rules, sample, budgets->revision);
+        ws_hot_spot spot = spot_of_sample(rules, sample, budgets->stamp);
         totals->hot_tiles[WS_VIEW_BUDGET] += spot.tiles;
         if (spot.tiles && !open_spot(layer, &spot, arena))
             return false;
@@ -208,7 +208,7 @@ const ws_blames *ws__known_blames(const ws_hot_spots *closed, const ws_peak *pea
     ws_hot_spot wanted = {.peak = *peak};
     const ws_hot_spot *found =
         closed->count ? bsearch(&wanted, closed->items, closed->count, sizeof wanted, by_peak) : NULL;
-    bool same = found && found->peak.measure == peak->measure && found->peak.revision == peak->revision;
+    bool same = found && found->peak.measure == peak->measure && found->peak.stamp == peak->stamp;
     return same ? found->peak.blames : NULL;
 }
 

@@ -25,7 +25,7 @@ typedef struct ws_peak {
     ws_measure measure;
     uint32_t heading;
     uint64_t budget;
-    uint64_t revision;       /* views: that of its leaf */
+    uint64_t stamp;          /* views: that of its leaf */
     const ws_blames *blames; /* views: NULL while the spot is open */
 } ws_peak;
 

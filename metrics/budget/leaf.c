@@ -108,7 +108,7 @@ void ws__put_leaf_budgets(ws_writer *out, const ws_leaf_budgets *budgets, ws_poi
     if (!budgets->samples.count && !budgets->footholds.count)
         return;
     cursor last = {.corner = corner, .side = side};
-    ws__put(out, budgets->samples.count ? budgets->revision : 0);
+    ws__put(out, budgets->samples.count ? budgets->stamp : 0);
     ws__put(out, budgets->samples.count);
     for (size_t i = 0; i < budgets->samples.count; i++) {
         const ws_cell_sample *sample = &budgets->samples.items[i];
@@ -153,7 +153,7 @@ void ws__get_leaf_budgets(ws_reader *in, ws_point corner, uint32_t side, uint32_
     if (!ws__unread(in))
         return;
     cursor last = {.corner = corner, .side = side};
-    budgets->revision = ws__get(in);
+    budgets->stamp = ws__get(in);
     get_samples(in, last, component_count, arena, &budgets->samples);
     size_t count = ws__get_count(in);
     WS_PREPARE(arena, &budgets->footholds, count);

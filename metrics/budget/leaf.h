@@ -16,9 +16,9 @@ typedef WS_LIST(ws_foothold) ws_footholds; /* by y, x and z */
 
 typedef struct ws_leaf_budgets {
     ws_cell_samples samples;
-    /* The world's when a sample was last viewed. Samples keep no blame, so a view may change and leave its
-       amounts as they were: this tells the way down. */
-    uint64_t revision;
+    /* A hash of the world in which a sample was last viewed. Samples keep no blame, so a view may change and
+       leave its amounts as they were: this tells the way down. */
+    uint64_t stamp;
 
     ws_footholds footholds; /* none without a streaming budget */
     ws_memory_load memory;  /* if there are any */

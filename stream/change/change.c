@@ -1,6 +1,7 @@
 #include "stream/change/change.h"
 
 #include "partition/base/file_names.h"
+#include "store/blocks.h"
 #include "store/results.h"
 #include "store/seals.h"
 #include "stream/paths.h"
@@ -126,8 +127,10 @@ ws_status ws__change_commit(ws_world *world, ws_setup *setup, ws_error *error)
     ws_cache_state state = ws__store_state(store);
     uint64_t inputs_hash = ws__hash_inputs(setup, save_places(store, setup));
     bool changed = inputs_hash != state.inputs_hash;
-    for (uint32_t i = 0; i < setup->map_count; i++)
+    for (uint32_t i = 0; i < setup->map_count; i++) {
+        ws__store_revise_blocks(store, setup->maps[i].stored->id);
         changed |= ws__invalidate_map(store, &setup->maps[i]);
+    }
     if (changed) {
         WS_TRY(ws__check_places(world, setup, error));
         ws__check_weights(world, setup);

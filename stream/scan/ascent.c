@@ -1,5 +1,15 @@
 #include "stream/scan/ascent.h"
 
+static ws_node stored_node(const ws_ascent *ascent, ws_worker *worker, ws_key key)
+{
+    if (ascent->ignores_stored || (ascent->lists_all && ws__key_level(key) > 0))
+        return (ws_node){0};
+    ws_node node = ws__store_node(worker->store, ascent->map->stored->id, key);
+    if (ascent->skips_budgets)
+        node.stale &= ~(uint32_t)WS_BUDGET_FACETS;
+    return node;
+}
+
 /* Starts from what still holds of a leaf's summary, in the worker's scratch. Returns the stale facets. */
 static uint32_t recall_leaf(const ws_ascent *ascent, ws_worker *worker, ws_key key, ws_node node,
                             ws_summary *summary)
@@ -44,7 +54,7 @@ static bool measure_budgets(ws_ascent *ascent, ws_worker *worker, ws_key key, ui
                             ws_leaf_budgets *budgets)
 {
     if (ws__stale_samples(&budgets->samples)) {
-        budgets->revision = ascent->revision;
+        budgets->stamp = ascent->stamp;
         ws__adopt_looks(&budgets->samples, &ascent->viewed);
         if (!view_samples(ascent, worker, key, &budgets->samples))
             return false;
@@ -75,7 +85,7 @@ static bool summarize_leaf(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_
 void ws__view_ahead(ws_ascent *ascent, ws_worker *worker, ws_key leaf, uint32_t slice, uint32_t slices)
 {
     ws_summary former;
-    recall_leaf(ascent, worker, leaf, ws__store_node(worker->store, ascent->map->stored->id, leaf), &former);
+    recall_leaf(ascent, worker, leaf, stored_node(ascent, worker, leaf), &former);
     ws_surroundings surroundings;
     ws_ground ground;
     ws_cell_samples all;
@@ -94,49 +104,76 @@ void ws__view_ahead(ws_ascent *ascent, ws_worker *worker, ws_key leaf, uint32_t 
     view_samples(ascent, worker, leaf, &ascent->viewed);
 }
 
-static bool summarize_parent(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_summary *summary)
+static ws_blob list_blob(ws_ascent *ascent, ws_worker *worker, ws_new_summary made)
 {
-    const ws_model *model = &ascent->map->model;
+    if (made.blob.bytes && WS_PUSH(ascent->arena, &ascent->made, made))
+        return made.blob;
+    ws__store_out_of_memory(worker->store);
+    return (ws_blob){0};
+}
+
+/* `summary` is NULL if it could not be made. */
+static ws_blob list_summary(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_summary_id replaces,
+                            ws_summary *summary)
+{
+    if (!summary)
+        ws__worker_fail(worker, ascent->map, key, &worker->scratch);
+    if (!summary || !ws__worker_is_sound(worker))
+        return (ws_blob){0};
+    ws_writer *writer = &worker->writer;
+    ws__summary_encode(summary, ascent->map->model.side, writer);
+    ws_blob blob = {writer->failed ? NULL : ws__arena_copy(ascent->arena, writer->bytes, writer->size),
+                    writer->size};
+    return list_blob(ascent, worker, (ws_new_summary){key, replaces, blob});
+}
+
+static bool summarize_parent(const ws_model *model, ws_key key, const ws_children *children,
+                             ws_arena *scratch, ws_summary *summary)
+{
+    ws_summary decoded[4];
+    ws__arena_reset(scratch);
+    for (uint32_t i = 0; i < children->count; i++)
+        if (!ws__summary_decode(children->summaries[i], children->keys[i], model->side, WS_PARTS_UP, scratch,
+                                &decoded[i]))
+            return false;
+    return ws__summarize_children(model, key, decoded, children->count, scratch, summary);
+}
+
+ws_blob ws__join(ws_ascent *ascent, ws_worker *worker, ws_key key, const ws_children *children)
+{
+    ws_summary summary;
+    bool made = summarize_parent(&ascent->map->model, key, children, &worker->scratch, &summary);
+    return list_summary(ascent, worker, key, 0, made ? &summary : NULL);
+}
+
+static bool ascend_children(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_summary *summary)
+{
     ws_key keys[4];
     ws_blob blobs[4];
     uint32_t count = ws__worker_children(worker, ascent->map, key, keys);
     for (uint32_t i = 0; i < count; i++)
         blobs[i] = ws__ascend(ascent, worker, keys[i]);
-    ws_summary children[4];
-    ws__arena_reset(&worker->scratch);
-    for (uint32_t i = 0; i < count; i++)
-        if (!ws__summary_decode(blobs[i], keys[i], model->side, WS_PARTS_UP, &worker->scratch, &children[i]))
-            return false;
-    return ws__summarize_children(model, key, children, count, &worker->scratch, summary);
+    return summarize_parent(&ascent->map->model, key, &(ws_children){count, keys, blobs}, &worker->scratch,
+                            summary);
 }
 
 ws_blob ws__ascend(ws_ascent *ascent, ws_worker *worker, ws_key key)
 {
-    ws_node node = ws__store_node(worker->store, ascent->map->stored->id, key);
-    if (ascent->skips_budgets)
-        node.stale &= ~(uint32_t)WS_BUDGET_FACETS;
+    ws_node node = stored_node(ascent, worker, key);
     if (ws__node_is_current(node)) {
         uint64_t checksum;
         ws_blob stored = ws__store_summary(worker->store, node.summary, ascent->arena);
-        if (!ws__checked_reader(stored, &checksum).failed)
-            return stored;
+        if (!ws__checked_reader(stored, &checksum).failed) {
+            ascent->cells_visited += ascent->lists_all;
+            return ascent->lists_all ? list_blob(ascent, worker, (ws_new_summary){key, 0, stored}) : stored;
+        }
     }
     if (!ws__worker_is_sound(worker))
         return (ws_blob){0};
     ws_summary summary;
-    if (!(ws__key_level(key) == 0 ? summarize_leaf(ascent, worker, key, node, &summary)
-                                  : summarize_parent(ascent, worker, key, &summary)))
-        ws__worker_fail(worker, ascent->map, key, &worker->scratch);
-    if (!ws__worker_is_sound(worker))
-        return (ws_blob){0};
-    ws__summary_encode(&summary, ascent->map->model.side, &worker->writer);
-    ws_blob blob = {ws__arena_copy(ascent->arena, worker->writer.bytes, worker->writer.size),
-                    worker->writer.size};
-    if (!worker->writer.failed && blob.bytes &&
-        WS_PUSH(ascent->arena, &ascent->made, (ws_new_summary){key, node.summary, blob}))
-        return blob;
-    ws__store_out_of_memory(worker->store);
-    return (ws_blob){0};
+    bool made = ws__key_level(key) == 0 ? summarize_leaf(ascent, worker, key, node, &summary)
+                                        : ascend_children(ascent, worker, key, &summary);
+    return list_summary(ascent, worker, key, node.summary, made ? &summary : NULL);
 }
 
 void ws__ascent_write(const ws_ascent *ascent, ws_store *store)

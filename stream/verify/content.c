@@ -1,4 +1,5 @@
 /* Inspecting what only an import can bring back: cells, the tiles under edits, rules, markers and links. */
+#include "store/blocks.h"
 #include "stream/change/change.h"
 #include "stream/paths.h"
 #include "stream/place_pack.h"
@@ -71,6 +72,9 @@ void ws__inspect_cells(ws_inspection *inspection)
     if (count != map->extent.cell_count)
         ws__found_lasting(inspection, "map", 0, "map \"%s\" has %" PRIu64 " cells instead of %" PRIu64 "; %s",
                           map->header.id, count, map->extent.cell_count, remedy(inspection));
+    else if (!inspection->skips_cache && inspection->state.inputs_hash &&
+             !ws__store_blocks_are_sound(store, map->id))
+        ws__found_recomputable(inspection, "summary", 0, "the index of cells");
     ws__store_use_originals(store, map->id, inspect_original, inspection);
 }
 

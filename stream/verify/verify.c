@@ -86,6 +86,22 @@ static bool has_same_packed_inputs(ws_store *store, uint64_t inputs_hash)
     return same && ws__store_is_sealed(store, WS_SEAL_MAPS);
 }
 
+ws_status ws__begin_trusting_read(ws_world *world, ws_setup *setup, ws_error *error)
+{
+    ws_store *store = world->store;
+    if (!world->has_snapshot)
+        ws__store_begin_read(store);
+    if (ws__store_is_blank(store))
+        return WS_FAIL(error, WS_BAD_INPUT, "the world has no maps to scan; import one first");
+    if (!ws__store_has_cache(store))
+        ws__store_fail(store, WS_DAMAGED,
+                       "another version of worldscan wrote it last; import its sources again, or scan it");
+    if (ws__store_has_noted_damage(store) ||
+        !has_same_packed_inputs(store, ws__store_state(store).inputs_hash))
+        ws__store_fail(store, WS_DAMAGED, "it is damaged; run `worldscan verify`");
+    return ws__setup_load(store, setup, error);
+}
+
 static bool is_small(ws_store *store)
 {
     return ws__store_file_bytes(store) <= SMALL_WORLD_BYTES &&

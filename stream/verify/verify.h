@@ -5,6 +5,7 @@
 #ifndef WS_VERIFY_H
 #define WS_VERIFY_H
 
+#include "stream/setup.h"
 #include "stream/world.h"
 
 typedef enum ws_suspicion {
@@ -16,6 +17,10 @@ typedef enum ws_suspicion {
 
 /* Needs the writer's lock. Leaves a cache that can be trusted as far as it was checked, or fails. */
 ws_status ws__verify_for_scan(ws_world *world, ws_suspicion suspicion, ws_error *error);
+
+/* For a reader that needs the cache and cannot mend it: begins a transaction unless a snapshot has, fails if
+   damage is known or quickly seen, and loads the setup. */
+ws_status ws__begin_trusting_read(ws_world *world, ws_setup *setup, ws_error *error);
 
 /* Whether the rules, markers, links and rows of maps are as the last change left them. Each change seals them
    anew, so it must ask first, outside its transaction. */

@@ -24,7 +24,7 @@ typedef struct command {
 extern const command audit_command, init_command, import_command, scan_command, query_command, info_command,
     stream_command, why_command, kit_command, edit_command, undo_command, redo_command, export_command,
     render_command, generate_command, baseline_command, history_command, diff_command, verify_command,
-    copy_command, serve_command, view_command, help_command;
+    copy_command, merge_command, serve_command, view_command, help_command;
 
 /* NULL past the last. */
 const command *command_at(size_t index);
@@ -34,6 +34,10 @@ ws_status command_find(const char *name, const command **found, ws_error *error)
 /* The steps of import and scan, on the session's open world; audit is one after the other. */
 ws_status import_sources(session *current);
 ws_status scan_and_report(session *current, const char *new_rules);
+
+/* For scan --shard and merge --check, which have reports of their own: refuses the options that are about
+   findings, and makes `variant` the session's command. */
+ws_status become_unjudged(session *current, const command *variant);
 
 /* audit --watch. It opens the world itself. */
 ws_status audit_on_each_save(session *current);

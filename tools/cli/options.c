@@ -39,6 +39,10 @@ static const option options[] = {
      read_flag, INTO(whole_baseline)},
     {"--report", "FORMAT=FILE", GROUP_SCANNING, "also write this report; may be repeated", read_report,
      .repeats = true},
+    {"--shard", "I/N", GROUP_SHARDING, "scan only share I of N, from 0, into the part that --out names",
+     read_shard, .repeats = false},
+    {"--check", NULL, GROUP_MERGING, "only say which parts are sound, and change nothing", read_flag,
+     INTO(check)},
     {"--watch", NULL, GROUP_WATCHING, "audit again on each save, and print what has changed", read_flag,
      INTO(watch)},
 

@@ -33,6 +33,8 @@ typedef enum option_group {
     GROUP_VERIFYING = 1 << 19,
     GROUP_COPYING = 1 << 20,
     GROUP_VIEWING = 1 << 22,
+    GROUP_SHARDING = 1 << 25,
+    GROUP_MERGING = 1 << 26,
     GROUP_DRAWING = 1 << 27,
     GROUP_SERVING = 1 << 29,
     GROUP_RASTERISING = 1 << 21
@@ -68,6 +70,7 @@ typedef struct arguments {
 
     number_value threads;
     const char *label, *baseline, *today;
+    uint32_t shard_index, shard_count; /* both 0 if not given */
 
     const char *map;
     coordinates_value at, box, near, radius;
@@ -105,7 +108,7 @@ typedef struct arguments {
 
     /* The flags are together, so that they need no padding. */
     bool only_findings, plain, fill_cavities;
-    bool full, verbose, watch, whole_baseline;
+    bool full, verbose, watch, whole_baseline, check;
     bool isometric, bare;
     bool cells, tiles, brief, source_units, explain;
     bool realtime, force, help, version;

@@ -65,6 +65,21 @@ ws_status read_power_of_two(const option *row, const char *text, arguments *args
                 row->name, row->least, row->most, text);
 }
 
+ws_status read_shard(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    const option range = {.most = WS_MOST_SHARDS};
+    const char *slash = strchr(text, '/');
+    number_value index, count;
+    if (!slash || !parse_number(&range, word_before(text, "/").text, &index) ||
+        !parse_number(&range, slash + 1, &count) || index.value >= count.value)
+        return fail(error, WS_BAD_INPUT,
+                    "%s needs I/N, with I from 0 to N - 1 and N up to %d, such as 0/16, not '%s'", row->name,
+                    WS_MOST_SHARDS, text);
+    args->shard_index = (uint32_t)index.value;
+    args->shard_count = (uint32_t)count.value;
+    return WS_OK;
+}
+
 ws_status read_size(const option *row, const char *text, arguments *args, ws_error *error)
 {
     uint64_t bytes;

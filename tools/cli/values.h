@@ -16,6 +16,7 @@ option_reader read_rate;         /* number_value, in bytes a second */
 option_reader read_coordinates;  /* coordinates_value */
 option_reader read_cone;         /* coordinates_value */
 
+option_reader read_shard;
 option_reader read_kinds;
 option_reader read_standings;
 option_reader read_severity;

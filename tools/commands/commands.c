@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 static const command *const commands[] = {
-    &audit_command,  &init_command,   &import_command,   &scan_command,     &query_command,  &why_command,
-    &serve_command,  &kit_command,    &baseline_command, &history_command,  &diff_command,   &view_command,
-    &stream_command, &edit_command,   &undo_command,     &redo_command,     &export_command, &render_command,
-    &info_command,   &verify_command, &copy_command,     &generate_command, &help_command,
+    &audit_command,  &init_command,   &import_command, &scan_command,     &merge_command,    &query_command,
+    &why_command,    &serve_command,  &kit_command,    &baseline_command, &history_command,  &diff_command,
+    &view_command,   &stream_command, &edit_command,   &undo_command,     &redo_command,     &export_command,
+    &render_command, &info_command,   &verify_command, &copy_command,     &generate_command, &help_command,
 };
 
 const command *command_at(size_t index)

@@ -1,10 +1,19 @@
 #include "tools/base/failure.h"
 #include "tools/cli/outputs.h"
+#include "tools/cli/values.h"
 #include "tools/report/budgets.h"
 #include "tools/report/gaps.h"
 #include "tools/report/prose.h"
 
 #include <stdio.h>
+
+static void tell_work(session *current, double started)
+{
+    if (current->args.verbose)
+        session_tell(
+            current, STYLE_PLAIN, "scan",
+            phrase_of("%s in %.3f s", prose_scan_work(&current->report).text, seconds_now() - started).text);
+}
 
 static ws_status scan(session *current, const char *new_rules)
 {
@@ -14,11 +23,13 @@ static ws_status scan(session *current, const char *new_rules)
     options.rules_path = new_rules;
     options.label = current->args.label;
     double started = seconds_now();
-    ws_status status = ws_scan(current->world, &options, &current->report.work, &current->error);
-    if (status == WS_OK && current->args.verbose)
-        session_tell(
-            current, STYLE_PLAIN, "scan",
-            phrase_of("%s in %.3f s", prose_scan_work(&current->report).text, seconds_now() - started).text);
+    ws_work *work = &current->report.work;
+    ws_status status = current->args.command == &merge_command
+                           ? ws_merge(current->world, current->args.operands + 1,
+                                      current->args.operand_count - 1, &options, work, &current->error)
+                           : ws_scan(current->world, &options, work, &current->error);
+    if (status == WS_OK)
+        tell_work(current, started);
     return status;
 }
 
@@ -74,8 +85,70 @@ ws_status scan_and_report(session *current, const char *new_rules)
     return outputs_write(current);
 }
 
+ws_status become_unjudged(session *current, const command *variant)
+{
+    arguments *args = &current->args;
+    const struct {
+        bool given;
+        const char *name;
+    } judging[] = {{args->baseline, "--baseline"},   {args->whole_baseline, "--whole-baseline"},
+                   {args->today, "--today"},         {args->label, "--label"},
+                   {args->report_count, "--report"}, {args->limit.given, "--limit"},
+                   {args->explain, "--explain"}};
+    for (size_t i = 0; i < COUNT_OF(judging); i++)
+        if (judging[i].given)
+            return fail(&current->error, WS_BAD_INPUT,
+                        "%s has no findings to report; give %s to the merge itself", variant->name,
+                        judging[i].name);
+    if (args->format && !args->format->writers[variant->subject])
+        return fail(&current->error, WS_BAD_INPUT, "%s has no format %s; use %s", variant->name,
+                    args->format->name, choices_list((choices[]){format_choices(variant->subject)}).text);
+    args->command = variant;
+    current->report.subject = variant->subject;
+    return WS_OK;
+}
+
+static ws_status write_part(session *current, ws_output output, void *context)
+{
+    ws_shard_options options = WS_SHARD_OPTIONS_INIT;
+    options.index = current->report.shard_index = current->args.shard_index;
+    options.count = current->report.shard_count = current->args.shard_count;
+    options.threads = (uint32_t)current->args.threads.value;
+    options.full = current->args.full;
+    double started = seconds_now();
+    ws_status status =
+        ws_scan_shard(current->world, &options, output, context, &current->report.work, &current->error);
+    if (status == WS_OK)
+        tell_work(current, started);
+    return status;
+}
+
+static ws_status run_shard(session *current)
+{
+    static const command sharding = {.name = "scan --shard", .subject = SUBJECT_SHARD};
+    arguments *args = &current->args;
+    if (args->rules)
+        return fail(&current->error, WS_BAD_INPUT,
+                    "a shard only reads the world, so it cannot take --rules; first run: worldscan import "
+                    "SOURCE... --db %s --rules %s",
+                    args->operands[0], args->rules);
+    if (!args->out)
+        return fail(&current->error, WS_BAD_INPUT, "--shard needs a file for its part; add --out %u.part",
+                    args->shard_index);
+    args->save_path = args->out;
+    args->out = NULL;
+    ws_status status = become_unjudged(current, &sharding);
+    if (status == WS_OK)
+        status = session_open_world(current, args->operands[0], WS_OPEN_UNTOUCHED);
+    if (status == WS_OK)
+        status = outputs_save(current, write_part);
+    return status == WS_OK ? outputs_write(current) : status;
+}
+
 static ws_status run_scan(session *current)
 {
+    if (current->args.shard_count)
+        return run_shard(current);
     ws_status status = session_open_world(current, current->args.operands[0], WS_OPEN_WRITE);
     return status == WS_OK ? scan_and_report(current, current->args.rules) : status;
 }
@@ -90,10 +163,12 @@ const command scan_command = {
                    "waived or no worse than in --baseline.",
     .examples = {"scan world.wsdb", "scan world.wsdb --rules stricter.json",
                  "scan world.wsdb --baseline worldscan.baseline --report junit=r.xml",
-                 "scan world.wsdb --full --threads 4 --format json --out report.json"},
+                 "scan world.wsdb --full --threads 4 --format json --out report.json",
+                 "scan world.wsdb --shard 0/16 --out parts/0.part"},
     .operand = "a world file",
     .most_operands = 1,
-    .groups = GROUP_NEW_RULES | GROUP_SCANNING | GROUP_JUDGING | GROUP_LISTING | GROUP_OUTPUT | GROUP_GENERAL,
+    .groups = GROUP_NEW_RULES | GROUP_SHARDING | GROUP_SCANNING | GROUP_JUDGING | GROUP_LISTING |
+              GROUP_OUTPUT | GROUP_GENERAL,
     .subject = SUBJECT_AUDIT,
     .run = run_scan,
 };

@@ -70,6 +70,8 @@ static const part layouts[SUBJECT_COUNT][MOST_PARTS] = {
     [SUBJECT_EXPORT] = {{.members = members_of_export}},
     [SUBJECT_BASELINE] = {{.members = members_of_baseline}},
     [SUBJECT_PICTURE] = {{.members = members_of_picture}},
+    [SUBJECT_SHARD] = {{.members = members_of_shard}},
+    [SUBJECT_PARTS] = {{.list = record_parts, .key = "parts"}, {.members = members_of_parts}},
     [SUBJECT_COPY] = {{.members = members_of_saved_file}},
 };
 

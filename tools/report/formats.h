@@ -18,6 +18,8 @@ ws_status write_text_diff(report *run);
 ws_status write_text_verify(report *run);
 ws_status write_text_picture(report *run);
 ws_status write_text_copy(report *run);
+ws_status write_text_shard(report *run);
+ws_status write_text_parts(report *run);
 ws_status write_text_views(report *run);
 ws_status write_text_watch(report *run);
 ws_status write_text_stream(report *run);

@@ -9,28 +9,21 @@
     [SUBJECT_INFO] = (writer), [SUBJECT_EDIT] = (writer), [SUBJECT_EXPORT] = (writer),     \
     [SUBJECT_WHY] = (writer), [SUBJECT_MODULES] = (writer), [SUBJECT_BASELINE] = (writer), \
     [SUBJECT_HISTORY] = (writer), [SUBJECT_DIFF] = (writer), [SUBJECT_VERIFY] = (writer),  \
-    [SUBJECT_COPY] = (writer), [SUBJECT_PICTURE] = (writer), [SUBJECT_VIEWS] = (writer)
+    [SUBJECT_COPY] = (writer), [SUBJECT_PICTURE] = (writer), [SUBJECT_VIEWS] = (writer),   \
+    [SUBJECT_SHARD] = (writer), [SUBJECT_PARTS] = (writer)
 
 static const report_format formats[] = {
     {.name = "text",
-     .writers = {[SUBJECT_AUDIT] = write_text_audit,
-                 [SUBJECT_IMPORT] = write_text_import,
-                 [SUBJECT_QUERY] = write_text_query,
-                 [SUBJECT_INFO] = write_text_info,
-                 [SUBJECT_STREAM] = write_text_stream,
-                 [SUBJECT_REPLAY] = write_text_replay,
-                 [SUBJECT_WATCH] = write_text_watch,
-                 [SUBJECT_EDIT] = write_text_edit,
-                 [SUBJECT_EXPORT] = write_text_export,
-                 [SUBJECT_WHY] = write_text_why,
-                 [SUBJECT_MODULES] = write_text_modules,
-                 [SUBJECT_BASELINE] = write_text_baseline,
-                 [SUBJECT_HISTORY] = write_text_history,
-                 [SUBJECT_DIFF] = write_text_diff,
-                 [SUBJECT_VERIFY] = write_text_verify,
-                 [SUBJECT_PICTURE] = write_text_picture,
-                 [SUBJECT_VIEWS] = write_text_views,
-                 [SUBJECT_COPY] = write_text_copy},
+     .writers = {[SUBJECT_AUDIT] = write_text_audit,     [SUBJECT_IMPORT] = write_text_import,
+                 [SUBJECT_QUERY] = write_text_query,     [SUBJECT_INFO] = write_text_info,
+                 [SUBJECT_STREAM] = write_text_stream,   [SUBJECT_REPLAY] = write_text_replay,
+                 [SUBJECT_WATCH] = write_text_watch,     [SUBJECT_EDIT] = write_text_edit,
+                 [SUBJECT_EXPORT] = write_text_export,   [SUBJECT_WHY] = write_text_why,
+                 [SUBJECT_MODULES] = write_text_modules, [SUBJECT_BASELINE] = write_text_baseline,
+                 [SUBJECT_HISTORY] = write_text_history, [SUBJECT_DIFF] = write_text_diff,
+                 [SUBJECT_VERIFY] = write_text_verify,   [SUBJECT_PICTURE] = write_text_picture,
+                 [SUBJECT_VIEWS] = write_text_views,     [SUBJECT_SHARD] = write_text_shard,
+                 [SUBJECT_PARTS] = write_text_parts,     [SUBJECT_COPY] = write_text_copy},
      .stream_event = write_text_event},
     {.name = "json",
      .extension = ".json",

@@ -27,6 +27,8 @@ typedef enum report_subject {
     SUBJECT_COPY,
     SUBJECT_PICTURE,
     SUBJECT_VIEWS,
+    SUBJECT_SHARD,
+    SUBJECT_PARTS, /* merge --check */
     SUBJECT_COUNT
 } report_subject;
 
@@ -58,7 +60,7 @@ typedef struct export_outcome {
     uint64_t triangles, unit_faces;
 } export_outcome;
 
-/* What export, baseline or copy wrote. */
+/* What export, baseline, copy or a shard wrote. */
 typedef struct saved_file {
     const char *path;
     uint64_t bytes;
@@ -82,6 +84,14 @@ typedef struct verify_outcome {
     kept_damage *first;
 } verify_outcome;
 
+/* A ws_part that outlives its visit. */
+typedef struct kept_part {
+    struct kept_part *next;
+    ws_part_state state;
+    uint32_t index, count;
+    char *path, *message;
+} kept_part;
+
 typedef struct module_totals {
     uint64_t placements;
     uint64_t used, used_once, unused; /* modules */
@@ -94,7 +104,8 @@ typedef struct report {
     bool imported; /* `work` has the figures of an import */
     bool rules_given;
     bool verbose;
-    bool limit_chosen; /* query.limit is the user's, not the default */
+    bool parts_complete; /* they can be merged */
+    bool limit_chosen;   /* query.limit is the user's, not the default */
     edit_action edit_action;
     double seconds;
 
@@ -117,6 +128,8 @@ typedef struct report {
     uint64_t accepted;   /* findings in the baseline that was written */
     ws_snapshot *former; /* of the older world of a diff */
     verify_outcome verified;
+    uint32_t shard_index, shard_count;
+    kept_part *parts;
     struct view_survey *views;
     const ws_map *modules_map; /* NULL is every map */
     module_totals modules;     /* of those written so far */

@@ -38,6 +38,39 @@ void members_of_saved_file(records *writer)
     json_count(&writer->json, "fileBytes", writer->run->saved.bytes);
 }
 
+void members_of_shard(records *writer)
+{
+    json_count(&writer->json, "shard", writer->run->shard_index);
+    json_count(&writer->json, "shards", writer->run->shard_count);
+    members_of_saved_file(writer);
+    members_of_scan(writer);
+}
+
+ws_status record_parts(records *writer)
+{
+    json_writer *json = &writer->json;
+    for (const kept_part *part = writer->run->parts; part; part = part->next) {
+        record_begin(writer, "part", JSON_FLAT);
+        json_string(json, "file", part->path);
+        if (part->count) {
+            json_count(json, "shard", part->index);
+            json_count(json, "shards", part->count);
+        } else {
+            json_null(json, "shard");
+            json_null(json, "shards");
+        }
+        json_string(json, "state", ws_part_state_name(part->state));
+        json_string(json, "message", part->message);
+        json_end_object(json);
+    }
+    return WS_OK;
+}
+
+void members_of_parts(records *writer)
+{
+    json_bool(&writer->json, "complete", writer->run->parts_complete);
+}
+
 void members_of_picture(records *writer)
 {
     json_count(&writer->json, "width", writer->run->drawn.width);

@@ -1,4 +1,4 @@
-/* What verify, copy and render have to say, for people. */
+/* What verify, copy, render, a shard and merge --check have to say, for people. */
 #include "tools/report/formats.h"
 #include "tools/report/prose.h"
 
@@ -42,6 +42,34 @@ ws_status write_text_copy(report *run)
 {
     text_line(run->out, STYLE_BOLD, "Copied %s to %s (%s)%s.", run->world_path, run->saved.path,
               prose_bytes(run->saved.bytes).text, prose_duration(run).text);
+    return WS_OK;
+}
+
+ws_status write_text_shard(report *run)
+{
+    text_line(run->out, STYLE_BOLD, "Scanned shard %u/%u (%s) into %s (%s)%s.", run->shard_index,
+              run->shard_count, counted(run->work.cells_total, "cell").text, run->saved.path,
+              prose_bytes(run->saved.bytes).text, prose_duration(run).text);
+    return WS_OK;
+}
+
+ws_status write_text_parts(report *run)
+{
+    uint64_t sound = 0;
+    for (const kept_part *part = run->parts; part; part = part->next) {
+        sound += part->state == WS_PART_SOUND;
+        if (part->state == WS_PART_SOUND)
+            continue;
+        text_put(run->out, STYLE_PLAIN, " ");
+        if (part->count)
+            text_print(run->out, STYLE_BOLD, " %u/%u", part->index, part->count);
+        if (part->path)
+            text_print(run->out, STYLE_BOLD, " %s", part->path);
+        text_line(run->out, STYLE_BAD, ": %s", part->message);
+    }
+    text_print(run->out, STYLE_BOLD, "%s: ", run->world_path);
+    text_line(run->out, run->parts_complete ? STYLE_GOOD : STYLE_BAD, "%s, %s to merge",
+              counted(sound, "sound part").text, run->parts_complete ? "ready" : "not ready");
     return WS_OK;
 }
 
