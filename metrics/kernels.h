@@ -3,12 +3,15 @@
 #define WS_KERNELS_H
 
 #include "metrics/kernels/screen.h"
+#include "partition/base/list.h"
 #include "partition/cell.h"
 
-/* Which tiles are one region with a neighbour. Bit x of row y speaks of tile (x, y). */
+/* A strip is a row or, on level ground, two: there, the walkable tiles of a strip's column are always one
+   region. Bit x of a strip's mask says that its column x is one region with a neighbouring column. */
 typedef struct ws_joins {
     uint32_t side;
-    const ws_row *walkable;
+    bool paired;            /* strips have two rows */
+    const ws_row *walkable; /* by row */
     const ws_row *west, *north;
     const ws_row *north_west, *north_east; /* both NULL without diagonal moves */
 } ws_joins;
@@ -20,18 +23,36 @@ typedef struct ws_patch {
     uint8_t y0, anchor_x;
 } ws_patch;
 
+static inline void ws__patch_grow(ws_patch *patch, uint32_t tiles, uint32_t x0, uint32_t x1, uint32_t y1)
+{
+    patch->tiles += tiles;
+    patch->x0 = (uint16_t)WS_MIN(patch->x0, x0);
+    patch->x1 = (uint16_t)WS_MAX(patch->x1, x1);
+    patch->y1 = (uint16_t)WS_MAX(patch->y1, y1);
+}
+
+static inline void ws__patch_add(ws_patch *patch, ws_patch part)
+{
+    ws__patch_grow(patch, part.tiles, part.x0, part.x1, part.y1);
+    if ((part.y0 << 8 | part.anchor_x) < (patch->y0 << 8 | patch->anchor_x)) {
+        patch->y0 = part.y0;
+        patch->anchor_x = part.anchor_x;
+    }
+}
+
 enum {
     WS_LABEL_SLACK = 16 /* labels that may be written past the last run's */
 };
 
-/* A run is a stretch of joined tiles in one word of a row. The caller supplies the memory. */
+/* A run is a stretch of joined columns in one word of a strip. The caller supplies the memory. */
 typedef struct ws_labels {
-    ws_row *run_starts;   /* side */
+    ws_row *run_starts;   /* side, by strip */
     uint32_t *first_runs; /* side * WS_ROW_WORDS + 1: the number of each word's first run */
     uint16_t *run_labels; /* side * side + 1 + WS_LABEL_SLACK */
     uint16_t *patch_of;   /* side * side + 1: label to patch */
-    ws_patch *patches;    /* side * side + 1, in the order of their anchors */
+    ws_patch *patches;    /* side * side + 1, in the order of their first runs */
     uint32_t patch_count;
+    bool paired;
 } ws_labels;
 
 enum {
@@ -107,7 +128,7 @@ typedef struct ws_kernels {
                    ws_row *rows);
 
     /* Fills the join masks of level ground, where any two walkable neighbours are joined. `masks` has room
-       for 4 * side rows. */
+       for 2 * side rows. */
     void (*join_level)(ws_joins *joins, bool diagonal, ws_row *masks);
     /* Fills `forth` and `back` by the floors alone. The bits of tiles with no such neighbour mean nothing. */
     void (*compare_floors)(const int32_t *floors, int32_t step_up, int32_t max_drop, const ws_moves *moves);
@@ -163,16 +184,29 @@ static inline ws_row ws__deeper_than(const ws_depths *depths, uint32_t y, uint64
     return cap >> depths->plane_count ? (ws_row){0} : deeper;
 }
 
-/* The run that holds walkable tile (x, y). */
-static inline uint32_t ws__run_at(const ws_labels *labels, uint32_t x, uint32_t y)
+static inline uint32_t ws__strip_of(const ws_labels *labels, uint32_t y)
 {
-    uint64_t starts = labels->run_starts[y][x / 64] << (63 - x % 64);
-    return labels->first_runs[y * WS_ROW_WORDS + x / 64] + (uint32_t)__builtin_popcountll(starts) - 1;
+    return y >> labels->paired;
 }
 
+/* The run that holds column x of a strip. */
+static inline uint32_t ws__run_at(const ws_labels *labels, uint32_t x, uint32_t strip)
+{
+    uint64_t starts = labels->run_starts[strip][x / 64] << (63 - x % 64);
+    return labels->first_runs[strip * WS_ROW_WORDS + x / 64] + (uint32_t)__builtin_popcountll(starts) - 1;
+}
+
+/* The patch of walkable tile (x, y). */
 static inline uint32_t ws__patch_at(const ws_labels *labels, uint32_t x, uint32_t y)
 {
-    return labels->patch_of[labels->run_labels[ws__run_at(labels, x, y)]];
+    return labels->patch_of[labels->run_labels[ws__run_at(labels, x, ws__strip_of(labels, y))]];
+}
+
+/* Cuts the `walkable` tiles of row y into stretches that each lie in one patch, and gives the first of each.
+ */
+static inline ws_row ws__stretch_starts(const ws_labels *labels, ws_row walkable, uint32_t y)
+{
+    return walkable & (labels->run_starts[ws__strip_of(labels, y)] | ~ws__row_east(walkable));
 }
 
 #endif

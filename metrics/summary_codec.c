@@ -93,14 +93,14 @@ ws_sight ws__get_sight(ws_reader *reader, ws_point corner)
 }
 
 enum {
-    REGION_HAS_VERTEX = 1,
-    REGION_HOLDS = 2,
-    REGION_HAS_Z = 4,
-    REGION_UNFINISHED = 8,
-    REGION_FLAG_BITS = 4
+    REGION_IS_POCKET = 1, /* it has the short form, and none of the other flags */
+    REGION_HAS_VERTEX = 2,
+    REGION_HOLDS = 4,
+    REGION_HAS_Z = 8,
+    REGION_UNFINISHED = 16,
+    REGION_FLAG_BITS = 5
 };
 
-/* Most pockets are one tile near the pocket before them, which takes three bytes. */
 static inline void put_region(ws_writer *out, const ws_region *region, ws_point *last)
 {
     ws__put(out, region->tiles << REGION_FLAG_BITS | (region->vertex ? REGION_HAS_VERTEX : 0U) |
@@ -144,20 +144,79 @@ static inline ws_region get_region(ws_reader *in, ws_point *last, uint32_t verte
     return region;
 }
 
+/* A leaf may have thousands of small, plain regions, so those have a short form that is quick to write and
+   read: a byte for each figure, from the node's corner. One tile needs no bounds. */
+enum {
+    POCKET_TILE_BITS = 7,
+    TILE_BYTES = 3,
+    POCKET_BYTES = 6
+};
+
+static inline bool put_pocket(ws_writer *out, const ws_region *region, ws_point corner)
+{
+    uint32_t left = (uint32_t)corner.x, top = (uint32_t)corner.y;
+    uint32_t x1 = (uint32_t)region->bounds.x1 - left, y1 = (uint32_t)region->bounds.y1 - top;
+    if ((region->tiles >> POCKET_TILE_BITS | (x1 | y1) >> 8 | (uint32_t)region->anchor.z | region->vertex) ||
+        region->holds || region->unfinished ||
+        (out->capacity - out->size < POCKET_BYTES && !ws__writer_grow(out, POCKET_BYTES)))
+        return false;
+    uint8_t bytes[POCKET_BYTES] = {(uint8_t)(region->tiles << 1 | REGION_IS_POCKET),
+                                   (uint8_t)((uint32_t)region->anchor.x - left),
+                                   (uint8_t)((uint32_t)region->anchor.y - top),
+                                   (uint8_t)((uint32_t)region->bounds.x0 - left),
+                                   (uint8_t)x1,
+                                   (uint8_t)y1};
+    size_t size = out->size;
+    out->size += region->tiles > 1 ? POCKET_BYTES : TILE_BYTES;
+    memcpy(out->bytes + size, bytes, POCKET_BYTES);
+    return true;
+}
+
+static inline int32_t from_corner(int32_t corner, uint8_t offset)
+{
+    return (int32_t)((uint32_t)corner + offset);
+}
+
+static inline bool get_pocket(ws_reader *in, ws_point corner, ws_region *region)
+{
+    const uint8_t *bytes = in->next;
+    if (ws__unread(in) == 0 || !(bytes[0] & REGION_IS_POCKET))
+        return false;
+    uint32_t tiles = bytes[0] >> 1;
+    size_t size = tiles > 1 ? POCKET_BYTES : TILE_BYTES;
+    if (size > ws__unread(in)) {
+        in->failed = true;
+        return false;
+    }
+    in->next += size;
+    /* The last two bytes are the far corner in both forms. */
+    int32_t x = from_corner(corner.x, bytes[1]), y = from_corner(corner.y, bytes[2]);
+    *region = (ws_region){.tiles = tiles,
+                          .anchor = {x, y, 0},
+                          .bounds = {from_corner(corner.x, bytes[tiles > 1 ? 3 : 1]), y,
+                                     from_corner(corner.x, bytes[size - 2]),
+                                     from_corner(corner.y, bytes[size - 1])}};
+    return true;
+}
+
 static void put_regions(const encoder *e, const ws_regions *regions)
 {
-    ws_point last = e->corner;
-    ws__put(e->out, regions->count);
+    ws_point corner = e->corner, last = corner;
+    ws_writer *out = e->out;
+    ws__put(out, regions->count);
     for (size_t i = 0; i < regions->count; i++)
-        put_region(e->out, &regions->items[i], &last);
+        if (!put_pocket(out, &regions->items[i], corner))
+            put_region(out, &regions->items[i], &last);
 }
 
 static void get_regions(decoder *d, ws_regions *regions, uint32_t vertex_limit)
 {
     ws_point last = d->corner;
     GET_LIST(d, regions);
+    d->in.failed |= regions->count && vertex_limit == 0;
     for (size_t i = 0; i < regions->count; i++) {
-        regions->items[i] = get_region(&d->in, &last, vertex_limit);
+        if (!get_pocket(&d->in, d->corner, &regions->items[i]))
+            regions->items[i] = get_region(&d->in, &last, vertex_limit);
         d->in.failed |= regions->items[i].tiles == 0;
     }
 }

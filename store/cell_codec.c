@@ -8,7 +8,6 @@
 
 enum {
     CODEC_BIT_PLANES = 1,
-    ZSTD_LEVEL = 3,
     HAS_TOPS = 1,
     HAS_BOTTOMS = 2,
     KNOWN_OVERRIDES = WS_OVERRIDE_WALKABLE | WS_OVERRIDE_BLOCK_HEIGHT | WS_OVERRIDE_SIDES | WS_OVERRIDE_KEY |
@@ -64,6 +63,15 @@ static ws_piece get_piece(ws_reader *head)
     return piece;
 }
 
+static void put_planes(ws_writer *body, const ws_cell *cell)
+{
+    size_t rows = (size_t)cell->plane_count * cell->side, width = row_bytes(cell->side);
+    if (width == sizeof(ws_row))
+        ws__put_bytes(body, cell->planes, rows * width);
+    for (size_t row = 0; width < sizeof(ws_row) && row < rows; row++)
+        ws__put_bytes(body, &cell->planes[row], width);
+}
+
 bool ws__cell_flatten(ws_cell_codec *codec, const ws_cell *cell, uint64_t *hash)
 {
     ws_writer *head = &codec->head, *body = &codec->body;
@@ -78,14 +86,21 @@ bool ws__cell_flatten(ws_cell_codec *codec, const ws_cell *cell, uint64_t *hash)
     }
     ws__put(head, (cell->tops ? HAS_TOPS : 0U) | (cell->bottoms ? HAS_BOTTOMS : 0U));
     ws__put(head, cell->under_count);
-    for (uint32_t row = 0; row < cell->plane_count * cell->side; row++)
-        ws__put_bytes(body, &cell->planes[row], row_bytes(cell->side));
+    put_planes(body, cell);
+    codec->only_planes = !ws__cell_has_heights(cell) && !cell->under_count;
     ws__put_heights(body, cell->tops, cell->side);
     ws__put_heights(body, cell->bottoms, cell->side);
     ws__put_under(body, cell);
     ws__put(head, body->size);
     *hash = ws__hash(ws__hash(0, head->bytes, head->size), body->bytes, body->size);
     return !head->failed && !body->failed;
+}
+
+/* Bit planes alone come out smaller, and inflate faster, with a quick search for long matches only. */
+static void tune_compressor(const ws_cell_codec *codec)
+{
+    ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_compressionLevel, codec->only_planes ? 1 : 3);
+    ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_minMatch, codec->only_planes ? 7 : 0);
 }
 
 bool ws__cell_compress(ws_cell_codec *codec, ws_blob *blob)
@@ -99,8 +114,9 @@ bool ws__cell_compress(ws_cell_codec *codec, ws_blob *blob)
             codec->compressor = ZSTD_createCCtx();
         if (!codec->compressor || !ws__writer_grow(out, room))
             return false;
-        size_t size = ZSTD_compressCCtx(codec->compressor, out->bytes + out->size, room, codec->body.bytes,
-                                        codec->body.size, ZSTD_LEVEL);
+        tune_compressor(codec);
+        size_t size = ZSTD_compress2(codec->compressor, out->bytes + out->size, room, codec->body.bytes,
+                                     codec->body.size);
         if (ZSTD_isError(size))
             return false;
         out->size += size;
@@ -165,17 +181,19 @@ static bool decompress(ws_cell_codec *codec, ws_reader *head, size_t most, ws_ar
 /* Whether some tile's index lies past the end of the palette. */
 static bool has_stray_index(const ws_cell *cell)
 {
-    const ws_row *planes = cell->planes;
     uint32_t last = cell->piece_count - 1;
-    ws_row stray = {0};
-    for (uint32_t y = 0; (last & (last + 1)) && y < cell->side; y++) {
-        ws_row past = {0};
-        for (uint32_t plane = 0; plane < cell->plane_count; plane++)
-            past = (last >> plane & 1) ? past & planes[plane * cell->side + y]
-                                       : past | planes[plane * cell->side + y];
-        stray |= past;
+    if (!(last & (last + 1)))
+        return false;
+    size_t words = (size_t)cell->side * WS_ROW_WORDS;
+    uint64_t past[WS_MAX_CELL_SIDE * WS_ROW_WORDS] = {0}, stray = 0;
+    for (uint32_t plane = (uint32_t)__builtin_ctz(~last); plane < cell->plane_count; plane++) {
+        const uint64_t *bits = (const uint64_t *)&cell->planes[plane * cell->side];
+        for (size_t i = 0; i < words; i++)
+            past[i] = (last >> plane & 1) ? past[i] & bits[i] : past[i] | bits[i];
     }
-    return ws__row_any(stray);
+    for (size_t i = 0; i < words; i++)
+        stray |= past[i];
+    return stray != 0;
 }
 
 bool ws__cell_decode(ws_cell_codec *codec, ws_blob blob, ws_arena *arena, ws_cell *cell)

@@ -10,6 +10,7 @@ typedef struct ws_cell_codec {
     struct ZSTD_CCtx_s *compressor;
     struct ZSTD_DCtx_s *decompressor;
     ws_writer head, body, blob;
+    bool only_planes; /* the body holds no heights */
 } ws_cell_codec;
 
 void ws__cell_codec_free(ws_cell_codec *codec);

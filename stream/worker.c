@@ -158,6 +158,13 @@ const ws_recent_cell *ws__worker_take_cell(ws_worker *worker, const ws_map_setup
     return worker->at_hand;
 }
 
+void ws__worker_finish_cell(ws_worker *worker)
+{
+    const ws_recent_cell *cell = worker->at_hand;
+    if (cell && cell->map->model.rules.camera.dx >= 0 && cell->map->model.rules.camera.dy >= 0)
+        worker->recent[cell - worker->recent].last_use = 0;
+}
+
 bool ws__worker_fail(ws_worker *worker, const ws_map_setup *map, ws_key key, const ws_arena *arena)
 {
     ws_point corner = ws__key_point(key, map->model.side);

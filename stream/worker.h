@@ -58,6 +58,10 @@ bool ws__worker_decode(ws_worker *worker, const ws_map_setup *map, ws_key key, w
 const ws_recent_cell *ws__worker_take_cell(ws_worker *worker, const ws_map_setup *map, ws_key key,
                                            ws_surroundings *surroundings);
 
+/* For walks in Z order: gives up the place of the cell at hand, if no later cell has it in its halo. That
+   keeps room for the cells ahead that were read as a halo, and decodes into memory that is still warm. */
+void ws__worker_finish_cell(ws_worker *worker);
+
 /* Frees the recent cells that were used longest ago, until the others take no more than `bytes`. The one at
    hand and the last that was read stay. */
 void ws__worker_trim(ws_worker *worker, size_t bytes);

@@ -14,15 +14,8 @@ static inline ws_row load_bits(const uint64_t *words, size_t offset)
 static void light_length(const ws_shadows *shadows, uint32_t length)
 {
     size_t size = shadows->size / WS_ROW_WORDS;
-    uint32_t plane_count = shadows->plane_count;
-    const ws_row *planes = (const ws_row *)shadows->planes;
-    ws_row *lit = (ws_row *)shadows->lit;
-    for (size_t first = 0; first < size; first += 4) {
-        ws_row equal[4];
-        ws__match_rows(planes + first, size, plane_count, length, equal);
-        for (size_t i = 0; i < 4; i++)
-            lit[first + i] |= equal[i];
-    }
+    ws__flip_matches((const ws_row *)shadows->planes, size, shadows->plane_count, length, size,
+                     (ws_row *)shadows->lit);
 }
 
 static inline void add_to_planes(const ws_shadows *shadows, uint32_t distance, const ws_depths *depths,

@@ -25,41 +25,38 @@ void WS_KERNEL(select)(const ws_cell *cell, const bool *chosen, uint32_t first_r
             select_by_tile(cell, chosen, y, &rows[y]);
         return;
     }
-    uint32_t wanted[MOST_MATCHED + 1], wanted_count = 0;
-    for (uint32_t i = 0; i < cell->piece_count; i++)
-        if (chosen[i] != inverted)
-            wanted[wanted_count++] = i;
+    uint32_t first = first_row & ~3U, end = (end_row + 3) & ~3U;
     ws_row inside = ws__row_below(cell->side), start = inverted ? inside : (ws_row){0};
-    const ws_row *planes = cell->planes;
-    uint32_t side = cell->side, plane_count = cell->plane_count;
-    for (uint32_t y = first_row & ~3U; y < end_row; y += 4) {
-        ws_row matched[4] = {start, start, start, start}, equal[4];
-        for (uint32_t i = 0; i < wanted_count; i++) {
-            ws__match_rows(planes + y, side, plane_count, wanted[i], equal);
-            for (uint32_t k = 0; k < 4; k++)
-                matched[k] ^= equal[k];
-        }
-        for (uint32_t k = 0; k < 4; k++)
-            rows[y + k] = matched[k] & inside;
-    }
+    for (uint32_t y = first; y < end; y++)
+        rows[y] = start;
+    for (uint32_t i = 0; first < end && i < cell->piece_count; i++)
+        if (chosen[i] != inverted)
+            ws__flip_matches(cell->planes + first, cell->side, cell->plane_count, i, end - first,
+                             rows + first);
+    for (uint32_t y = first; cell->side < WS_ROW_BITS && y < end; y++)
+        rows[y] &= inside;
 }
 
 void WS_KERNEL(join_level)(ws_joins *joins, bool diagonal, ws_row *masks)
 {
-    size_t side = joins->side;
-    ws_row *west = masks, *north = masks + side, *north_west = masks + 2 * side,
-           *north_east = masks + 3 * side;
+    size_t strips = joins->side / 2;
+    ws_row *west = masks, *north = masks + strips, *north_west = masks + 2 * strips,
+           *north_east = masks + 3 * strips;
     ws_row above = {0};
-    for (size_t y = 0; y < side; y++) {
-        ws_row row = joins->walkable[y];
-        west[y] = row & ws__row_east(row);
-        north[y] = row & above;
-        if (diagonal) { /* only where no two straight moves join the same tiles */
-            north_west[y] = row & ~above & ws__row_east(above & ~row);
-            north_east[y] = row & ~above & ws__row_west(above & ~row);
+    for (size_t strip = 0; strip < strips; strip++) {
+        ws_row upper = joins->walkable[2 * strip], lower = joins->walkable[2 * strip + 1];
+        north[strip] = upper & above;
+        if (diagonal) {
+            west[strip] = (upper | lower) & ws__row_east(upper | lower);
+            /* Only where no two straight moves join the same tiles. */
+            north_west[strip] = upper & ~above & ws__row_east(above & ~upper);
+            north_east[strip] = upper & ~above & ws__row_west(above & ~upper);
+        } else {
+            west[strip] = (upper & ws__row_east(upper)) | (lower & ws__row_east(lower));
         }
-        above = row;
+        above = lower;
     }
+    joins->paired = true;
     joins->west = west;
     joins->north = north;
     joins->north_west = diagonal ? north_west : NULL;

@@ -13,22 +13,40 @@
 #define WS_PASTE_VALUE(name, variant) WS_PASTE(name, variant)
 #define WS_KERNEL(name) WS_PASTE_VALUE(name, WS_KERNEL_VARIANT)
 
-/* Where four rows of bit planes, `stride` rows apart, spell `value`. Four, so that each pass does more. */
-static inline void ws__match_rows(const ws_row *planes, size_t stride, uint32_t plane_count, uint32_t value,
-                                  ws_row equal[4])
+/* Four rows at a time, so that each pass over the planes does more. */
+static inline void ws__flip_matches_in(const ws_row *planes, size_t stride, uint32_t plane_count,
+                                       uint32_t value, size_t row_count, ws_row *rows)
 {
-    ws_row a = ~(ws_row){0}, b = a, c = a, d = a;
-    for (uint32_t plane = 0; plane < plane_count; plane++, planes += stride) {
-        ws_row flip = (ws_row){0} + ((uint64_t)(value >> plane & 1) - 1);
-        a &= planes[0] ^ flip;
-        b &= planes[1] ^ flip;
-        c &= planes[2] ^ flip;
-        d &= planes[3] ^ flip;
+    for (size_t y = 0; y < row_count; y += 4) {
+        ws_row a = ~(ws_row){0}, b = a, c = a, d = a;
+        for (uint32_t plane = 0; plane < plane_count; plane++) {
+            const ws_row *bits = planes + plane * stride + y;
+            ws_row zero = (ws_row){0} + ((uint64_t)(value >> plane & 1) - 1);
+            a &= bits[0] ^ zero;
+            b &= bits[1] ^ zero;
+            c &= bits[2] ^ zero;
+            d &= bits[3] ^ zero;
+        }
+        rows[y] ^= a;
+        rows[y + 1] ^= b;
+        rows[y + 2] ^= c;
+        rows[y + 3] ^= d;
     }
-    equal[0] = a;
-    equal[1] = b;
-    equal[2] = c;
-    equal[3] = d;
+}
+
+/* Flips the bits of `rows` where bit planes, `stride` rows apart, spell `value`. `row_count` is rounded up to
+   four. The usual numbers of planes get loops of their own, which the compiler unrolls. */
+static inline void ws__flip_matches(const ws_row *planes, size_t stride, uint32_t plane_count, uint32_t value,
+                                    size_t row_count, ws_row *rows)
+{
+    if (plane_count == 2)
+        ws__flip_matches_in(planes, stride, 2, value, row_count, rows);
+    else if (plane_count == 3)
+        ws__flip_matches_in(planes, stride, 3, value, row_count, rows);
+    else if (plane_count == 4)
+        ws__flip_matches_in(planes, stride, 4, value, row_count, rows);
+    else
+        ws__flip_matches_in(planes, stride, plane_count, value, row_count, rows);
 }
 
 void WS_KERNEL(select)(const ws_cell *cell, const bool *chosen, uint32_t first_row, uint32_t end_row,

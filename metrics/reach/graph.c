@@ -56,9 +56,13 @@ static bool sort_and_thin(ws_edges *edges, uint32_t limit, ws_arena *arena)
 /* Without edges, which is how flat maps are, only the vertices passed up need a component. */
 static void number_loose_vertices(contractor *c, const bool *named)
 {
-    uint32_t count = 1;
-    for (uint32_t v = 0; v < c->graph->vertex_count; v++)
-        c->out->component_of[v] = named[v] || c->graph->locks[v] ? count++ : 0;
+    const ws_name *locks = c->graph->locks;
+    uint32_t count = 1, *component_of = c->out->component_of;
+    for (uint32_t v = 0, end = c->graph->vertex_count; v < end; v++) {
+        uint32_t matters = (named[v] | locks[v]) != 0;
+        component_of[v] = count & -matters;
+        count += matters;
+    }
     c->out->flow.component_count = count;
 }
 
@@ -183,6 +187,20 @@ static bool export_kept(contractor *c)
     return sort_and_thin(&out->graph.edges, count, c->arena);
 }
 
+static void keep_named_and_locked(const contractor *c, const bool *named)
+{
+    const uint32_t *component_of = c->out->component_of;
+    const ws_name *vertex_locks = c->graph->locks;
+    ws_name *locks = c->locks;
+    bool *kept = c->kept;
+    for (uint32_t v = 0, end = c->graph->vertex_count; v < end; v++) {
+        if (named[v] | vertex_locks[v]) {
+            kept[component_of[v]] = true;
+            locks[component_of[v]] = vertex_locks[v];
+        }
+    }
+}
+
 bool ws__contract(const ws_graph *graph, const bool *named, ws_arena *arena, ws_contraction *contraction)
 {
     *contraction = (ws_contraction){.component_of = WS_RESERVE(arena, uint32_t, graph->vertex_count)};
@@ -198,12 +216,7 @@ bool ws__contract(const ws_graph *graph, const bool *named, ws_arena *arena, ws_
     c.kept = WS_NEW(arena, bool, contraction->flow.component_count);
     if (!c.locks || !c.kept)
         return false;
-    for (uint32_t v = 0; v < graph->vertex_count; v++) {
-        if (named[v] || graph->locks[v]) {
-            c.kept[contraction->component_of[v]] = true;
-            c.locks[contraction->component_of[v]] = graph->locks[v];
-        }
-    }
+    keep_named_and_locked(&c, named);
     if (contraction->flow.edges.count && !find_paths(&c))
         return false;
     drop_edges_between_kept(&c);

@@ -99,7 +99,7 @@ static bool hit_column(prober *p, uint32_t x, uint32_t y, bool takes_all)
 /* With one storey, and no floor too high, one tile of each run is enough. */
 static bool hit_runs(prober *p, uint32_t x0, uint32_t x1, uint32_t y)
 {
-    ws_row tiles = p->regions->labels.run_starts[y];
+    ws_row tiles = ws__stretch_starts(&p->regions->labels, p->ground->walkable[y], y);
     ws__row_set(&tiles, x0);
     tiles &= p->ground->walkable[y];
     for (uint32_t x = ws__row_next(&tiles, x0); x <= x1; x = ws__row_next(&tiles, x + 1))

@@ -9,13 +9,12 @@ typedef struct leaf {
     bool has_fences;
 } leaf;
 
-/* Adds `length` tiles of one run, from (x, y) on, which lie at `offset` along the last face. */
-static inline bool add_ports(const leaf *cell, uint32_t run, uint32_t x, uint32_t y, uint32_t offset,
+/* Adds `length` tiles of one region, from (x, y) on, which lie at `offset` along the last face. */
+static inline bool add_ports(const leaf *cell, uint32_t region, uint32_t x, uint32_t y, uint32_t offset,
                              uint32_t length)
 {
-    const ws_labels *labels = &cell->regions->labels;
     const ws_cell *tiles = cell->ground->cell;
-    uint32_t step = tiles->tops ? 1 : length, region = labels->patch_of[labels->run_labels[run]];
+    uint32_t step = tiles->tops ? 1 : length;
     for (uint32_t i = 0; i < length; i += step) {
         ws_port port = {(uint8_t)(offset + i), (uint8_t)(offset + i + step - 1), region,
                         ws__plain_footing(ws__cell_floor(tiles, x + i, y), WS_OPEN_SKY)};
@@ -28,21 +27,40 @@ static inline bool add_ports(const leaf *cell, uint32_t run, uint32_t x, uint32_
 static bool add_row_ports(const leaf *cell, uint32_t y)
 {
     const ws_labels *labels = &cell->regions->labels;
-    ws_row starts = labels->run_starts[y], stops = starts | ~cell->ground->walkable[y];
-    uint32_t run = labels->first_runs[(size_t)y * WS_ROW_WORDS];
+    ws_row walkable = cell->ground->walkable[y];
+    ws_row starts = ws__stretch_starts(labels, walkable, y), stops = starts | ~walkable;
     for (uint32_t x = ws__row_next(&starts, 0); x < WS_ROW_BITS; x = ws__row_next(&starts, x + 1))
-        if (!add_ports(cell, run++, x, y, x, ws__row_next(&stops, x + 1) - x))
+        if (!add_ports(cell, ws__patch_at(labels, x, y), x, y, x, ws__row_next(&stops, x + 1) - x))
             return false;
     return true;
 }
 
-/* The tile at x = 0 or the last x: it is in its row's first run or its last. */
-static inline bool add_end_port(const leaf *cell, uint32_t x, uint32_t y, uint32_t offset)
+/* A tile at x = 0 or the last x is in its strip's first run or its last. */
+static inline uint32_t patch_at_end(const ws_labels *labels, uint32_t x, uint32_t y)
 {
-    if (!ws__row_bit(&cell->ground->walkable[y], x))
-        return true;
-    const uint32_t *first_runs = &cell->regions->labels.first_runs[(size_t)y * WS_ROW_WORDS];
-    return add_ports(cell, x ? first_runs[WS_ROW_WORDS] - 1 : first_runs[0], x, y, offset, 1);
+    const uint32_t *first_runs = &labels->first_runs[(size_t)ws__strip_of(labels, y) * WS_ROW_WORDS];
+    return labels->patch_of[labels->run_labels[x ? first_runs[WS_ROW_WORDS] - 1 : first_runs[0]]];
+}
+
+/* On level ground, walkable tiles that follow each other down the column are one port. */
+static bool add_column_ports(const leaf *cell, uint32_t x)
+{
+    const ws_labels *labels = &cell->regions->labels;
+    ws_row walkable = {0};
+    for (uint32_t word = 0, side = cell->ground->cell->side; word * 64 < side; word++) {
+        uint64_t bits = 0;
+        for (uint32_t y = WS_MIN(side, word * 64 + 64); y-- > word * 64;)
+            bits = bits << 1 | ws__row_bit(&cell->ground->walkable[y], x);
+        walkable[word] = bits;
+    }
+    ws_row starts = walkable;
+    if (labels->paired)
+        starts &= ~ws__row_east(walkable);
+    ws_row stops = starts | ~walkable;
+    for (uint32_t y = ws__row_next(&starts, 0); y < WS_ROW_BITS; y = ws__row_next(&starts, y + 1))
+        if (!add_ports(cell, patch_at_end(labels, x, y), x, y, y, ws__row_next(&stops, y + 1) - y))
+            return false;
+    return true;
 }
 
 static bool add_ports_one_by_one(const leaf *cell, uint32_t direction)
@@ -71,37 +89,41 @@ static bool add_face(const leaf *cell, ws_key key, uint32_t direction)
     uint32_t side = cell->ground->cell->side, x, y;
     ws__face_tile(side, direction, 0, &x, &y);
     if (direction & 1)
-        return add_end_port(cell, x, y, 0);
-    if (direction == WS_TO_NORTH || direction == WS_TO_SOUTH)
-        return add_row_ports(cell, y);
-    for (y = 0; y < side; y++)
-        if (!add_end_port(cell, x, y, y))
-            return false;
-    return true;
+        return !ws__row_bit(&cell->ground->walkable[y], x) ||
+               add_ports(cell, patch_at_end(&cell->regions->labels, x, y), x, y, 0, 1);
+    return direction == WS_TO_NORTH || direction == WS_TO_SOUTH ? add_row_ports(cell, y)
+                                                                : add_column_ports(cell, x);
+}
+
+/* Field by field: a whole struct would be put together on the stack and copied, which stalls. */
+static inline void describe_patch(const ws_ground *ground, ws_patch patch, uint32_t vertex, ws_region *region)
+{
+    int32_t left = ground->left, top = ground->top;
+    region->tiles = patch.tiles;
+    region->anchor = (ws_point){left + patch.anchor_x, top + patch.y0,
+                                ws__cell_floor(ground->cell, patch.anchor_x, patch.y0)};
+    region->bounds = (ws_box){left + patch.x0, top + patch.y0, left + patch.x1, top + patch.y1};
+    region->vertex = vertex;
+    region->holds = region->unfinished = false;
 }
 
 static bool list_regions(const leaf *cell, ws_regions *regions)
 {
-    const ws_labels *labels = &cell->regions->labels;
-    int32_t left = cell->ground->left, top = cell->ground->top;
-    WS_PREPARE(cell->arena, regions, labels->patch_count);
-    if (!regions->items)
-        return false;
-    ws_region all = {.bounds = WS_NO_BOX};
-    for (uint32_t i = 0; i < labels->patch_count; i++) {
-        ws_patch patch = labels->patches[i];
-        ws_region *region = &regions->items[regions->count++];
-        *region = (ws_region){.tiles = patch.tiles,
-                              .anchor = {left + patch.anchor_x, top + patch.y0,
-                                         ws__cell_floor(cell->ground->cell, patch.anchor_x, patch.y0)},
-                              .bounds = {left + patch.x0, top + patch.y0, left + patch.x1, top + patch.y1},
-                              .vertex = i};
-        all.tiles += patch.tiles;
-        all.bounds = ws__box_join(all.bounds, region->bounds);
+    const ws_patch *patches = cell->regions->labels.patches;
+    uint32_t count = cell->regions->labels.patch_count;
+    WS_PREPARE(cell->arena, regions, count);
+    if (!regions->items || count == 0)
+        return regions->items != NULL;
+    ws_ground ground = *cell->ground; /* so that it can stay in registers */
+    ws_region *items = regions->items;
+    ws_patch all = patches[0];
+    all.tiles = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        describe_patch(&ground, patches[i], i, &items[i]);
+        ws__patch_add(&all, patches[i]);
     }
-    if (regions->count)
-        all.anchor = regions->items[0].anchor;
-    cell->border->all = all;
+    regions->count = count;
+    describe_patch(&ground, all, 0, &cell->border->all);
     return true;
 }
 

@@ -59,6 +59,37 @@ static void renumber_border(ws_border *border, const uint32_t *open_numbers,
     border->graph = contraction->graph;
 }
 
+/* Passes the open regions up, and tallies and lists the others. The draft's list is thinned in place. */
+static bool sort_regions(const ws_model *model, const ws_draft *draft, const uint32_t *open_numbers,
+                         const ws_contraction *contraction, ws_arena *arena, ws_summary *summary)
+{
+    ws_region *regions = draft->regions.items;
+    size_t count = draft->regions.count, listed = 0;
+    uint64_t least = model->rules.min_pocket_tiles, own_tiles = draft->is_leaf ? UINT64_MAX : 0;
+    for (size_t i = 0; i < count; i++) {
+        const ws_region *region = &regions[i];
+        uint32_t component = contraction->component_of[region->vertex];
+        ws_tally *tally = &summary->plan.tallies[component];
+        uint64_t tiles = region->tiles;
+        tally->tiles += tiles & own_tiles;
+        if (open_numbers[i]) {
+            if (!WS_PUSH(arena, &summary->border.open, *region))
+                return false;
+            summary->border.open.items[open_numbers[i] - 1].vertex = contraction->export_of[component];
+            continue;
+        }
+        tally->settled += tiles > 0;
+        if (tiles >= least && !region->unfinished) {
+            tally->listed++;
+            tally->largest[region->holds] = WS_MAX(tally->largest[region->holds], tiles);
+            regions[listed] = *region;
+            regions[listed++].vertex = component;
+        }
+    }
+    summary->listed = (ws_regions){regions, listed, count};
+    return true;
+}
+
 const uint32_t *ws__settle(const ws_model *model, const ws_draft *draft, ws_arena *arena, ws_summary *summary)
 {
     uint32_t *open_numbers = WS_NEW(arena, uint32_t, draft->regions.count);
@@ -74,24 +105,7 @@ const uint32_t *ws__settle(const ws_model *model, const ws_draft *draft, ws_aren
     ws_tally *tallies = WS_NEW(arena, ws_tally, contraction.flow.component_count);
     summary->plan.flow = contraction.flow;
     summary->plan.tallies = tallies;
-    summary->listed = (ws_regions){draft->regions.items, 0, draft->regions.count}; /* thinned in place */
-    for (size_t i = 0; tallies && i < draft->regions.count; i++) {
-        ws_region region = draft->regions.items[i];
-        region.vertex = contraction.component_of[region.vertex];
-        ws_tally *tally = &tallies[region.vertex];
-        tally->tiles += draft->is_leaf ? region.tiles : 0;
-        if (open_numbers[i]) {
-            region.vertex = contraction.export_of[region.vertex];
-            if (!WS_PUSH(arena, &summary->border.open, region))
-                return NULL;
-            continue;
-        }
-        tally->settled += region.tiles > 0;
-        if (region.tiles >= model->rules.min_pocket_tiles && !region.unfinished) {
-            tally->listed++;
-            tally->largest[region.holds] = WS_MAX(tally->largest[region.holds], region.tiles);
-            summary->listed.items[summary->listed.count++] = region;
-        }
-    }
-    return tallies ? contraction.component_of : NULL;
+    return tallies && sort_regions(model, draft, open_numbers, &contraction, arena, summary)
+               ? contraction.component_of
+               : NULL;
 }

@@ -74,6 +74,7 @@ static bool summarize_leaf(ws_ascent *ascent, ws_worker *worker, ws_key key, ws_
                                           &worker->scratch, summary))
             return false;
         summary->content = found->hash;
+        ws__worker_finish_cell(worker);
     }
     ascent->cells_visited++;
     ascent->cells_labelled += (facets & WS_FACET_REACH) != 0;

@@ -99,11 +99,11 @@ void ws__detail_verdicts(const ws_cell_detail *detail, uint32_t y, ws_row *unrea
     if (!detail->verdicts)
         return;
     const ws_labels *labels = &detail->regions.labels;
-    ws_row starts = labels->run_starts[y], stops = starts | ~detail->ground.walkable[y];
-    uint32_t run = labels->first_runs[(size_t)y * WS_ROW_WORDS];
+    ws_row walkable = detail->ground.walkable[y];
+    ws_row starts = ws__stretch_starts(labels, walkable, y), stops = starts | ~walkable;
     for (uint32_t x = ws__row_next(&starts, 0); x < WS_ROW_BITS; x = ws__row_next(&starts, x + 1)) {
-        uint8_t verdict = ws__detail_verdict(
-            detail, ws__region_of_patch(&detail->regions, labels->patch_of[labels->run_labels[run++]]));
+        uint8_t verdict =
+            ws__detail_verdict(detail, ws__region_of_patch(&detail->regions, ws__patch_at(labels, x, y)));
         if (ws__is_unreachable(verdict) || ws__is_trapped(verdict))
             *(ws__is_trapped(verdict) ? trapped : unreachable) |=
                 ws__row_below(ws__row_next(&stops, x + 1)) & ~ws__row_below(x);

@@ -29,7 +29,7 @@ def against_peer(shop: Workshop, world: World, at_least: Optional[float]) -> Res
 
 
 def terrain(shop: Workshop) -> Iterator[Result]:
-    yield against_peer(shop, World("terrain", shop.side), 6)
+    yield against_peer(shop, World("terrain", shop.side), 8)
 
 
 def column(shop: Workshop) -> Iterator[Result]:
@@ -37,7 +37,7 @@ def column(shop: Workshop) -> Iterator[Result]:
 
 
 def noise(shop: Workshop) -> Iterator[Result]:
-    yield against_peer(shop, World("noise", shop.side), 2.5)
+    yield against_peer(shop, World("noise", shop.side), 3)
 
 
 def maze(shop: Workshop) -> Iterator[Result]:
