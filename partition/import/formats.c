@@ -58,18 +58,28 @@ static const ws_format formats[] = {
     {"csv", {".csv", ".tsv"}, starts_csv, ws__read_csv_grid, ws__screen_csv_grid},
 };
 
-typedef struct format_names {
-    char text[128];
-} format_names;
-
-static format_names list_formats(void)
+static void add_word(ws_format_words *words, const char *word)
 {
-    format_names names = {""};
-    for (size_t i = 0; i < WS_COUNT_OF(formats); i++) {
-        size_t used = strlen(names.text);
-        snprintf(names.text + used, sizeof names.text - used, "%s%s", i ? ", " : "", formats[i].name);
-    }
+    size_t used = strlen(words->text);
+    snprintf(words->text + used, sizeof words->text - used, "%s%s", used ? ", " : "", word);
+}
+
+static ws_format_words list_formats(void)
+{
+    ws_format_words names = {""};
+    for (size_t i = 0; i < WS_COUNT_OF(formats); i++)
+        add_word(&names, formats[i].name);
     return names;
+}
+
+ws_format_words ws__list_extensions(const ws_format *only)
+{
+    ws_format_words extensions = {""};
+    for (const ws_format *format = formats; format < formats + WS_COUNT_OF(formats); format++)
+        for (size_t i = 0; i < WS_COUNT_OF(format->extensions) && format->extensions[i]; i++)
+            if (!only || only == format)
+                add_word(&extensions, format->extensions[i]);
+    return extensions;
 }
 
 ws_status ws__format_named(const char *name, const ws_format **format, ws_error *error)

@@ -17,6 +17,13 @@ ws_status ws__format_named(const char *name, const ws_format **format, ws_error 
 /* NULL if no format has the file's extension. */
 const ws_format *ws__format_by_extension(const char *path);
 
+typedef struct ws_format_words {
+    char text[256];
+} ws_format_words;
+
+/* ".csv, .tsv", for messages. NULL gives those of every format. */
+ws_format_words ws__list_extensions(const ws_format *only);
+
 /* RAW, PGM or PNG. `format` may be NULL. */
 bool ws__may_be_heightmap(const ws_format *format);
 

@@ -182,12 +182,9 @@ static ws_status read_folder(folder_walk *walk, const char *folder)
                  folder, walk->assets, walk->first_asset);
     if (!walk->maps)
         return WS_FAIL(walk->source->error, WS_BAD_INPUT,
-                       "%s: the folder holds no maps; they are found by the extension %s, so name other "
+                       "%s: the folder holds no maps; they are found by their extensions (%s), so name other "
                        "files one by one",
-                       folder,
-                       walk->forced ? walk->forced->extensions[0]
-                                    : ".tmx, .tmj, .ldtk, .json, .map, .vox, .glb, .gltf, .obj, .fbx, "
-                                      ".wad, .pgm, .png, .r16, .raw, .csv or .tsv");
+                       folder, ws__list_extensions(walk->forced).text);
     return WS_OK;
 }
 

@@ -203,7 +203,7 @@ START_TEST(reads_the_maps_of_a_folder_in_the_order_of_their_paths)
     write_text("w/npcs.csv", "NPCs\nmap,x,y\na,0,1\n");
     write_text("w/notes.txt", "0,1\n");
     write_text("w/.git/hidden.csv", "0,1\n");
-    assert_refused("w", "w: the folder holds no maps");
+    assert_refused("w", "w: the folder holds no maps; they are found by their extensions (.ldtk, .tmx, ");
     write_text("w/c.csv", "0,1\n");
     write_text("w/b/inner.pgm", "P2 1 1 1 1");
     write_json("w/b.json", "{'scenes': [{'id': 'hall', 'rows': ['00']}]}");
