@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source tools/common.sh
 
 stages=(format scripts release tidy address thread)
-test_packages=(check clang-format clang-tidy shellcheck flake8 mypy sqlite3 git dpkg-dev file groff-base
+test_packages=(check g++ clang-format clang-tidy shellcheck flake8 mypy sqlite3 git dpkg-dev file groff-base
     python3 python3-jsonschema python3-numpy python3-yaml cmark-gfm assimp-utils freedoom
     node-typescript eslint chromium chromium-driver python3-selenium)
 source_folders=(.ci examples include metrics partition store stream tests tools)
@@ -66,7 +66,7 @@ stage_thread() {
 
 # Only on request, since OpenCV is a large install.
 stage_bench() {
-    install_packages python3-opencv g++ librecast-dev
+    install_packages python3-opencv librecast-dev
     build "$build_root"
     "$python" tools/bench/bench.py --quick --program "$build_root/worldscan" --work "$build_root/bench"
 }
