@@ -173,10 +173,10 @@ void ws__sql_upgrade(ws_store *store, const ws_migration *migrations, int versio
 {
     if (ws__store_check(store, NULL) != WS_OK)
         return;
-    if (store->mode == WS_STORE_READ)
+    if (store->mode <= WS_STORE_READ)
         move_to_private_copy(store);
     ws__sql_migrate(store, migrations, version);
-    if (store->mode == WS_STORE_READ)
+    if (store->mode <= WS_STORE_READ)
         configure(store);
 }
 

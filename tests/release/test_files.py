@@ -7,7 +7,7 @@ import sqlite3
 from jsonschema import Draft202012Validator
 
 from answers import BASELINE, SCAN, WORLD, ask, differences, run
-from harness import INCOMPLETE, ROOT, read_json
+from harness import INCOMPLETE, ROOT, kit_of, read_json, room
 from releases import RELEASES, ReleaseTest
 
 AUDIT = f"audit maps --rules rules.json --db {WORLD}"
@@ -77,6 +77,13 @@ class Files(ReleaseTest):
         self.assertEqual([gate[key] for key in ("new", "worsened", "fixed", "unchanged")],
                          [0, 0, 0, len(accepted)])
 
+    def test_it_can_be_scanned_in_shards(self):
+        for _ in self.each_release():
+            for index in range(2):
+                run(self.folder, f"scan {WORLD} --full --shard {index}/2 --out {index}.part")
+            merged = ask(self.folder, SCAN.replace(f"scan {WORLD}", f"merge {WORLD} 0.part 1.part"))
+            self.assertEqual(list(differences(read_json(self.folder / "answers.json")[SCAN], merged)), [])
+
     def test_its_sources_can_be_imported_again_under_its_edits(self):
         for _ in self.each_release():
             run(self.folder, AUDIT)
@@ -103,6 +110,14 @@ class Files(ReleaseTest):
         for _ in self.each_release():
             ids = [finding["id"] for finding in ask(self.folder, SCAN)["findings"]]
             self.assertEqual(len(set(ids)), len(ids))
+
+    def test_a_colon_in_a_name_does_not_make_two_ids_alike(self):
+        places = [("a", "b:c"), ("a:b", "c"), ("a%3Ab", "c")]
+        markers = [{"id": name, "kind": "item", "map": where, "at": [2, 0]} for where, name in places]
+        kit = kit_of(*(room(where, ".#.") for where, _ in places), markers=markers)
+        findings = self.audit_into_world(self.write("k.json", kit))["findings"]
+        self.assertEqual({finding["id"] for finding in findings if finding["kind"] == "marker"},
+                         {"marker:a:b:c@2,0,0", "marker:a%3Ab:c@2,0,0", "marker:a%253Ab:c@2,0,0"})
 
     def test_newer_files_are_refused_untouched(self):
         next(self.each_release())

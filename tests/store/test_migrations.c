@@ -68,7 +68,7 @@ END_TEST
 
 START_TEST(a_reader_sees_the_new_version_and_leaves_the_old)
 {
-    ws_store *store = open_upgraded(WS_STORE_READ, change_table);
+    ws_store *store = open_upgraded(_i ? WS_STORE_READ : WS_STORE_UNTOUCHED, change_table);
     assert_upgraded(store);
     WS_RUN(store, "DELETE FROM later");
     ck_assert_int_ne(ws__store_check(store, NULL), WS_OK);
@@ -92,7 +92,7 @@ Suite *test_suite(void)
     TCase *tests = test_case(suite, "migrations");
     tcase_add_checked_fixture(tests, make_world, NULL);
     tcase_add_test(tests, a_writer_takes_each_step_once);
-    tcase_add_test(tests, a_reader_sees_the_new_version_and_leaves_the_old);
+    tcase_add_loop_test(tests, a_reader_sees_the_new_version_and_leaves_the_old, 0, 2);
     tcase_add_test(tests, a_step_that_fails_undoes_those_before_it);
     return suite;
 }

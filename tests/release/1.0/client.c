@@ -26,6 +26,7 @@ static void print_defaults(void)
     ws_replay_options replay = WS_REPLAY_OPTIONS_INIT;
     printf("generate %s %u %" PRIu64 "\n", generation.kind, generation.side, generation.seed);
     printf("edit %" PRIu64 "\n", WS_EDIT_OPTIONS_INIT.max_tiles);
+    printf("shards %u\n", WS_SHARD_OPTIONS_INIT.count);
     printf("plots %d %d %u\n", plots.box.x0, plots.box.y1, plots.stride);
     printf("view %" PRIu64 " %d %d %d %d\n", view.cache_bytes, view.box.x0, view.box.y1, view.z0, view.z1);
     printf("stream %" PRIu64 " %u\n", stream.cache_bytes, stream.block_side);

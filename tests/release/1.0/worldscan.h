@@ -63,7 +63,8 @@ typedef enum ws_status WS_32_BITS {
     WS_IO_FAILED = 4,   /* the disk is full, or a read or write failed */
     WS_NO_MEMORY = 5,   /* an allocation failed */
     WS_INTERRUPTED = 6, /* the observer's progress callback asked to stop */
-    WS_NOT_SCANNED = 7  /* results were asked of a world that has none */
+    WS_NOT_SCANNED = 7, /* results were asked of a world that has none */
+    WS_BAD_PART = 8     /* the parts of a merge do not make one whole scan of the world */
 } ws_status;
 typedef char ws_cannot_be_used_with_short_enums[sizeof(ws_status) == 4 ? 1 : -1];
 
@@ -73,7 +74,7 @@ typedef struct ws_error {
 } ws_error;
 
 typedef struct ws_progress {
-    /* "waiting", "import", "edit", "scan", "verdicts", "stream", "replay", "view" or "verify" */
+    /* "waiting", "import", "edit", "scan", "merge", "verdicts", "stream", "replay", "view" or "verify" */
     const char *stage;
     const char *unit; /* what `done` counts: "tiles" */
     uint64_t done;
@@ -131,9 +132,10 @@ WS_API ws_status ws_from_source(const ws_transform *transform, const double *sou
 typedef struct ws_world ws_world;
 
 typedef enum ws_open_mode WS_32_BITS {
-    WS_OPEN_READ = 0,  /* needs no write access, to the file or its folder */
-    WS_OPEN_WRITE = 1, /* the file must exist */
-    WS_OPEN_CREATE = 2 /* makes the file if it is missing, and removes it again if nothing is imported */
+    WS_OPEN_READ = 0,     /* needs no write access, to the file or its folder */
+    WS_OPEN_WRITE = 1,    /* the file must exist */
+    WS_OPEN_CREATE = 2,   /* makes the file if it is missing, and removes it again if nothing is imported */
+    WS_OPEN_UNTOUCHED = 3 /* reads, and neither tidies up after a crash nor makes a file beside it */
 } ws_open_mode;
 
 /* A NULL path with WS_OPEN_CREATE gives a temporary world that ws_world_close deletes.
@@ -209,6 +211,66 @@ WS_API ws_scan_options *ws_scan_options_init(ws_scan_options *memory, size_t siz
 /* Brings the stored results up to date. A scan that stops early keeps its work and the former results.
    WORLDSCAN_SIMD=off in the environment selects the portable code. `options` and `work` may be NULL. */
 WS_API ws_status ws_scan(ws_world *world, const ws_scan_options *options, ws_work *work, ws_error *error);
+
+/* ---- One scan on many machines ---- */
+
+/* Takes the next bytes of a file; false makes the call fail with WS_IO_FAILED. */
+typedef bool (*ws_output)(void *context, const void *bytes, size_t size);
+
+#define WS_MOST_SHARDS 1000000
+
+typedef struct ws_shard_options {
+    size_t size;
+    uint32_t index;   /* from 0 */
+    uint32_t count;   /* 1 (the default) to WS_MOST_SHARDS */
+    uint32_t threads; /* as for ws_scan */
+    bool full;        /* copy none of the world's stored work */
+} ws_shard_options;
+WS_API ws_shard_options *ws_shard_options_init(ws_shard_options *memory, size_t size);
+#define WS_SHARD_OPTIONS_INIT WS_DEFAULTS(ws_shard_options)
+
+/* Scans one share of the world's cells and gives its part to `output`. It only reads the world, which is best
+   opened with WS_OPEN_UNTOUCHED. `work` may be NULL; its `cells_total` is the share's. */
+WS_API ws_status ws_scan_shard(ws_world *world, const ws_shard_options *options, ws_output output,
+                               void *context, ws_work *work, ws_error *error);
+
+/* ws_scan, with the work of shards. `paths` name their parts, or folders, which stand for their files *.part.
+   WS_BAD_PART names all that are not sound, and leaves the world as it was. `rules_path` must be NULL. */
+WS_API ws_status ws_merge(ws_world *world, const char *const *paths, size_t path_count,
+                          const ws_scan_options *options, ws_work *work, ws_error *error);
+
+typedef enum ws_part_state WS_32_BITS {
+    WS_PART_SOUND = 0,
+    WS_PART_MISSING = 1,
+    WS_PART_UNREADABLE = 2,
+    WS_PART_NOT_PART = 3,
+    WS_PART_CUT_SHORT = 4,
+    WS_PART_DAMAGED = 5,
+    WS_PART_DOUBLED = 6,       /* another file is the same shard's, and counts as sound */
+    WS_PART_OTHER_COUNT = 7,   /* of shards, than most parts have */
+    WS_PART_OTHER_VERSION = 8, /* of this library */
+    WS_PART_OTHER_CONTENT = 9,
+    WS_PART_OTHER_RULES = 10, /* or markers, or links */
+    WS_PART_OTHER_IMPORT = 11 /* the same content and rules, but numbered or packed otherwise */
+} ws_part_state;
+
+/* "sound", "cutShort" and so on; NULL past the last. */
+WS_API const char *ws_part_state_name(ws_part_state state);
+
+typedef struct ws_part {
+    const char *path; /* NULL for a shard that no file claims to be */
+    ws_part_state state;
+    uint32_t index, count; /* of its shard; `count` is 0 if the file does not say */
+    const char *message;   /* the state in words, with its remedy */
+} ws_part;
+
+/* False stops the visits. */
+typedef bool (*ws_part_visitor)(void *context, const ws_part *part);
+
+/* Checks parts as ws_merge does, and only reads the world. With WS_OK or WS_BAD_PART, `visit`, unless NULL,
+   has had each of them in the order of their shards. */
+WS_API ws_status ws_check_parts(ws_world *world, const char *const *paths, size_t path_count,
+                                ws_part_visitor visit, void *context, ws_error *error);
 
 /* ---- What-if edits ---- */
 
@@ -632,9 +694,6 @@ typedef bool (*ws_path_visitor)(void *context, const char *path);
    working directory. Needs no scan. */
 WS_API ws_status ws_snapshot_files(ws_snapshot *snapshot, ws_path_visitor visit, void *context,
                                    ws_error *error);
-
-/* Takes the next bytes of a file; false makes the call fail with WS_IO_FAILED. */
-typedef bool (*ws_output)(void *context, const void *bytes, size_t size);
 
 /* Writes a map, or the part of it in `box` unless that is NULL, as a kit file that imports to the same tiles,
    with its edits, rules, markers and links. Needs no scan. */
