@@ -279,6 +279,35 @@ static void get_hollows(decoder *d, ws_hollows *hollows)
 
 /* ---- Figures ---- */
 
+/* The counts of a group of lines go a byte of each at a time, as far as the largest needs. */
+static void put_line_counts(const encoder *e, const uint32_t *counts)
+{
+    uint32_t any = 1, side = e->side;
+    for (uint32_t line = 0; line < side; line++)
+        any |= counts[line];
+    uint32_t width = (ws__bit_width(any) + 7) / 8;
+    ws__put(e->out, width - 1);
+    for (uint32_t byte = 0; byte < width; byte++) {
+        uint8_t bytes[WS_MAX_CELL_SIDE];
+        for (uint32_t line = 0; line < side; line++)
+            bytes[line] = (uint8_t)(counts[line] >> 8 * byte);
+        ws__put_bytes(e->out, bytes, side);
+    }
+}
+
+static uint32_t *get_line_counts(decoder *d)
+{
+    uint32_t width = ws__get_below(&d->in, sizeof(uint32_t)) + 1;
+    uint32_t *counts = WS_NEW(d->arena, uint32_t, d->side);
+    d->in.failed |= !counts;
+    for (uint32_t byte = 0; counts && byte < width; byte++) {
+        ws_blob part = ws__get_bytes(&d->in, d->side);
+        for (size_t line = 0; line < part.size; line++)
+            counts[line] |= (uint32_t)part.bytes[line] << 8 * byte;
+    }
+    return counts;
+}
+
 static void put_figures(const encoder *e)
 {
     const ws_summary *summary = e->summary;
@@ -301,7 +330,7 @@ static void put_figures(const encoder *e)
     ws__put(e->out, summary->blockers.count);
     for (size_t i = 0; i < summary->blockers.count; i++) {
         ws__put_signed(e->out, summary->blockers.items[i].number);
-        put_numbers(e->out, summary->blockers.items[i].counts, e->side);
+        put_line_counts(e, summary->blockers.items[i].counts);
     }
 }
 
@@ -324,11 +353,9 @@ static void get_figures(decoder *d)
     summary->sight = ws__get_sight(&d->in, d->corner);
     summary->sight_inputs = ws__get(&d->in);
     GET_LIST(d, &summary->blockers);
-    for (size_t i = 0; i < summary->blockers.count; i++) {
-        uint32_t count;
+    for (size_t i = 0; i < summary->blockers.count && !d->in.failed; i++) {
         summary->blockers.items[i].number = ws__get_signed(&d->in);
-        summary->blockers.items[i].counts = get_numbers(d, UINT64_C(1) << 32, &count);
-        d->in.failed |= count != d->side;
+        summary->blockers.items[i].counts = get_line_counts(d);
     }
 }
 

@@ -86,48 +86,64 @@ static inline ws_row add_bits(ws_row *sum, ws_row other, ws_row carry)
     return (before & other) | (carry & (before ^ other));
 }
 
-/* Counts over the next `distance` tiles become counts over twice as many. */
-static void double_counts(ws_depths *depths, int32_t dx, int32_t dy, uint32_t distance)
+/* Where the lines are the rows: counts over the next tile become counts over 2, 4 and so on. */
+static void count_along_row(ws_row blockers, uint32_t beyond, int32_t dx, uint32_t y, const ws_depths *depths)
 {
-    uint32_t side = depths->side, plane_count = depths->plane_count++;
-    ws_row *planes = depths->planes;
-    for (uint32_t i = 0; i < side; i++) {
-        uint32_t y = dy < 0 ? side - 1 - i : i; /* a row is read before it is changed */
-        uint32_t ahead = y + distance * (uint32_t)dy;
+    ws_row counts[WS_MAX_DEPTH_PLANES];
+    counts[0] = look_along(blockers, dx, 1);
+    uint32_t filled = 1;
+    for (uint32_t distance = 1; distance < depths->side; distance *= 2) {
         ws_row carry = {0};
-        for (uint32_t plane = 0; ahead < side && plane < plane_count; plane++)
-            carry = add_bits(&planes[plane * side + y],
-                             look_along(planes[plane * side + ahead], dx, distance), carry);
-        planes[plane_count * side + y] = carry;
+        for (uint32_t plane = 0; plane < filled; plane++)
+            carry = add_bits(&counts[plane], look_along(counts[plane], dx, distance), carry);
+        counts[filled++] = carry;
+    }
+    ws_row carry = {0};
+    for (uint32_t plane = 0; plane < depths->plane_count; plane++) {
+        ws_row sum = {0};
+        if (plane < filled)
+            sum = counts[plane];
+        carry = add_bits(&sum, (ws_row){0} - ((uint64_t)beyond >> plane & 1), carry);
+        depths->planes[plane * depths->side + y] = sum;
     }
 }
 
-enum {
-    LINE_WORDS = 2 * WS_ROW_WORDS + 1
-};
-
-static void add_beyond(ws_depths *depths, const uint32_t *beyond, int32_t dx, int32_t dy)
+/* One bit of each of `side` counts. */
+static ws_row slice_plane(const uint32_t *counts, uint32_t side, uint32_t plane)
 {
-    uint32_t side = depths->side, largest = 0;
-    uint64_t sliced[WS_MAX_DEPTH_PLANES][LINE_WORDS] = {{0}};
-    for (uint32_t line = 0; line < 2 * side; line++)
-        largest = WS_MAX(largest, beyond[line]);
-    for (uint32_t plane = 0; plane < ws__bit_width(largest); plane++)
-        for (uint32_t line = 0; line < 2 * side; line++)
-            sliced[plane][line / 64] |= (uint64_t)(beyond[line] >> plane & 1) << (line % 64);
+    ws_row row = {0};
+    for (uint32_t word = 0; plane < 32 && word * 64 < side; word++) {
+        uint8_t bytes[64] = {0};
+        for (size_t x = 0; x < WS_MIN(side, 64); x++)
+            bytes[x] = (uint8_t)(counts[(size_t)word * 64 + x] >> plane);
+        for (size_t i = 0; i < 8; i++)
+            row[word] |= ws__gather_low_bits(ws__eight_bytes(bytes + 8 * i)) << (8 * i);
+    }
+    return row;
+}
 
-    uint32_t plane_count = WS_MAX(depths->plane_count, ws__bit_width((uint64_t)largest + side));
-    memset(&depths->planes[(size_t)depths->plane_count * side], 0,
-           sizeof(ws_row) * side * (plane_count - depths->plane_count));
-    depths->plane_count = plane_count;
-    for (uint32_t y = 0; y < side; y++) {
-        uint32_t line = ws__line_of_row(y, side, dx, dy);
-        ws_row carry = {0};
-        for (uint32_t plane = 0; plane < plane_count; plane++) {
-            ws_row bits = load_bits(sliced[plane], line);
-            if (dy == 0)
-                bits = (ws_row){0} - (bits[0] & 1);
-            carry = add_bits(&depths->planes[plane * side + y], bits, carry);
+/* From the camera's side on, a row's depths are those of the row before and its blockers, moved along by one.
+   The line that enters at the edge starts with what lies beyond. */
+static inline void count_across_rows(const ws_row *blockers, const uint32_t *beyond, int32_t dx, int32_t dy,
+                                     const ws_depths *depths)
+{
+    uint32_t side = depths->side, plane_count = depths->plane_count;
+    uint32_t y = dy > 0 ? side - 1 : 0, edge_x = dx > 0 ? side - 1 : 0;
+    ws_row *planes = depths->planes, counts[WS_MAX_DEPTH_PLANES], edge = {0};
+    if (dx)
+        ws__row_set(&edge, edge_x);
+    for (uint32_t plane = 0; plane < plane_count; plane++)
+        planes[plane * side + y] = counts[plane] =
+            slice_plane(beyond + ws__line_of_row(y, side, dx, dy), side, plane);
+    for (uint32_t passed = 1; passed < side; passed++) {
+        ws_row carry = blockers[y];
+        y -= (uint32_t)dy;
+        ws_row entering = (ws_row){0} + beyond[ws__line_of_row(y, side, dx, dy) + edge_x];
+        for (uint32_t plane = 0; plane < plane_count; plane++, entering >>= 1) {
+            ws_row before = counts[plane];
+            planes[plane * side + y] = counts[plane] =
+                look_along(before ^ carry, dx, 1) | (edge & -(entering & 1));
+            carry &= before;
         }
     }
 }
@@ -135,15 +151,14 @@ static void add_beyond(ws_depths *depths, const uint32_t *beyond, int32_t dx, in
 void WS_KERNEL(count_to_the_end)(const ws_row *blockers, const uint32_t *beyond, int32_t dx, int32_t dy,
                                  ws_depths *depths)
 {
-    uint32_t side = depths->side;
-    for (uint32_t y = 0; y < side; y++) {
-        uint32_t ahead = y + (uint32_t)dy;
-        depths->planes[y] = ahead < side ? look_along(blockers[ahead], dx, 1) : (ws_row){0};
-    }
-    depths->plane_count = 1;
-    for (uint32_t distance = 1; distance < side; distance *= 2)
-        double_counts(depths, dx, dy, distance);
-    add_beyond(depths, beyond, dx, dy);
+    uint32_t side = depths->side, largest = 0;
+    for (uint32_t line = 0; line < 2 * side; line++)
+        largest = WS_MAX(largest, beyond[line]);
+    depths->plane_count = ws__bit_width((uint64_t)largest + side);
+    if (dy)
+        count_across_rows(blockers, beyond, dx, dy, depths);
+    for (uint32_t y = 0; !dy && y < side; y++)
+        count_along_row(blockers[y], beyond[y], dx, y, depths);
 }
 
 enum {
