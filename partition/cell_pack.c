@@ -3,6 +3,8 @@
 
 #include "partition/base/list.h"
 
+#include <string.h>
+
 typedef struct used_piece {
     ws_piece piece;
     uint32_t uses;
@@ -30,12 +32,24 @@ enum {
     FEW_PLANES = 4
 };
 
+/* Most of the cell of a small map is absent, so it pays to ask. */
+static bool are_alike(const uint16_t *indices, size_t count)
+{
+    return indices[0] == indices[count - 1] && !memcmp(indices, indices + 1, (count - 1) * sizeof *indices);
+}
+
 static void tally_tiles(const ws_tiles *tiles, uint32_t *tallies)
 {
-    const uint16_t *indices = tiles->indices;
-    for (size_t i = 0; i < (size_t)tiles->side * tiles->side; i += LANES)
-        for (size_t lane = 0; lane < LANES; lane++)
-            tallies[(size_t)indices[i + lane] * LANES + lane]++;
+    size_t area = (size_t)tiles->side * tiles->side, step = WS_MIN(area, 64);
+    for (const uint16_t *indices = tiles->indices; indices < tiles->indices + area; indices += step) {
+        if (are_alike(indices, step)) {
+            tallies[(size_t)indices[0] * LANES] += (uint32_t)step;
+            continue;
+        }
+        for (size_t i = 0; i < step; i += LANES)
+            for (size_t lane = 0; lane < LANES; lane++)
+                tallies[(size_t)indices[i + lane] * LANES + lane]++;
+    }
 }
 
 static void sum_twins(palette_slot *slots, size_t count)
@@ -105,8 +119,11 @@ static void pack_planes(const ws_tiles *tiles, const uint16_t *places, ws_cell *
         uint32_t count = WS_MIN(cell->plane_count - first, 8);
         for (uint32_t y = 0; y < side; y++) {
             for (uint32_t x = 0; x < side; x += 64) {
+                const uint16_t *indices = &tiles->indices[y * side + x];
+                if (places[indices[0]] == 0 && are_alike(indices, WS_MIN(side, 64)))
+                    continue; /* the planes start as zeros */
                 uint64_t words[8];
-                pack_word(&tiles->indices[y * side + x], WS_MIN(side, 64), places, first, count, words);
+                pack_word(indices, WS_MIN(side, 64), places, first, count, words);
                 for (uint32_t plane = 0; plane < count; plane++)
                     cell->planes[(first + plane) * side + y][x / 64] = words[plane];
             }
@@ -123,48 +140,69 @@ static bool has_few_pieces(const ws_tiles *tiles)
     return tiles->piece_count <= 1 << FEW_PLANES && tiles->side >= 64;
 }
 
-/* The masks of each piece among 64 tiles. */
-static void mask_word(const uint16_t *indices, uint32_t plane_count, uint64_t masks[1 << FEW_PLANES])
+/* Returns FEW_PLANES planes, each with a word for every 64 tiles in turn. */
+static const uint64_t *slice_indices(const ws_tiles *tiles, ws_arena *arena)
 {
-    uint8_t bytes[64];
-    for (size_t x = 0; x < 64; x++)
-        bytes[x] = (uint8_t)indices[x];
-    masks[0] = UINT64_MAX;
-    for (uint32_t plane = 0; plane < plane_count; plane++) {
-        uint64_t word = 0;
-        for (size_t i = 0; i < 8; i++)
-            word |= ws__gather_low_bits(ws__eight_bytes(bytes + 8 * i) >> plane) << (8 * i);
-        for (uint32_t piece = 0; piece < 1U << plane; piece++) {
-            masks[piece | 1U << plane] = masks[piece] & word;
-            masks[piece] &= ~word;
+    size_t word_count = (size_t)tiles->side * tiles->side / 64,
+           plane_count = ws__bit_width(tiles->piece_count - 1);
+    uint64_t *slices = WS_NEW(arena, uint64_t, word_count * FEW_PLANES);
+    for (size_t word = 0; slices && word < word_count; word++) {
+        uint8_t bytes[64];
+        for (size_t x = 0; x < 64; x++)
+            bytes[x] = (uint8_t)tiles->indices[word * 64 + x];
+        for (size_t plane = 0; plane < plane_count; plane++) {
+            uint64_t bits = 0;
+            for (size_t i = 0; i < 8; i++)
+                bits |= ws__gather_low_bits(ws__eight_bytes(bytes + 8 * i) >> plane) << (8 * i);
+            slices[plane * word_count + word] = bits;
         }
     }
+    return slices;
 }
 
-/* Returns, for each word of tiles in turn, 1 << FEW_PLANES masks. */
-static const uint64_t *mask_and_tally(const ws_tiles *tiles, ws_arena *arena, uint32_t *tallies)
+static inline uint64_t mask_of_piece(const uint64_t *slices, size_t word_count, size_t word, uint32_t piece)
+{
+    uint64_t mask = UINT64_MAX;
+    for (size_t plane = 0; plane < FEW_PLANES; plane++)
+        mask &= slices[plane * word_count + word] ^ ((uint64_t)(piece >> plane & 1) - 1);
+    return mask;
+}
+
+/* By halves, which the compiler does for several words at once. The builtin is a call on plain x86-64. */
+static inline uint64_t count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    bits = (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    bits += bits >> 8;
+    bits += bits >> 16;
+    return (bits + (bits >> 32)) & 0x7F;
+}
+
+static void tally_slices(const ws_tiles *tiles, const uint64_t *slices, uint32_t *tallies)
 {
     size_t word_count = (size_t)tiles->side * tiles->side / 64;
-    uint64_t *masks = WS_RESERVE(arena, uint64_t, word_count << FEW_PLANES);
-    for (size_t word = 0; masks && word < word_count; word++) {
-        uint64_t *own = &masks[word << FEW_PLANES];
-        mask_word(&tiles->indices[word * 64], ws__bit_width(tiles->piece_count - 1), own);
-        for (size_t piece = 0; piece < tiles->piece_count; piece++)
-            if (own[piece])
-                tallies[piece * LANES] += (uint32_t)__builtin_popcountll(own[piece]);
+    for (uint32_t piece = 0; piece < tiles->piece_count; piece++) {
+        uint64_t count = 0;
+        for (size_t word = 0; word < word_count; word++)
+            count += count_bits(mask_of_piece(slices, word_count, word, piece));
+        tallies[(size_t)piece * LANES] = (uint32_t)count;
     }
-    return masks;
 }
 
-static void join_masks(const ws_tiles *tiles, const uint64_t *masks, const uint16_t *places, ws_cell *cell)
+static void renumber_slices(const ws_tiles *tiles, const uint64_t *slices, const uint16_t *places,
+                            ws_cell *cell)
 {
-    uint32_t side = cell->side, row_words = side / 64;
+    size_t side = cell->side, row_words = side / 64, word_count = side * row_words;
+    uint64_t mask[WS_MAX_CELL_SIDE * WS_ROW_WORDS + WS_ROW_WORDS] = {0};
+    ws_row inside = ws__row_below(cell->side);
     for (uint32_t piece = 0; piece < tiles->piece_count; piece++) {
+        for (size_t word = 0; places[piece] && word < word_count; word++)
+            mask[word] = mask_of_piece(slices, word_count, word, piece);
         for (uint32_t bits = places[piece]; bits; bits &= bits - 1) {
-            ws_row *plane = &cell->planes[(uint32_t)__builtin_ctz(bits) * side];
-            for (uint32_t y = 0; y < side; y++)
-                for (uint32_t word = 0; word < row_words; word++)
-                    plane[y][word] |= masks[(y * row_words + word) << FEW_PLANES | piece];
+            ws_row *plane = &cell->planes[(size_t)__builtin_ctz(bits) * side];
+            for (size_t y = 0; y < side; y++)
+                plane[y] |= *(const ws_row *)&mask[y * row_words] & inside;
         }
     }
 }
@@ -189,8 +227,10 @@ bool ws__cell_pack_over(const ws_tiles *tiles, ws_arena *arena, ws_cell *cell)
     uint32_t *tallies = WS_NEW(arena, uint32_t, (size_t)tiles->piece_count * LANES);
     if (!tallies)
         return false;
-    const uint64_t *masks = has_few_pieces(tiles) ? mask_and_tally(tiles, arena, tallies) : NULL;
-    if (!masks)
+    const uint64_t *slices = has_few_pieces(tiles) ? slice_indices(tiles, arena) : NULL;
+    if (slices)
+        tally_slices(tiles, slices, tallies);
+    else
         tally_tiles(tiles, tallies);
     for (uint32_t i = 0; i < cell->under_count; i++)
         tallies[(size_t)cell->under[i].piece * LANES]++;
@@ -203,8 +243,8 @@ bool ws__cell_pack_over(const ws_tiles *tiles, ws_arena *arena, ws_cell *cell)
     cell->planes = WS_NEW(arena, ws_row, (size_t)cell->plane_count * cell->side);
     if (!cell->planes)
         return false;
-    if (masks)
-        join_masks(tiles, masks, places, cell);
+    if (slices)
+        renumber_slices(tiles, slices, places, cell);
     else
         pack_planes(tiles, places, cell);
     return !tiles->floors || pack_floors(tiles, arena, cell);
