@@ -12,7 +12,7 @@
 
 enum {
     WS_FORMAT_VERSION = 1,
-    WS_CACHE_VERSION = 6
+    WS_CACHE_VERSION = 7
 };
 
 typedef struct ws_store ws_store;
