@@ -3,7 +3,6 @@
 #include "stream/paths.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <uv.h>
 
 const char *ws_version(void)

@@ -65,7 +65,8 @@ typedef void (*ws_strip_visitor)(void *context, const ws_strip *strip);
 bool ws__eye_column(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings, ws_point surface,
                     double dx, double dy, ws_strip_visitor visit, void *context);
 
-/* Hears what looks count, each once for a heading. `headings` has a bit for each. */
+/* For tests, which hold each item against the naive view: hears what looks count, each once for a heading.
+ * `headings` has a bit for each. */
 typedef struct ws_witness {
     void *context;
     void (*plane)(void *context, uint32_t headings, ws_solid_face face, int64_t height, ws_name module);

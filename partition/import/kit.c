@@ -5,8 +5,6 @@
 #include "partition/text/input.h"
 #include "partition/text/words.h"
 
-#include <string.h>
-
 typedef struct scene {
     ws_json *json;
     const cJSON *object;

@@ -4,7 +4,6 @@
 #include "partition/text/words.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum {
     WORD_SIZE = 32

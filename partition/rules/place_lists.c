@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 static ws_status check_rectangle(ws_point corner, int32_t width, int32_t height, ws_origin origin,
                                  ws_error *error)

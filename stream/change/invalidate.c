@@ -8,8 +8,6 @@
 #include "stream/change/change.h"
 #include "stream/change/changed_boxes.h"
 
-#include <string.h>
-
 enum {
     MOST_REMEMBERED = 1 << 16
 };

@@ -5,8 +5,6 @@
 #include "stream/scan/top.h"
 #include "stream/snapshot/cell_detail.h"
 
-#include <string.h>
-
 /* A reached vertex that the node passes up and that leads to `component` of the cell; or WS_NO_VERTEX. */
 static uint32_t lift(ws_inquiry *inquiry, ws_key key, ws_key cell, uint32_t component)
 {

@@ -4,8 +4,6 @@
 #include "stream/gate/overlap.h"
 #include "stream/snapshot/flaws.h"
 
-#include <string.h>
-
 /* A node on the way down to the one being walked. */
 typedef struct ancestor {
     ws_waiver_set waivers;

@@ -174,3 +174,17 @@ const ws_edit_record *edit_both(ws_world *world, ref_world *model, ws_edit_optio
     ck_assert_uint_eq(record->tiles_changed, edit.tiles_changed);
     return record;
 }
+
+ws_work import_and_scan(test_site *site)
+{
+    ws_work imported = import_model(site->world, site->model, 0), work = scan_as(site->world, site->model);
+    work.cells_written = imported.cells_written;
+    work.cells_deleted = imported.cells_deleted;
+    return work;
+}
+
+void close_site(test_site *site)
+{
+    ws_world_close(site->world);
+    ref_world_free(site->model);
+}

@@ -20,6 +20,17 @@ ws_work import_model(ws_world *world, const ref_world *model, int32_t cell_side)
 /* Scans, and fails the test unless the results are the naive audit's of the model. */
 ws_work scan_as(ws_world *world, const ref_world *model);
 
+/* A model, and the world that a test keeps equal to it. */
+typedef struct test_site {
+    ref_world *model;
+    ws_world *world;
+    listener heard;
+} test_site;
+
+/* Imports the model as it is now, and scans. The work is that of both. */
+ws_work import_and_scan(test_site *site);
+void close_site(test_site *site);
+
 ws_world_info world_info(ws_world *world);
 
 ws_edit_options tile_edit(const char *module, int32_t x, int32_t y);

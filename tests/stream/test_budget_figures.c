@@ -196,20 +196,7 @@ START_TEST(random_worlds_give_the_naive_figures)
     give_budgets(random, &model->rules);
     for (int i = 0; i < model->map_count; i++)
         give_budgets(random, &model->maps[i].rules);
-    ref_audit *audit = ref_audit_new(model);
-    ref_write_kit(model, "kit.json");
-    ws_world *world = create_world(NULL);
-    import_file(world, "kit.json", NULL, cell_side_at(_i % CELL_SIDE_COUNT));
-    scan_world(world, NULL);
-    ws_error error;
-    ws_snapshot *snapshot;
-    assert_ok(ws_snapshot_open(world, &snapshot, &error));
-    for (int i = 0; i < model->map_count; i++)
-        check_map(&random, snapshot, &audit->maps[i]);
-    ws_snapshot_close(snapshot);
-    ws_world_close(world);
-    ref_audit_free(audit);
-    ref_world_free(model);
+    check_scanned_maps(model, cell_side_at(_i % CELL_SIDE_COUNT), &random, check_map);
 }
 END_TEST
 

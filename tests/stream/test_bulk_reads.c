@@ -162,7 +162,6 @@ static void check_map(test_random *random, ws_snapshot *snapshot, const ref_map_
 
 START_TEST(plots_and_squares_agree_before_and_after_a_scan)
 {
-    ws_error error;
     test_random random = {(uint64_t)_i + 7000};
     ref_world *model = ref_random_world(&random);
     ref_audit *audit = ref_audit_new(model);
@@ -170,15 +169,9 @@ START_TEST(plots_and_squares_agree_before_and_after_a_scan)
     ref_write_rules(model, "rules.json");
     ws_world *world = create_world(NULL);
     import_file(world, "scenes.json", "rules.json", cell_side_at(_i % CELL_SIDE_COUNT));
-    for (int scans = 0; scans < 2; scans++) {
-        ws_snapshot *snapshot;
-        if (scans)
-            scan_world(world, NULL);
-        assert_ok(ws_snapshot_open(world, &snapshot, &error));
-        for (int i = 0; i < model->map_count; i++)
-            check_map(&random, snapshot, &audit->maps[i]);
-        ws_snapshot_close(snapshot);
-    }
+    check_each_map(world, model, audit, &random, check_map);
+    scan_world(world, NULL);
+    check_each_map(world, model, audit, &random, check_map);
     ws_world_close(world);
     ref_audit_free(audit);
     ref_world_free(model);

@@ -12,16 +12,10 @@ enum {
     STATUE = 2
 };
 
-typedef struct square {
-    ref_world *model;
-    ws_world *world;
-    listener heard;
-} square;
-
 /* Open ground that is within the budgets, but for one statue. */
-static void open_square(square *site, int32_t cell_side)
+static void open_square(test_site *site, int32_t cell_side)
 {
-    *site = (square){.model = plain_model((ws_box){0, 0, WIDTH - 1, WIDTH - 1}, REF_FLOOR)};
+    *site = (test_site){.model = plain_model((ws_box){0, 0, WIDTH - 1, WIDTH - 1}, REF_FLOOR)};
     ref_rules *rules = &site->model->rules;
     ref_add_module(site->model, "statue", 's', false, 2);
     rules->modules[STATUE].cost = 1500;
@@ -36,18 +30,6 @@ static void open_square(square *site, int32_t cell_side)
     ck_assert_uint_eq(scan_as(site->world, site->model).samples_viewed, SAMPLES);
 }
 
-static void close_square(square *site)
-{
-    ws_world_close(site->world);
-    ref_world_free(site->model);
-}
-
-static ws_work import_and_scan(square *site)
-{
-    import_model(site->world, site->model, 0);
-    return scan_as(site->world, site->model);
-}
-
 static uint64_t samples_near(int32_t x, int32_t y)
 {
     uint64_t count = 0;
@@ -60,7 +42,7 @@ static uint64_t samples_near(int32_t x, int32_t y)
 
 START_TEST(an_edit_redoes_just_the_samples_in_range)
 {
-    square site;
+    test_site site;
     open_square(&site, cell_side_at(_i));
     edit_both(site.world, site.model, tile_edit("statue", 32, 30));
     edit_both(site.world, site.model, tile_edit("wall", 62, 2));
@@ -68,13 +50,13 @@ START_TEST(an_edit_redoes_just_the_samples_in_range)
                       samples_near(32, 30) + samples_near(62, 2));
     put_tile(site.model, 20, 50, STATUE);
     ck_assert_uint_eq(import_and_scan(&site).samples_viewed, samples_near(20, 50));
-    close_square(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(rules_redo_just_what_depends_on_them)
 {
-    square site;
+    test_site site;
     open_square(&site, 4);
     ref_rules *rules = &site.model->rules;
     rules->view.max_cost = 1400;
@@ -98,19 +80,19 @@ START_TEST(rules_redo_just_what_depends_on_them)
 
     rules->view.fov = 60;
     ck_assert_uint_eq(import_and_scan(&site).samples_viewed, SAMPLES);
-    close_square(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(blame_follows_a_change_that_leaves_every_amount_alone)
 {
-    square site;
+    test_site site;
     open_square(&site, 4);
     int twin = ref_add_module(site.model, "twin", 't', false, 2);
     site.model->rules.modules[twin].cost = site.model->rules.modules[STATUE].cost;
     put_tile(site.model, 10, 10, twin);
     import_and_scan(&site);
-    close_square(&site);
+    close_site(&site);
 }
 END_TEST
 
@@ -135,7 +117,7 @@ static bool print_words(void *file, const ws_finding *finding)
 
 START_TEST(messages_say_where_how_much_and_what_to_blame)
 {
-    square site;
+    test_site site;
     ws_error error;
     ws_snapshot *snapshot;
     open_square(&site, 16);
@@ -156,7 +138,7 @@ START_TEST(messages_say_where_how_much_and_what_to_blame)
         words, "from (7, 7), the view costs 1,500, over the budget of 1,000, and is the worst of 16 samples. "
                "Most comes from \"statue\" (1,500 for 1 placement).");
     free(words);
-    close_square(&site);
+    close_site(&site);
 }
 END_TEST
 

@@ -10,16 +10,10 @@ enum {
     CRATE = 2
 };
 
-typedef struct yard {
-    ref_world *model;
-    ws_world *world;
-    listener heard;
-} yard;
-
 /* 16 by 16 cells of floor with a pillar in each, crates in two of them, and a camera with a short shadow. */
-static void open_yard(yard *site)
+static void open_yard(test_site *site)
 {
-    *site = (yard){.model = plain_model((ws_box){0, 0, 127, 127}, REF_FLOOR)};
+    *site = (test_site){.model = plain_model((ws_box){0, 0, 127, 127}, REF_FLOOR)};
     ref_add_module(site->model, "crate", 'c', false, 2);
     site->model->rules.camera = (ref_camera){"sightline", 1, 1, 1, 32};
     site->model->rules.max_occlusion_cap = 0;
@@ -33,24 +27,10 @@ static void open_yard(yard *site)
     ck_assert_uint_eq(scan_as(site->world, site->model).cells_labelled, CELLS);
 }
 
-static void close_yard(yard *site)
-{
-    ws_world_close(site->world);
-    ref_world_free(site->model);
-}
-
-static ws_work import_and_scan(yard *site)
-{
-    ws_work imported = import_model(site->world, site->model, 0), work = scan_as(site->world, site->model);
-    work.cells_written = imported.cells_written;
-    work.cells_deleted = imported.cells_deleted;
-    return work;
-}
-
 START_TEST(a_one_tile_edit_decodes_nine_cells_at_most)
 {
     static const int32_t places[][2] = {{64, 64}, {71, 71}, {68, 66}, {0, 0}, {127, 64}};
-    yard site;
+    test_site site;
     open_yard(&site);
     ref_world *before = copy_model(site.model);
     edit_both(site.world, site.model, tile_edit("wall", places[_i][0], places[_i][1]));
@@ -62,13 +42,13 @@ START_TEST(a_one_tile_edit_decodes_nine_cells_at_most)
     ck_assert_uint_le(work.cells_decoded, 9);
     ck_assert_uint_eq(work.cells_labelled, 1);
     ref_world_free(before);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(one_tile_cuts_off_and_joins_half_a_map)
 {
-    yard site;
+    test_site site;
     open_yard(&site);
     edit_both(site.world, site.model, box_edit("wall", (ws_box){60, 0, 60, 126}));
     scan_as(site.world, site.model);
@@ -79,26 +59,26 @@ START_TEST(one_tile_cuts_off_and_joins_half_a_map)
     edit_both(site.world, site.model, tile_edit("floor", 60, 20));
     ck_assert_uint_eq(scan_as(site.world, site.model).cells_labelled, 1);
     ck_assert_uint_eq(first_map(site.world).pockets, 0);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(moving_an_entrance_labels_its_old_and_new_cells)
 {
-    yard site;
+    test_site site;
     open_yard(&site);
     site.model->markers[0].area.spot.at = (ws_point){100, 60, 0};
     ws_work work = import_and_scan(&site);
     ck_assert_uint_eq(work.cells_written, 0);
     ck_assert_uint_eq(work.cells_labelled, 2);
     ck_assert_uint_eq(work.cells_decoded, 2);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(a_new_link_labels_the_cells_at_its_ends)
 {
-    yard site;
+    test_site site;
     open_yard(&site);
     edit_both(site.world, site.model, box_edit("wall", (ws_box){60, 0, 60, 127}));
     import_and_scan(&site);
@@ -110,13 +90,13 @@ START_TEST(a_new_link_labels_the_cells_at_its_ends)
     link->two_way = true;
     ck_assert_uint_eq(import_and_scan(&site).cells_labelled, 0);
     ck_assert_uint_eq(first_map(site.world).trapped_tiles, 0);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(changing_the_camera_labels_nothing)
 {
-    yard site;
+    test_site site;
     open_yard(&site);
     site.model->rules.camera = (ref_camera){"column", -1, 0, 1, _i ? 5 : 0};
     ws_scan_options options = WS_SCAN_OPTIONS_INIT;
@@ -124,13 +104,13 @@ START_TEST(changing_the_camera_labels_nothing)
     ref_write_rules(site.model, options.rules_path);
     ck_assert_uint_eq(scan_world(site.world, &options).cells_labelled, 0);
     ck_assert_uint_eq(scan_as(site.world, site.model).cells_decoded, 0);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(changing_a_module_redoes_the_cells_that_use_it)
 {
-    yard site;
+    test_site site;
     open_yard(&site);
     site.model->rules.modules[CRATE].walkable = true;
     ws_work work = import_and_scan(&site);
@@ -140,13 +120,13 @@ START_TEST(changing_a_module_redoes_the_cells_that_use_it)
     work = import_and_scan(&site);
     ck_assert_uint_eq(work.cells_labelled, 0);
     ck_assert_uint_le(work.cells_decoded, 2 * 9);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(an_interrupted_scan_goes_on_from_where_it_was)
 {
-    yard site;
+    test_site site;
     open_yard(&site);
     site.model->rules.agent.neighbours = 8;
     import_model(site.world, site.model, 0);
@@ -161,7 +141,7 @@ START_TEST(an_interrupted_scan_goes_on_from_where_it_was)
     site.world = open_heard("world.wsdb", &site.heard);
     ck_assert(world_info(site.world).stale);
     ck_assert_uint_eq(scan_as(site.world, site.model).cells_labelled, CELLS - first.cells_labelled);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
@@ -185,7 +165,7 @@ END_TEST
 
 START_TEST(a_cell_that_holds_a_finding_is_deleted)
 {
-    yard site;
+    test_site site;
     open_yard(&site);
     put_box(site.model, (ws_box){65, 65, 67, 67}, REF_WALL, 0);
     put_tile(site.model, 66, 66, REF_FLOOR);
@@ -197,13 +177,13 @@ START_TEST(a_cell_that_holds_a_finding_is_deleted)
     ck_assert_uint_eq(work.cells_deleted, 1);
     ck_assert_uint_le(work.cells_labelled, 8);
     ck_assert_uint_eq(first_map(site.world).pockets, 0);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(a_change_that_keeps_the_size_and_time_of_the_file_is_noticed)
 {
-    yard site;
+    test_site site;
     struct stat before, after;
     open_yard(&site);
     ck_assert_int_eq(stat("kit.json", &before), 0);
@@ -215,13 +195,13 @@ START_TEST(a_change_that_keeps_the_size_and_time_of_the_file_is_noticed)
     ck_assert_int_eq(after.st_size, before.st_size);
     ck_assert_uint_eq(import_file(site.world, "kit.json", NULL, 0).cells_written, 1);
     ck_assert_uint_eq(scan_as(site.world, site.model).cells_labelled, 1);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 START_TEST(the_same_content_again_writes_and_analyses_nothing)
 {
-    yard site;
+    test_site site;
     open_yard(&site);
     if (_i) {
         edit_world(site.world, box_edit("crate", (ws_box){120, 120, 140, 140}));
@@ -233,12 +213,12 @@ START_TEST(the_same_content_again_writes_and_analyses_nothing)
     ck_assert(!world_info(site.world).stale);
     work = scan_world(site.world, NULL);
     ck_assert_uint_eq(work.cells_decoded + work.cells_labelled, 0);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 
 /* Returns the size of the file after the rounds. */
-static uint64_t edit_and_scan(yard *site, test_random *random, int rounds, bool undoes)
+static uint64_t edit_and_scan(test_site *site, test_random *random, int rounds, bool undoes)
 {
     for (int round = 0; round < rounds; round++) {
         ws_point at = ref_random_point(random, site->model->maps, 0);
@@ -257,12 +237,12 @@ START_TEST(the_file_levels_off_over_200_rounds)
     enum {
         PAGE = 16384
     };
-    yard site;
+    test_site site;
     test_random random = {7};
     open_yard(&site);
     uint64_t early = edit_and_scan(&site, &random, 20, _i), late = edit_and_scan(&site, &random, 180, _i);
     ck_assert_uint_le(late, early + (uint64_t)(_i ? 3 : 6) * PAGE);
-    close_yard(&site);
+    close_site(&site);
 }
 END_TEST
 

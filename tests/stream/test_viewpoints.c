@@ -101,7 +101,7 @@ static ws_view_options random_options(test_random *random, const ref_map *map)
     return options;
 }
 
-static void assert_map_agrees(ws_snapshot *snapshot, const ref_map_audit *audit, test_random *random)
+static void assert_map_agrees(test_random *random, ws_snapshot *snapshot, const ref_map_audit *audit)
 {
     ws_error error;
     const ws_map *map;
@@ -130,20 +130,7 @@ START_TEST(random_worlds_give_the_naive_samples_and_views)
 {
     test_random random = {(uint64_t)_i};
     ref_world *model = ref_random_world(&random);
-    ref_audit *audit = ref_audit_new(model);
-    ref_write_kit(model, "kit.json");
-    ws_world *world = create_world(NULL);
-    import_file(world, "kit.json", NULL, cell_side_at(_i % CELL_SIDE_COUNT));
-    scan_world(world, NULL);
-    ws_error error;
-    ws_snapshot *snapshot;
-    assert_ok(ws_snapshot_open(world, &snapshot, &error));
-    for (int i = 0; i < model->map_count; i++)
-        assert_map_agrees(snapshot, &audit->maps[i], &random);
-    ws_snapshot_close(snapshot);
-    ws_world_close(world);
-    ref_audit_free(audit);
-    ref_world_free(model);
+    check_scanned_maps(model, cell_side_at(_i % CELL_SIDE_COUNT), &random, assert_map_agrees);
 }
 END_TEST
 

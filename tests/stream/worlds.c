@@ -103,3 +103,27 @@ void put_entrance(ref_world *model, int32_t x, int32_t y)
 {
     ref_add_marker(model, "start", "entrance", ref_spot_at(model->maps[0].id, x, y));
 }
+
+void check_each_map(ws_world *world, const ref_world *model, const ref_audit *audit, test_random *random,
+                    map_check *check)
+{
+    ws_error error;
+    ws_snapshot *snapshot;
+    assert_ok(ws_snapshot_open(world, &snapshot, &error));
+    for (int i = 0; i < model->map_count; i++)
+        check(random, snapshot, &audit->maps[i]);
+    ws_snapshot_close(snapshot);
+}
+
+void check_scanned_maps(ref_world *model, int32_t cell_side, test_random *random, map_check *check)
+{
+    ref_audit *audit = ref_audit_new(model);
+    ref_write_kit(model, "kit.json");
+    ws_world *world = create_world(NULL);
+    import_file(world, "kit.json", NULL, cell_side);
+    scan_world(world, NULL);
+    check_each_map(world, model, audit, random, check);
+    ws_world_close(world);
+    ref_audit_free(audit);
+    ref_world_free(model);
+}

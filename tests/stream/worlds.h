@@ -31,6 +31,14 @@ ws_world *audited_world(const ref_world *model, int32_t cell_side);
 /* The figures of the first map of such a world. */
 ws_map audited_map(const ref_world *model, int32_t cell_side);
 
+/* Opens a snapshot, and hands `check` each map of the naive audit. */
+typedef void map_check(test_random *random, ws_snapshot *snapshot, const ref_map_audit *audit);
+void check_each_map(ws_world *world, const ref_world *model, const ref_audit *audit, test_random *random,
+                    map_check *check);
+
+/* The same on a new, scanned world that holds the model. Frees the model. */
+void check_scanned_maps(ref_world *model, int32_t cell_side, test_random *random, map_check *check);
+
 /* One map, "room", that is all REF_FLOOR or all REF_WALL, under rules that look only at reachability. */
 ref_world *plain_model(ws_box box, int module);
 

@@ -3,8 +3,6 @@
 #include "tools/cli/values.h"
 #include "tools/commands/extent.h"
 
-#include <math.h>
-
 /* The one of --at, --box and --near that was given, or NULL. */
 static const coordinates_value *given_place(const arguments *args)
 {

@@ -4,7 +4,6 @@
 #include "tools/serve/service.h"
 
 #include <malloc.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -4,8 +4,6 @@
 #include "tools/commands/watcher.h"
 #include "tools/report/changes.h"
 
-#include <string.h>
-
 typedef struct watch {
     session *current;
     const report_format *format;

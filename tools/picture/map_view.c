@@ -3,8 +3,6 @@
 #include "tools/base/geometry.h"
 #include "tools/picture/colours.h"
 
-#include <math.h>
-
 enum {
     /* These bound the cells behind a picture's pixels, and so its cost, whatever the size of the world. */
     WIDEST_STRIDE = 8,

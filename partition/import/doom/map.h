@@ -11,7 +11,7 @@
  *   touches.c  the zones from which each site is touched
  *   tour.c     the play-through, with movers.c: ways from room to room, and the event that opened each
  *   aprons.c   the other tiles become walkable where that adds no move but such a way
- *   plan.c     the floor plan, which also names the modules
+ *   floor_plan.c  the sectors as the renderer has them, which also name the modules
  *   cells.c    the cells
  *   links.c    a link for each way that is left
  *   markers.c  the sites, with the keys that stand for their events

@@ -4,7 +4,6 @@
 #include "partition/text/names.h"
 #include "partition/text/words.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 typedef struct entity {

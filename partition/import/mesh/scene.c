@@ -3,8 +3,6 @@
 #include "partition/base/bytes.h"
 #include "partition/text/names.h"
 
-#include <string.h>
-
 enum {
     MOST_MODULES = 32000 /* each takes two pieces */
 };
