@@ -21,6 +21,11 @@ set_target_properties(worldscan_cli PROPERTIES
 
 install(TARGETS worldscan_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
 
+# The script runs the program that is beside it, in the build folder too.
+configure_file(slurm/worldscan-slurm ${PROJECT_BINARY_DIR}/worldscan-slurm COPYONLY)
+install(PROGRAMS slurm/worldscan-slurm TYPE BIN)
+install(FILES slurm/worldscan-slurm.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
 # Its generator has to run on the machine that builds. A sanitized build is not for installing.
 if(NOT WORLDSCAN_SANITIZE AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
     add_subdirectory(manual)

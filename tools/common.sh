@@ -23,6 +23,10 @@ as_root() {
     fi
 }
 
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]
+}
+
 # Installs what is missing of the packages that the build needs, and of those named.
 install_packages() {
     local package missing=()
@@ -31,9 +35,7 @@ install_packages() {
         return
     fi
     for package in "${build_packages[@]}" "$@"; do
-        if [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
-            missing+=("$package")
-        fi
+        is_installed "$package" || missing+=("$package")
     done
     if [[ ${#missing[@]} -gt 0 ]]; then
         announce "Installing ${missing[*]}"

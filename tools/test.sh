@@ -7,7 +7,10 @@ source tools/common.sh
 stages=(format scripts release tidy address thread)
 test_packages=(check g++ clang-format clang-tidy shellcheck flake8 mypy sqlite3 git dpkg-dev file groff-base
     python3 python3-jsonschema python3-numpy python3-yaml cmark-gfm assimp-utils freedoom
-    node-typescript eslint chromium chromium-driver python3-selenium)
+    node-typescript eslint chromium chromium-driver python3-selenium
+    parallel slurm-client)
+# The tests start these themselves. sysstat comes with parallel.
+daemon_packages=(munge slurmctld slurmd sysstat)
 source_folders=(.ci examples include metrics partition store stream tests tools)
 
 # The modules that apt installs belong to the system's Python, whatever else is on the PATH.
@@ -18,13 +21,33 @@ for_files() {
     find "${source_folders[@]}" -type f -name "$1" -print0 | sort -z | xargs -0 "${@:2}"
 }
 
+# Debian starts a package's service at once, and at each boot. Those that were here before are left as they are.
+install_without_starting() (
+    local package missing=() policy=/usr/sbin/policy-rc.d
+    command -v apt-get >/dev/null || return 0
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+    if [[ ! -e $policy ]]; then
+        trap 'as_root rm -f /usr/sbin/policy-rc.d' EXIT
+        printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin "$policy"
+    fi
+    install_packages "${missing[@]}"
+    for package in "${missing[@]}"; do
+        as_root update-rc.d "$package" disable
+        # The machine's own policy may have let it start.
+        as_root service "$package" stop >/dev/null 2>&1 || true
+    done
+)
+
 stage_format() {
     for_files '*.[ch]' clang-format --dry-run --Werror
 }
 
 stage_scripts() {
     "$python" tools/layers.py
-    for_files '*.sh' shellcheck --external-sources .ci/run
+    for_files '*.sh' shellcheck --external-sources .ci/run tools/slurm/worldscan-slurm
     for_files '*.py' "$python" -m flake8
     find tools -name '*.py' -print0 | xargs -0 "$python" -m mypy --strict --cache-dir "$build_root/mypy"
     # A Node that is not Debian's own does not look where apt puts modules.
@@ -79,6 +102,7 @@ for stage in "$@"; do
 done
 [[ $# -gt 0 ]] || set -- "${stages[@]}"
 
+install_without_starting "${daemon_packages[@]}"
 install_packages "${test_packages[@]}"
 for stage in "$@"; do
     announce "$stage"

@@ -45,6 +45,11 @@ for command in ${commands% help}; do
     done
 done
 
+groff -man -ww -Tascii -P-cbou "$checkout/tools/slurm/worldscan-slurm.1" >page 2>warnings
+[[ ! -s warnings ]] || fail "$(cat warnings)"
+diff <("$build/worldscan-slurm" --help | sed -n 's/^  \(--[a-z-]*\).*/\1/p') \
+    <(sed -n '/^OPTIONS/,/^Other/s/^ \{7\}\(--[a-z-]*\).*/\1/p' page) || fail "worldscan-slurm's man page and help differ"
+
 expect query help qu
 expect FILES audit ma
 expect FILES audit maps --rules ""

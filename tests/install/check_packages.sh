@@ -6,6 +6,7 @@ check_package() {
     check_program "$1"
     check_library "$1"
     cmp "$build/worldscan.1" <(zcat --force "$1"/share/man/man1/worldscan.1*)
+    cmp "$checkout/tools/slurm/worldscan-slurm.1" <(zcat --force "$1"/share/man/man1/worldscan-slurm.1*)
     cmp "$build/worldscan.bash" "$1/share/bash-completion/completions/worldscan"
     grep -q Agafonkin "$1/share/doc/worldscan/LICENSE.leaflet" || fail "$1 lacks the licence of Leaflet"
     grep -q Bitstream "$1/share/doc/worldscan/LICENSE.dejavu" || fail "$1 lacks the licence of the font"

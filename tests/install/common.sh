@@ -38,6 +38,7 @@ check_program() {
     [[ $status -eq 1 ]] || fail "audit exited with $status, and not with 1 for its findings"
     found=$("$1/bin/worldscan" query harbour.wsdb --kind link --format jsonl)
     [[ $found == *'"map": "cellar"'* ]] || fail "query printed: $found"
+    [[ $("$1/bin/worldscan-slurm" --help) == Usage:* ]] || fail "$1 lacks worldscan-slurm"
     if readelf --dynamic "$1/bin/worldscan" | grep -E 'RPATH|RUNPATH'; then
         fail "the program looks for libraries in folders of the machine that built it"
     fi

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import select
 import shutil
 import sqlite3
@@ -57,6 +58,13 @@ def render_markdown(text):
     html = subprocess.run(["cmark-gfm", "--unsafe", *extensions], input=text.encode(), capture_output=True,
                           check=True).stdout
     return ElementTree.fromstring(b"<body>" + html + b"</body>")
+
+
+def recipe(title, page="ci.md"):
+    """The first block of code in the section whose title starts so."""
+    sections = re.split(r"^##+ ", (ROOT / "docs" / page).read_text(encoding="utf-8"), flags=re.MULTILINE)
+    section = next(text for text in sections if text.startswith(title))
+    return re.search(r"^```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL)[1]
 
 
 def damage_cells(world):

@@ -16,6 +16,7 @@ static const char closing_sections[] =
     ".TP\n.B TMPDIR\nWhere temporary worlds and files go.\n"
     ".TP\n.B WORLDSCAN_SIMD\nWith \\fBoff\\fR, scans use no vector code. The results are the same.\n"
     ".SH SEE ALSO\n"
+    ".BR worldscan\\-slurm (1)\n.PP\n"
     "The whole manual is in \\fIshare/doc/worldscan\\fR under the prefix, such as \\fI/usr\\fR.\n";
 
 /* What roff would change, such as hyphens, is escaped so that commands can be copied from the page. */
