@@ -31,15 +31,4 @@ const command *command_at(size_t index);
 
 ws_status command_find(const char *name, const command **found, ws_error *error);
 
-/* The steps of import and scan, on the session's open world; audit is one after the other. */
-ws_status import_sources(session *current);
-ws_status scan_and_report(session *current, const char *new_rules);
-
-/* For scan --shard and merge --check, which have reports of their own: refuses the options that are about
-   findings, and makes `variant` the session's command. */
-ws_status become_unjudged(session *current, const command *variant);
-
-/* audit --watch. It opens the world itself. */
-ws_status audit_on_each_save(session *current);
-
 #endif

@@ -1,4 +1,5 @@
 #include "tools/cli/session.h"
+#include "tools/commands/steps.h"
 
 static ws_status run_audit(session *current)
 {

@@ -1,4 +1,5 @@
 #include "tools/cli/outputs.h"
+#include "tools/commands/steps.h"
 
 ws_status import_sources(session *current)
 {

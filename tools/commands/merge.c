@@ -1,5 +1,6 @@
 #include "tools/base/failure.h"
 #include "tools/cli/outputs.h"
+#include "tools/commands/steps.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "tools/cli/values.h"
 #include "tools/cli/viewing.h"
 #include "tools/commands/extent.h"
+#include "tools/commands/steps.h"
 #include "tools/picture/picture.h"
 #include "tools/report/prose.h"
 

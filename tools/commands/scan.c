@@ -1,6 +1,7 @@
 #include "tools/base/failure.h"
 #include "tools/cli/outputs.h"
 #include "tools/cli/values.h"
+#include "tools/commands/steps.h"
 #include "tools/report/budgets.h"
 #include "tools/report/gaps.h"
 #include "tools/report/prose.h"

@@ -1,6 +1,7 @@
 /* audit --watch: a round of import, scan and report after each save. */
 #include "tools/base/failure.h"
 #include "tools/cli/outputs.h"
+#include "tools/commands/steps.h"
 #include "tools/commands/watcher.h"
 #include "tools/report/changes.h"
 

@@ -38,12 +38,12 @@ uint32_t budget_overlays(const ws_map_rules *rules)
     return overlays;
 }
 
-strain strain_of(const map_view *sight, uint32_t overlays, const uint64_t amounts[WS_MEASURE_LIMIT])
+strain strain_of(const map_view *view, uint32_t overlays, const uint64_t amounts[WS_MEASURE_LIMIT])
 {
     strain worst = STRAIN_NONE;
     for (size_t i = 0; i < COUNT_OF(measures); i++) {
-        uint64_t budget = sight->rules->budgets[i];
-        if (!budget || !(measures[i].overlay & overlays & sight->overlays))
+        uint64_t budget = view->rules->budgets[i];
+        if (!budget || !(measures[i].overlay & overlays & view->overlays))
             continue;
         while (worst == STRAIN_NONE || (worst < STRAIN_TWICE_OVER && amounts[i] > limit_of(worst, budget)))
             worst++;
@@ -51,12 +51,12 @@ strain strain_of(const map_view *sight, uint32_t overlays, const uint64_t amount
     return worst;
 }
 
-strain strain_of_square(const map_view *sight, uint32_t overlays, const ws_square *square)
+strain strain_of_square(const map_view *view, uint32_t overlays, const ws_square *square)
 {
     uint32_t known = 0;
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         known |= square->greatest[i] ? measures[i].overlay : 0;
-    return strain_of(sight, overlays & known, square->greatest);
+    return strain_of(view, overlays & known, square->greatest);
 }
 
 static uint32_t stripe_of(uint32_t colour)

@@ -19,10 +19,10 @@ typedef enum strain {
 uint32_t budget_overlays(const ws_map_rules *rules);
 
 /* The worst among the measures that the view and `overlays` both show. */
-strain strain_of(const map_view *sight, uint32_t overlays, const uint64_t amounts[WS_MEASURE_LIMIT]);
+strain strain_of(const map_view *view, uint32_t overlays, const uint64_t amounts[WS_MEASURE_LIMIT]);
 
 /* The same for a square, whose figures do not tell an amount of 0 from none. */
-strain strain_of_square(const map_view *sight, uint32_t overlays, const ws_square *square);
+strain strain_of_square(const map_view *view, uint32_t overlays, const ws_square *square);
 
 uint32_t colour_of_strain(strain level);
 

@@ -41,57 +41,57 @@ uint32_t picture_colour_of_kind(ws_kind kind)
 }
 
 /* So that a red roof or a blue lake is not taken for a verdict. */
-static uint32_t ground_colour(const map_view *sight, const uint8_t parts[3])
+static uint32_t ground_colour(const map_view *view, const uint8_t parts[3])
 {
     uint32_t colour = OPAQUE | (uint32_t)(parts[0] << 16 | parts[1] << 8 | parts[2]);
     uint32_t grey = (parts[0] * 77U + parts[1] * 150U + parts[2] * 29U) >> 8;
-    if (sight->overlays & OVERLAY_BUDGETS) /* the ramp is muted itself, and grass would pass for it */
+    if (view->overlays & OVERLAY_BUDGETS) /* the ramp is muted itself, and grass would pass for it */
         return OPAQUE | (grey / 2 + 24) * 0x010101;
-    return sight->overlays & OVERLAY_VERDICTS ? mix(colour, grey * 0x010101, 0.55) : colour;
+    return view->overlays & OVERLAY_VERDICTS ? mix(colour, grey * 0x010101, 0.55) : colour;
 }
 
-uint32_t colour_of_slab(const map_view *sight, const ws_slab *slab)
+uint32_t colour_of_slab(const map_view *view, const ws_slab *slab)
 {
-    const ws_module_look *look = sight->looks->modules[slab->module];
-    uint32_t colour = ground_colour(sight, look->color);
+    const ws_module_look *look = view->looks->modules[slab->module];
+    uint32_t colour = ground_colour(view, look->color);
     /* Such as a tile of a tileset that a collision layer blocks: it must not look like ground. */
     bool is_blocked =
         look->walkable && (slab->flags & (WS_SLAB_SURFACE | WS_SLAB_WALKABLE)) == WS_SLAB_SURFACE;
     return is_blocked ? mix(colour, COLOUR_CUT, look->has_own_color ? 0.3 : 0.68) : colour;
 }
 
-uint32_t colour_of_depth(const map_view *sight, uint64_t depth)
+uint32_t colour_of_depth(const map_view *view, uint64_t depth)
 {
     /* The deepest colour is for 8 times the first depth over the cap. */
-    double times = (double)depth / (sight->rules->max_occlusion_cap + 1.0);
+    double times = (double)depth / (view->rules->max_occlusion_cap + 1.0);
     return mix(OPAQUE | COLOUR_OCCLUDED, COLOUR_DEEPEST, times >= 8 ? 1 : log2(fmax(times, 1)) / 3);
 }
 
-uint32_t colour_of_verdict(const map_view *sight, const ws_slab *surface, strain level)
+uint32_t colour_of_verdict(const map_view *view, const ws_slab *surface, strain level)
 {
-    if (surface->flags & WS_SLAB_UNREACHABLE && sight->overlays & OVERLAY_UNREACHABLE)
+    if (surface->flags & WS_SLAB_UNREACHABLE && view->overlays & OVERLAY_UNREACHABLE)
         return OPAQUE | COLOUR_UNREACHABLE;
-    if (surface->flags & WS_SLAB_TRAPPED && sight->overlays & OVERLAY_TRAPPED)
+    if (surface->flags & WS_SLAB_TRAPPED && view->overlays & OVERLAY_TRAPPED)
         return OPAQUE | COLOUR_TRAPPED;
     if (level >= STRAIN_OVER)
         return colour_of_strain(level);
-    if (surface->flags & WS_SLAB_OCCLUDED && sight->overlays & OVERLAY_OCCLUSION)
-        return colour_of_depth(sight, surface->occlusion_depth);
+    if (surface->flags & WS_SLAB_OCCLUDED && view->overlays & OVERLAY_OCCLUSION)
+        return colour_of_depth(view, surface->occlusion_depth);
     return 0;
 }
 
-uint32_t colour_of_surface(const map_view *sight, const ws_slab *surface, strain level)
+uint32_t colour_of_surface(const map_view *view, const ws_slab *surface, strain level)
 {
-    uint32_t verdict = colour_of_verdict(sight, surface, level);
+    uint32_t verdict = colour_of_verdict(view, surface, level);
     if (verdict)
         return verdict;
-    if (sight->used_once && sight->used_once[surface->module])
+    if (view->used_once && view->used_once[surface->module])
         return OPAQUE | COLOUR_REUSE;
     if (level != STRAIN_NONE)
         return colour_of_strain(level);
-    uint32_t ground = colour_of_slab(sight, surface);
-    return surface->occlusion_depth && sight->overlays & OVERLAY_OCCLUSION ? mix(ground, COLOUR_HIDDEN, 0.4)
-                                                                           : ground;
+    uint32_t ground = colour_of_slab(view, surface);
+    return surface->occlusion_depth && view->overlays & OVERLAY_OCCLUSION ? mix(ground, COLOUR_HIDDEN, 0.4)
+                                                                          : ground;
 }
 
 picture_swatch picture_cut_swatch(void)
@@ -120,16 +120,16 @@ static uint32_t heated(uint32_t ground, uint32_t colour, uint64_t tiles, uint64_
     return mix(ground, colour, heats[(share >= 0.01) + (share >= 0.05) + (share >= 0.2)]);
 }
 
-uint32_t colour_of_square(const map_view *sight, const ws_square *square)
+uint32_t colour_of_square(const map_view *view, const ws_square *square)
 {
-    strain level = strain_of_square(sight, OVERLAY_BUDGETS, square);
+    strain level = strain_of_square(view, OVERLAY_BUDGETS, square);
     if (level >= STRAIN_OVER)
         return colour_of_strain(level);
-    uint32_t ground = mix(ground_colour(sight, square->color), COLOUR_COLD,
-                          sight->overlays & (OVERLAY_VERDICTS | OVERLAY_BUDGETS) ? 0.7 : 0);
-    uint64_t unreachable = sight->overlays & OVERLAY_UNREACHABLE ? square->unreachable_tiles : 0;
-    uint64_t trapped = sight->overlays & OVERLAY_TRAPPED ? square->trapped_tiles : 0;
-    uint64_t occluded = sight->overlays & OVERLAY_OCCLUSION ? square->occluded_tiles : 0;
+    uint32_t ground = mix(ground_colour(view, square->color), COLOUR_COLD,
+                          view->overlays & (OVERLAY_VERDICTS | OVERLAY_BUDGETS) ? 0.7 : 0);
+    uint64_t unreachable = view->overlays & OVERLAY_UNREACHABLE ? square->unreachable_tiles : 0;
+    uint64_t trapped = view->overlays & OVERLAY_TRAPPED ? square->trapped_tiles : 0;
+    uint64_t occluded = view->overlays & OVERLAY_OCCLUSION ? square->occluded_tiles : 0;
     /* Colours that are mixed mean nothing, so it takes that of the problem with the most tiles. */
     if (unreachable && unreachable >= trapped && unreachable >= occluded)
         return heated(ground, COLOUR_UNREACHABLE, unreachable, square->walkable_tiles);
@@ -137,7 +137,7 @@ uint32_t colour_of_square(const map_view *sight, const ws_square *square)
         return heated(ground, COLOUR_TRAPPED, trapped, square->walkable_tiles);
     if (occluded)
         return heated(ground, COLOUR_OCCLUDED, occluded, square->walkable_tiles);
-    if (sight->overlays & OVERLAY_REUSE && square->poor_reuse_windows)
+    if (view->overlays & OVERLAY_REUSE && square->poor_reuse_windows)
         return mix(ground, COLOUR_REUSE, 0.8);
     return level != STRAIN_NONE ? colour_of_strain(level) : ground;
 }

@@ -26,17 +26,17 @@ enum {
 };
 
 /* Its module's, but greyer under overlays. */
-uint32_t colour_of_slab(const map_view *sight, const ws_slab *slab);
+uint32_t colour_of_slab(const map_view *view, const ws_slab *slab);
 
 /* That of the worst verdict on a surface that the overlays show, or 0. Being over budget is one. */
-uint32_t colour_of_verdict(const map_view *sight, const ws_slab *surface, strain level);
+uint32_t colour_of_verdict(const map_view *view, const ws_slab *surface, strain level);
 
 /* For an occluded surface. */
-uint32_t colour_of_depth(const map_view *sight, uint64_t depth);
+uint32_t colour_of_depth(const map_view *view, uint64_t depth);
 
 /* The two together. */
-uint32_t colour_of_surface(const map_view *sight, const ws_slab *surface, strain level);
+uint32_t colour_of_surface(const map_view *view, const ws_slab *surface, strain level);
 
-uint32_t colour_of_square(const map_view *sight, const ws_square *square);
+uint32_t colour_of_square(const map_view *view, const ws_square *square);
 
 #endif

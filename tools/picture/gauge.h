@@ -12,7 +12,7 @@ typedef struct gauge_grid {
 } gauge_grid;
 
 typedef struct gauge {
-    const map_view *sight;
+    const map_view *view;
     gauge_grid cells;   /* the strain of each one's memory */
     gauge_grid lattice; /* the place of each square's first reading, plus 1 */
     struct reading *readings;
@@ -22,7 +22,7 @@ typedef struct gauge {
 } gauge;
 
 /* Reads nothing unless the view shows a budget. Free it whatever the status. */
-ws_status gauge_read(gauge *meter, const map_view *sight, ws_box box, ws_error *error);
+ws_status gauge_read(gauge *meter, const map_view *view, ws_box box, ws_error *error);
 void gauge_free(gauge *meter);
 
 /* That of a slab of the plot's column (x, y). */

@@ -32,55 +32,55 @@ typedef struct map_view {
 } map_view;
 
 /* Fills all that does not depend on the scale. */
-ws_status map_view_open(map_view *sight, ws_snapshot *snapshot, const ws_map *map, ws_error *error);
+ws_status map_view_open(map_view *view, ws_snapshot *snapshot, const ws_map *map, ws_error *error);
 
 /* Leaves out those of budgets that the map has no figures for. */
-void map_view_set_overlays(map_view *sight, uint32_t overlays);
+void map_view_set_overlays(map_view *view, uint32_t overlays);
 
 /* Also chooses between tiles and the tree. */
-void map_view_set_stride(map_view *sight, uint32_t stride);
+void map_view_set_stride(map_view *view, uint32_t stride);
 
 /* The side of a far view's squares, in tiles. */
-uint32_t map_view_square_side(const map_view *sight);
+uint32_t map_view_square_side(const map_view *view);
 
 /* The least side, in tiles, at which a far view draws a square, so that islands far apart do not vanish. It
    is 0 on a map that is mostly ground. */
-int64_t map_view_least_square(const map_view *sight);
+int64_t map_view_least_square(const map_view *view);
 
 /* The tiles that a square is drawn over. False if it lies outside the view. */
-bool map_view_place_square(const map_view *sight, const ws_square *square, ws_box *box);
+bool map_view_place_square(const map_view *view, const ws_square *square, ws_box *box);
 
 /* Where a place is drawn. Tile (x, y) reaches from (x, y) to (x + 1, y + 1). */
-spot map_view_project(const map_view *sight, double x, double y, double z);
+spot map_view_project(const map_view *view, double x, double y, double z);
 
 /* The part of a wide box that lies in the view's. False if there is none. */
-bool map_view_clip(const map_view *sight, area tiles, ws_box *box);
+bool map_view_clip(const map_view *view, area tiles, ws_box *box);
 
-ws_status map_view_read(const map_view *sight, ws_box box, bool shape_only, ws_plot_visitor visit,
+ws_status map_view_read(const map_view *view, ws_box box, bool shape_only, ws_plot_visitor visit,
                         void *context, ws_error *error);
 
 /* Sets `lowest` and `highest` from the box's columns. */
-ws_status map_view_measure_heights(map_view *sight, ws_error *error);
+ws_status map_view_measure_heights(map_view *view, ws_error *error);
 
 /* The highest surface among `first` to `end` whose floor is `z` or lower, or NULL. */
 const ws_slab *surface_below(const ws_slab *first, const ws_slab *end, int32_t z);
 
 /* Each draws the ground, with the overlays that colour it. `box` has the tiles that the band shows. */
-ws_status paint_plan(const map_view *sight, const canvas *band, ws_box box, ws_error *error);
-ws_status paint_heat(const map_view *sight, const canvas *band, ws_box box, ws_error *error);
-ws_status paint_isometric(const map_view *sight, const canvas *band, ws_error *error);
+ws_status paint_plan(const map_view *view, const canvas *band, ws_box box, ws_error *error);
+ws_status paint_heat(const map_view *view, const canvas *band, ws_box box, ws_error *error);
+ws_status paint_isometric(const map_view *view, const canvas *band, ws_error *error);
 
 /* The height at which an isometric view ends bottomless ground. */
-double isometric_base(const map_view *sight);
+double isometric_base(const map_view *view);
 
 /* Narrows `extent` to the pixels that an isometric view of tiles covers. */
-ws_status isometric_extent(const map_view *sight, area *extent, ws_error *error);
+ws_status isometric_extent(const map_view *view, area *extent, ws_error *error);
 
 /* The one of those that suits the view, and then the reuse windows and the grid. */
-ws_status paint_view(const map_view *sight, const canvas *band, ws_error *error);
+ws_status paint_view(const map_view *view, const canvas *band, ws_error *error);
 
 /* The sides of a box of tiles, at a height. */
-void paint_outline(const map_view *sight, const canvas *band, ws_box box, double z, double width,
+void paint_outline(const map_view *view, const canvas *band, ws_box box, double z, double width,
                    uint32_t colour);
 
 #endif

@@ -31,9 +31,9 @@ typedef struct marks {
 } marks;
 
 /* Finds the view's marks, and places their labels inside `frame`. Free `found->items` whatever the status. */
-ws_status marks_find(const map_view *sight, area frame, marks *found, ws_error *error);
+ws_status marks_find(const map_view *view, area frame, marks *found, ws_error *error);
 
-void marks_paint(const map_view *sight, const marks *found, const canvas *band);
+void marks_paint(const map_view *view, const marks *found, const canvas *band);
 
 /* For the legend. */
 const char *mark_name(mark_kind kind);

@@ -5,7 +5,7 @@
 #include "tools/picture/marks.h"
 
 typedef struct panel {
-    map_view sight;
+    map_view view;
     int64_t width, height; /* pixels */
     area frame;
     area caption; /* on a sheet of several */

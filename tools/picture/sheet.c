@@ -67,8 +67,8 @@ static void add_clause(caption *line, phrase clause)
 
 static caption caption_of(const sheet *page)
 {
-    const map_view *sight = &page->panels[0].sight;
-    const ws_box *box = &sight->box;
+    const map_view *view = &page->panels[0].view;
+    const ws_box *box = &view->box;
     caption line = {""};
     if (ws_snapshot_info(page->snapshot)->stale)
         add_clause(&line, phrase_of("Stale results"));
@@ -84,12 +84,12 @@ static caption caption_of(const sheet *page)
         add_clause(&line,
                    phrase_of("%s \u00D7 %s tiles", grouped((uint64_t)((int64_t)box->x1 - box->x0 + 1)).text,
                              grouped((uint64_t)((int64_t)box->y1 - box->y0 + 1)).text));
-        add_clause(&line, problems_of(sight->map));
+        add_clause(&line, problems_of(view->map));
     }
     if (page->key.has_cut)
-        add_clause(&line, phrase_of("cut at height %d", sight->z));
-    if (page->count == 1 && sight->is_far)
-        add_clause(&line, phrase_of("in squares of %s", grouped(map_view_square_side(sight)).text));
+        add_clause(&line, phrase_of("cut at height %d", view->z));
+    if (page->count == 1 && view->is_far)
+        add_clause(&line, phrase_of("in squares of %s", grouped(map_view_square_side(view)).text));
     return line;
 }
 
@@ -108,7 +108,7 @@ static int64_t write_caption(const sheet *page, int64_t width, const canvas *ban
 static void paint_words(const sheet *page, const canvas *band)
 {
     const picture_request *request = page->request;
-    const char *name = page->count > 1 ? "All maps" : page->panels[0].sight.map->id;
+    const char *name = page->count > 1 ? "All maps" : page->panels[0].view.map->id;
     area line = {MARGIN, MARGIN - 4, page->width - MARGIN, HEAD_HEIGHT};
     letters_paint(band, line, request->title ? request->title : name, (lettering){TITLE_SIZE, COLOUR_TEXT});
     write_caption(page, page->width, band);
@@ -127,9 +127,9 @@ static ws_status paint_band(void *painter, const canvas *band, ws_error *error)
         area line = part->caption;
         if (area_is_empty(line))
             continue;
-        letters_paint(band, line, part->sight.map->id, (lettering){TEXT_SIZE + 1, COLOUR_TEXT});
+        letters_paint(band, line, part->view.map->id, (lettering){TEXT_SIZE + 1, COLOUR_TEXT});
         line.top += TEXT_SIZE + 5;
-        letters_paint(band, line, problems_of(part->sight.map).text,
+        letters_paint(band, line, problems_of(part->view.map).text,
                       (lettering){TEXT_SIZE - 2, COLOUR_FAINT_TEXT});
     }
     return status;
@@ -188,11 +188,11 @@ static ws_status place_panels(sheet *page, ws_error *error)
         part->caption = (area){x, y, x + width, y + heading};
         if (greater(page->width, page->height) <= PICTURE_MAX_SIDE)
             status = panel_place(part, x, y + heading, error);
-        picture_add_budgets(&page->key.budgets, part->sight.rules, part->sight.overlays);
+        picture_add_budgets(&page->key.budgets, part->view.rules, part->view.overlays);
         page->key.mark_kinds |= part->found.kinds;
         page->key.has_too_many_marks |= part->found.too_many;
-        page->key.has_heat |= part->sight.is_far;
-        page->key.has_cut |= part->sight.z != PICTURE_TOP && !part->sight.is_far;
+        page->key.has_heat |= part->view.is_far;
+        page->key.has_cut |= part->view.z != PICTURE_TOP && !part->view.is_far;
         x += width + MARGIN;
     }
     return status;

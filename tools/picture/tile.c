@@ -15,29 +15,29 @@ ws_status picture_draw_tile(ws_snapshot *snapshot, const picture_tile *tile, ws_
     if (tile->zoom < PICTURE_MIN_ZOOM || tile->zoom > PICTURE_MAX_ZOOM)
         return fail(error, WS_BAD_INPUT, "the zoom must be from %d to %d, not %d", PICTURE_MIN_ZOOM,
                     PICTURE_MAX_ZOOM, tile->zoom);
-    map_view sight;
-    ws_status status = map_view_open(&sight, snapshot, tile->map, error);
+    map_view view;
+    ws_status status = map_view_open(&view, snapshot, tile->map, error);
     if (status != WS_OK)
         return status;
-    sight.z = tile->z;
-    map_view_set_overlays(&sight, tile->overlays);
-    sight.block_pixels = 1U << greater(tile->zoom, 0);
-    map_view_set_stride(&sight, 1U << greater(-tile->zoom, 0));
+    view.z = tile->z;
+    map_view_set_overlays(&view, tile->overlays);
+    view.block_pixels = 1U << greater(tile->zoom, 0);
+    map_view_set_stride(&view, 1U << greater(-tile->zoom, 0));
     /* Beyond this there is no tile at any zoom, and the arithmetic would overflow. */
-    int64_t farthest = (INT64_C(1) << 32) / sight.stride;
-    sight.origin = (spot){(double)(-lesser(greater(tile->column, -farthest), farthest) * PICTURE_TILE_SIDE),
-                          (double)(-lesser(greater(tile->row, -farthest), farthest) * PICTURE_TILE_SIDE)};
+    int64_t farthest = (INT64_C(1) << 32) / view.stride;
+    view.origin = (spot){(double)(-lesser(greater(tile->column, -farthest), farthest) * PICTURE_TILE_SIDE),
+                         (double)(-lesser(greater(tile->row, -farthest), farthest) * PICTURE_TILE_SIDE)};
     return encode_png(
-        &(encoding){PICTURE_TILE_SIDE, PICTURE_TILE_SIDE, true, paint_tile, &sight, output, context}, error);
+        &(encoding){PICTURE_TILE_SIDE, PICTURE_TILE_SIDE, true, paint_tile, &view, output, context}, error);
 }
 
 ws_status picture_heat_zoom(ws_snapshot *snapshot, const ws_map *map, int32_t *zoom, ws_error *error)
 {
-    map_view sight;
-    ws_status status = map_view_open(&sight, snapshot, map, error);
+    map_view view;
+    ws_status status = map_view_open(&view, snapshot, map, error);
     for (*zoom = 0; status == WS_OK && *zoom > PICTURE_MIN_ZOOM; --*zoom) {
-        map_view_set_stride(&sight, 1U << -*zoom);
-        if (sight.is_far)
+        map_view_set_stride(&view, 1U << -*zoom);
+        if (view.is_far)
             break;
     }
     return status;

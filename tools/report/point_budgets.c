@@ -1,5 +1,6 @@
 #include "tools/report/point_budgets.h"
 
+#include "tools/base/geometry.h"
 #include "tools/report/budgets.h"
 #include "tools/report/prose.h"
 
@@ -60,11 +61,6 @@ static bool consider_sample(void *context, const ws_viewpoint *sample)
     return true;
 }
 
-static int32_t clamped(int64_t coordinate)
-{
-    return (int32_t)(coordinate < INT32_MIN ? INT32_MIN : coordinate > INT32_MAX ? INT32_MAX : coordinate);
-}
-
 static ws_status visit_nearest(const report *run, ws_viewpoint_visitor visit, void *context)
 {
     const ws_map_rules *rules;
@@ -73,7 +69,8 @@ static ws_status visit_nearest(const report *run, ws_viewpoint_visitor visit, vo
         return status;
     int64_t x = run->query.box.x0, y = run->query.box.y0, reach = rules->view_stride;
     sample_search search = {x, y, INT64_MAX, {0}};
-    ws_box around = {clamped(x - reach), clamped(y - reach), clamped(x + reach), clamped(y + reach)};
+    ws_box around = {clamped_coordinate(x - reach), clamped_coordinate(y - reach),
+                     clamped_coordinate(x + reach), clamped_coordinate(y + reach)};
     status = ws_snapshot_stored_viewpoints(run->snapshot, run->point_map, around, consider_sample, &search,
                                            run->error);
     if (status != WS_OK || search.distance == INT64_MAX)
