@@ -1,6 +1,7 @@
 #include "partition/guess/tables.h"
 
 #include "partition/rules/place_lists.h"
+#include "partition/text/csv_table.h"
 #include "partition/text/words.h"
 
 #include <string.h>
@@ -21,6 +22,24 @@ static ws_status read_table(ws_guess *guess, ws_found_table *table, bool of_link
     return status == WS_NO_MEMORY ? WS_OUT_OF_MEMORY(guess->error) : WS_OK;
 }
 
+static ws_status note_row(void *context, const ws_csv_table *table)
+{
+    (void)table;
+    *(bool *)context = true;
+    return WS_OK;
+}
+
+/* A route has the columns of a list of markers, and a time. */
+static bool is_route(ws_guess *guess, const char *path)
+{
+    static const char *const columns[] = {"time", "x", "y", NULL};
+    ws_csv_table_form form = {.columns = columns, .required = 3, .header = "time,x,y", .visit = note_row};
+    bool has_row = false;
+    ws_error error;
+    (void)ws__csv_table_read(path, &form, &has_row, &guess->arena, NULL, &error);
+    return has_row;
+}
+
 static bool is_known(const ws_found_tables *tables, const char *name)
 {
     for (size_t i = 0; i < tables->count; i++)
@@ -33,7 +52,7 @@ static ws_status add_table(ws_guess *guess, const char *path, ws_found_tables *t
 {
     ws_found_table table = {.path = path, .first_sounding = trial->soundings.count};
     WS_TRY(read_table(guess, &table, true));
-    if (!table.places.links.count)
+    if (!table.places.links.count && !is_route(guess, path))
         WS_TRY(read_table(guess, &table, false));
     if (!table.places.links.count && !table.places.markers.count)
         return WS_OK;

@@ -87,7 +87,7 @@ ws_status ws__format_named(const char *name, const ws_format **format, ws_error 
     for (*format = formats; *format < formats + WS_COUNT_OF(formats); ++*format)
         if (ws__same_word(name, (*format)->name))
             return WS_OK;
-    return WS_FAIL(error, WS_BAD_INPUT, "there is no format %s; use one of %s", WS_QUOTE(name),
+    return WS_FAIL(error, WS_BAD_INPUT, "unknown format %s; choose one of %s", WS_QUOTE(name),
                    list_formats().text);
 }
 

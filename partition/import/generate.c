@@ -164,7 +164,7 @@ ws_status ws__generate_source(const ws_reading *reading, const char *kind, uint3
         if (!strcmp(kind, patterns[i].kind))
             making.pattern = &patterns[i];
     if (!making.pattern)
-        return WS_FAIL(error, WS_BAD_INPUT, "there is no kind %s; use terrain, noise, maze or checkerboard",
+        return WS_FAIL(error, WS_BAD_INPUT, "unknown kind %s; choose terrain, noise, maze or checkerboard",
                        WS_QUOTE(kind ? kind : ""));
     if (side < 1 || side > WS_MAX_MAP_SIDE)
         return WS_FAIL(error, WS_BAD_INPUT, "cannot make a map with a side of %u; use 1 to 16,777,216 tiles",

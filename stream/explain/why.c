@@ -159,7 +159,7 @@ ws_status ws_snapshot_why(ws_snapshot *snapshot, const ws_map *map, ws_point at,
 {
     const char *path = ws__store_path(snapshot->world->store);
     if (snapshot->info.stale)
-        return WS_FAIL(error, WS_NOT_SCANNED, "%s: has changed since its last scan; run `worldscan scan %s`",
+        return WS_FAIL(error, WS_NOT_SCANNED, "%s has changed since its last scan; run: worldscan scan %s",
                        path, path);
     WS_TRY(ws__snapshot_enter(snapshot, error));
     ws_inquiry inquiry = {snapshot, ws__entry_of(snapshot, map),       at, visit,

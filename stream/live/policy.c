@@ -132,10 +132,10 @@ ws_status ws__check_fit(const ws_stream *stream, const ws_placed_source *source,
         return WS_OK;
     bool in_mebibytes = needed > 1 << 20;
     return WS_FAIL(error, WS_BAD_INPUT,
-                   "a range of %u tiles%s needs a cache of %.0f%s, and it has %llu bytes; raise the cache, "
+                   "a range of %u tiles%s needs a cache of %.0f%s, and it has %llu byte%s; raise the cache, "
                    "or lower the range",
                    WS_MAX(source->mover.source.range, source->mover.source.cone_range),
                    stream->sources.count ? ", with the other sources," : "",
                    ceil(needed / (in_mebibytes ? 1 << 20 : 1 << 10)), in_mebibytes ? "M" : "K",
-                   (unsigned long long)stream->cache.budget);
+                   (unsigned long long)stream->cache.budget, stream->cache.budget == 1 ? "" : "s");
 }

@@ -156,8 +156,7 @@ ws_status ws__snapshot_enter(ws_snapshot *snapshot, ws_error *error)
 {
     const char *path = ws__store_path(snapshot->world->store);
     if (!snapshot->info.scanned)
-        return WS_FAIL(error, WS_NOT_SCANNED, "%s: has not been scanned; run `worldscan scan %s`", path,
-                       path);
+        return WS_FAIL(error, WS_NOT_SCANNED, "%s has not been scanned; run: worldscan scan %s", path, path);
     return ws__snapshot_enter_any(snapshot, error);
 }
 
@@ -173,7 +172,7 @@ ws_status ws__snapshot_enter_current(ws_snapshot *snapshot, ws_error *error)
 {
     const char *path = ws__store_path(snapshot->world->store);
     if (snapshot->info.stale)
-        return WS_FAIL(error, WS_NOT_SCANNED, "%s: has changed since its last scan; run `worldscan scan %s`",
+        return WS_FAIL(error, WS_NOT_SCANNED, "%s has changed since its last scan; run: worldscan scan %s",
                        path, path);
     return ws__snapshot_enter(snapshot, error);
 }

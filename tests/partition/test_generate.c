@@ -74,7 +74,7 @@ END_TEST
 START_TEST(refuses_bad_options)
 {
     ck_assert_int_eq(ws__generate_source(&sink.reading, "moon", 8, 1, &sink.error), WS_BAD_INPUT);
-    assert_contains(sink.error.message, "use terrain, noise, maze or checkerboard");
+    assert_contains(sink.error.message, "choose terrain, noise, maze or checkerboard");
     ck_assert_int_eq(ws__generate_source(&sink.reading, "maze", 0, 1, NULL), WS_BAD_INPUT);
     ck_assert_int_eq(ws__generate_source(&sink.reading, "maze", (1 << 24) + 1, 1, NULL), WS_BAD_INPUT);
 }

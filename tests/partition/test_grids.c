@@ -186,7 +186,7 @@ START_TEST(a_format_can_be_named)
     import_ok("a.dat");
     ck_assert_str_eq(picture_of(0), "wf");
     sink.reading.format = "bmp";
-    assert_refused("a.dat", "there is no format \"bmp\"; use one of ldtk, tiled, ");
+    assert_refused("a.dat", "unknown format \"bmp\"; choose one of ldtk, tiled, ");
     sink.reading.format = NULL;
     assert_refused("none.map", "none.map: cannot open it");
     WRITE_BINARY("w.wsdb", "SQLite format 3\0...");

@@ -133,6 +133,10 @@ class ProgramTest(unittest.TestCase):
     def run_json(self, *arguments, status=CLEAN):
         return json.loads(self.run_program(*arguments, "--format", "json", status=status).stdout)
 
+    def commands(self):
+        listing = self.run_program("--help").stdout.split("Commands\n")[1].split("\n\n")[0]
+        return re.findall(r"^  (\S+)", listing, re.MULTILINE)
+
     def next_line(self, stream):
         """Of a process started with bufsize=0, so that nothing is read ahead."""
         self.assertTrue(select.select([stream], [], [], HANG_SECONDS)[0], "the program hangs")

@@ -192,6 +192,6 @@ class Figures(Budgets):
 
     def test_a_mesh_of_the_findings_has_a_post_for_each_hot_spot(self):
         self.audit(view=VIEW, streaming=STREAMING)
-        self.run_program("export", "w.wsdb", "--findings", "--out", "f.obj")
+        self.run_program("export", "w.wsdb", "--only-findings", "--out", "f.obj")
         for material in (b"usemtl finding.view", b"usemtl finding.streaming"):
             self.assertEqual(self.read("f.obj").count(material), 1)

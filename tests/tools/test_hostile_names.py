@@ -129,7 +129,7 @@ class HostileNames(ProgramTest):
         for name in ("text", "jsonl"):
             self.check(name, self.run_program(*streaming, "--format", name).stdout)
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.json")
-        run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.glb", "--findings")
+        run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.glb", "--only-findings")
         run("export", world, "--map", NAME, "--out", f"{FOLDER}/e.obj")
         for name in ("e.obj", "e.mtl"):
             self.check_text(self.read(f"{FOLDER}/{name}").decode())

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from harness import FINDINGS, ProgramTest
+from harness import FINDINGS, ProgramTest, kit_of, room
 
 DEFAULT = "worldscan.rules.json"
 
@@ -48,6 +48,14 @@ class Init(ProgramTest):
         self.assertIn("tiled", json.loads(result.stdout))
         self.assertIn("Collision", result.stderr)
         self.assertEqual(self.files(), ["my maps"])
+
+    def test_a_route_is_no_list_of_markers(self):
+        self.write("k.json", kit_of(room("hall", "....")))
+        self.write("walk.csv", "time,x,y\n0,0,0\n1,3,0\n")
+        self.write("chests.csv", "x,y\n2,0\n")
+        rules = self.run_program("init", "k.json", "--out", "-").stdout
+        self.assertIn("chests.csv", rules)
+        self.assertNotIn("walk.csv", rules)
 
     def test_a_failure_leaves_no_file(self):
         self.assert_refused(["init", "nowhere"], "nowhere")

@@ -155,7 +155,7 @@ class AgainstVoxels(ModelTest):
         casts = {voxel: "finding.cavity" for body in cavities if len(body) >= 2 for voxel in body}
         problems = Counter(face for face in whole if "." in face[2]) + naive_faces(casts, {})
         if problems:
-            self.assertEqual(unit_faces(self.export("m.obj", "--findings")), problems)
+            self.assertEqual(unit_faces(self.export("m.obj", "--only-findings")), problems)
         seen.update(word for face in problems for word in face[2].split(".")[1:])
         seen.update("across blocks" for body in cavities if len({(x >> 8, y >> 8) for x, y, _ in body}) > 1)
 
@@ -223,12 +223,12 @@ class Shapes(ModelTest):
         link = {"id": "door", "from": {"map": "a", "at": [1, 0]}, "to": {"map": "gone", "at": [0, 0]}}
         marker = {"id": "key", "kind": "item", "map": "a", "at": [4, 0]}
         self.scan(self.write("k.json", kit_of(room("a", "..#.."), links=[link], markers=[marker])))
-        faces = self.export("m.glb", "--findings", "--up", "z")
+        faces = self.export("m.glb", "--only-findings", "--up", "z")
         self.assertEqual({name: bounds_of([face for face in faces if face[0] == name])
                           for name, _, _ in faces},
                          {"floor.unreachable": [[3, 0, 0], [5, 1, 0]], "finding.link": [[1, 0, 0], [2, 1, 2]],
                           "finding.marker": [[4, 0, 0], [5, 1, 2]]})
-        self.assertEqual({face[0] for face in self.export("m.glb", "--findings", "--box", "0,0,2,0")},
+        self.assertEqual({face[0] for face in self.export("m.glb", "--only-findings", "--box", "0,0,2,0")},
                          {"finding.link"})
 
     def test_colours(self):
@@ -309,10 +309,10 @@ class Failures(ModelTest):
         (self.folder / "taken.mtl").mkdir()
         before = self.files()
         for options, remedy in [("m.stl", ".glb, .obj or .json"), ("m.json --up y", "for meshes"),
-                                ("m.glb --up x", "y or z"), ("m.glb --findings --plain", "leave out one"),
+                                ("m.glb --up x", "y or z"), ("m.glb --only-findings --plain", "only one"),
                                 ("m.obj --map a --box 5,5,6,6", "within 0,0,2,0"),
                                 ("m.obj --map a --box 1,0,1,0", "another --box"),
-                                ("m.glb --map b --findings", "leave out --findings"),
+                                ("m.glb --map b --only-findings", "leave out --only-findings"),
                                 ("taken.obj --map a", "taken.mtl"), ("m\x07.obj", "plainer")]:
             self.assert_refused(["export", "w.wsdb", "--out", *options.split()], remedy)
             self.assertEqual(self.files(), before)
@@ -323,10 +323,10 @@ class Failures(ModelTest):
 
     def test_a_world_without_results(self):
         self.run_program("import", self.write("k.json", kit_of(pocket_scene("a"))), "--db", "w.wsdb")
-        self.assertIn("scan it first", self.run_program("export", "w.wsdb", "--out", "m.glb").stderr)
+        self.assertIn("run: worldscan scan w.wsdb", self.run_program("export", "w.wsdb", "--out", "m.glb").stderr)
         self.assertEqual(self.run_program("export", "w.wsdb", "--out", "m.glb", "--plain").stderr, "")
         self.assertEqual({face[0] for face in self.export("m.obj")}, {"floor", "wall"})
-        self.assert_refused(["export", "w.wsdb", "--out", "m.glb", "--findings"], "scan", status=INCOMPLETE)
+        self.assert_refused(["export", "w.wsdb", "--out", "m.glb", "--only-findings"], "scan", status=INCOMPLETE)
 
     def test_a_full_disk_keeps_the_former_files(self):
         def limit_files():

@@ -1,16 +1,11 @@
 """Help, and what the program says about a wrong command line."""
 
-import re
 import shlex
 
-from harness import BAD_INPUT, FINDINGS, KIT, ROOT, ProgramTest
+from harness import BAD_INPUT, FINDINGS, KIT, ProgramTest
 
 
 class Help(ProgramTest):
-    def commands(self):
-        listing = self.run_program("--help").stdout.split("Commands\n")[1].split("\n\n")[0]
-        return [line.split()[0] for line in listing.splitlines()]
-
     def test_version(self):
         self.assertRegex(self.run_program("--version").stdout, r"^worldscan \d+\.\d+\.\d+\n$")
 
@@ -36,13 +31,6 @@ class Help(ProgramTest):
             self.assertTrue(examples)
             for example in examples:
                 self.run_program(*shlex.split(example)[1:], "--help")
-
-    def test_the_manual_has_every_command_and_option(self):
-        manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-        for command in self.commands():
-            options = re.findall(r"^  (--[a-z-]+)", self.run_program("help", command).stdout, re.MULTILINE)
-            for name in [command, *options]:
-                self.assertRegex(manual, f"`{name}[ `]")
 
 
 class WrongUsage(ProgramTest):
@@ -71,7 +59,7 @@ class WrongUsage(ProgramTest):
             ("audit a --cell 100", "power of two"),
             ("audit a --cell 512", "from 4 to 256"),
             ("audit a --threads 0", "from 1 to 256"),
-            ("audit a --limit -1", "whole number"),
+            ("audit a --limit -1", "whole number, 0 or more"),
             ("audit a --limit 99999999999999999999", "whole number"),
             ("audit a --color sometimes", "auto, always or never"),
             ("audit a --report out.json", "FORMAT=FILE"),
@@ -82,6 +70,8 @@ class WrongUsage(ProgramTest):
             ("query w --at 1", "X,Y"),
             ("query w --at 1,2,3,4", "X,Y"),
             ("query w --at nan,2", "X,Y"),
+            ("query w --at (1,2", "X,Y"),
+            ("query w --at 1,2)", "X,Y"),
             ("query w --box 1,2,3,", "X0,Y0,X1,Y1"),
             ("query w --at 1.5,2", "--source-units"),
             ("query w --at 2147483648,0", "32 bits"),

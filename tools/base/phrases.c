@@ -61,6 +61,8 @@ phrase prose_difference(uint64_t before, uint64_t after)
 
 phrase prose_bytes(uint64_t bytes)
 {
+    if (bytes < 1024)
+        return counted(bytes, "byte");
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
     double amount = (double)bytes / 1024;
     size_t unit = 0;
@@ -71,9 +73,7 @@ phrase prose_bytes(uint64_t bytes)
 
 phrase prose_amount(ws_measure measure, uint64_t amount)
 {
-    if (measure != WS_MEASURE_MEMORY)
-        return grouped(amount);
-    return amount < 1024 ? counted(amount, "byte") : prose_bytes(amount);
+    return measure == WS_MEASURE_MEMORY ? prose_bytes(amount) : grouped(amount);
 }
 
 const char *compass_name(size_t eighth)

@@ -27,7 +27,7 @@ phrase prose_share(uint64_t part, uint64_t whole);
 /* "+3" or "-1,200"; empty for no change. */
 phrase prose_difference(uint64_t before, uint64_t after);
 
-/* "1.5 MiB" */
+/* "40 bytes", "1.5 MiB" */
 phrase prose_bytes(uint64_t bytes);
 
 /* "1,234", or for memory "1.5 MiB". */

@@ -1,8 +1,10 @@
 #include "tools/cli/outputs.h"
 
 #include "tools/base/failure.h"
+#include "tools/cli/values.h"
 
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 /* An output without a format is written by its command. */
@@ -11,17 +13,34 @@ typedef struct output_list {
     size_t count;
 } output_list;
 
-const report_format *outputs_main_format(const arguments *args)
+/* The format that the name of --out stands for, unless --format decides. */
+static const report_format *format_by_extension(const arguments *args)
 {
-    if (args->format)
-        return args->format;
-    const char *extension = args->out ? strrchr(args->out, '.') : NULL;
+    const char *extension = args->out && !args->format ? strrchr(args->out, '.') : NULL;
     const report_format *format;
     for (size_t i = 0; extension && (format = report_format_at(i)); i++)
-        if (format->extension && strcmp(extension, format->extension) == 0 &&
-            format->writers[args->command->subject])
+        if (format->extension && strcasecmp(extension, format->extension) == 0)
             return format;
-    return report_format_at(0);
+    return NULL;
+}
+
+const report_format *outputs_main_format(const arguments *args)
+{
+    const report_format *format = args->format ? args->format : format_by_extension(args);
+    return format && format->writers[args->command->subject] ? format : report_format_at(0);
+}
+
+static void warn_of_extension(session *current)
+{
+    const arguments *args = &current->args;
+    const report_format *named = format_by_extension(args);
+    if (!named || named->writers[args->command->subject])
+        return;
+    choices formats = format_choices(args->command->subject);
+    ws_error warning;
+    fail(&warning, WS_BAD_INPUT, "%s cannot write %s, so %s holds text; with --format, choose %s",
+         args->command->name, named->name, args->out, choices_list(&formats).text);
+    session_tell(current, STYLE_WARNING, "warning", warning.message);
 }
 
 /* The main report comes last, so that the files are whole even if a pager holds it up. It gives way to a
@@ -183,9 +202,8 @@ ws_status outputs_write(session *current)
     if (status != WS_OK)
         return status;
     const ws_world_info *info = ws_snapshot_info(current->report.snapshot);
-    if (info->scanned && info->stale && shows_results(current->args.command->subject))
-        session_tell(current, STYLE_WARNING, "warning",
-                     "these results are stale: the world has changed since its last scan; scan it again");
+    if (info->scanned && shows_results(current->args.command->subject))
+        session_warn_of_results(current, NULL, "these results are stale");
     return outputs_write_unchecked(current);
 }
 
@@ -198,6 +216,8 @@ ws_status outputs_write_unchecked(session *current)
     for (size_t i = 0; status == WS_OK && i < list.count; i++)
         if (list.requests[i].format)
             status = write_output(current, list.requests[i]);
+    if (status == WS_OK)
+        warn_of_extension(current);
     return status;
 }
 

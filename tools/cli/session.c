@@ -159,7 +159,7 @@ ws_status session_require_results(session *current, const ws_map *map)
                     world);
     if (map && !map->scanned)
         return fail(&current->error, WS_NOT_SCANNED,
-                    "the map %s has not been scanned; run: worldscan scan %s", map->id, world);
+                    "the map \"%s\" has not been scanned; run: worldscan scan %s", map->id, world);
     return WS_OK;
 }
 
@@ -171,6 +171,15 @@ ws_status session_require_current(session *current)
         return fail(&current->error, WS_NOT_SCANNED,
                     "%s has changed since its last scan; run: worldscan scan %s", world, world);
     return status;
+}
+
+void session_warn_of_results(session *current, const ws_map *map, const char *consequence)
+{
+    if (session_require_results(current, map) == WS_OK && session_require_current(current) == WS_OK)
+        return;
+    ws_error warning;
+    fail(&warning, WS_NOT_SCANNED, "%s: %s", consequence, current->error.message);
+    session_tell(current, STYLE_WARNING, "warning", warning.message);
 }
 
 ws_status session_judge(session *current)

@@ -58,6 +58,9 @@ ws_status session_require_results(session *current, const ws_map *map);
 /* Refuses a world whose results are missing or stale. */
 ws_status session_require_current(session *current);
 
+/* Warns in the words of those two refusals, after what follows from going on. */
+void session_warn_of_results(session *current, const ws_map *map, const char *consequence);
+
 /* Judges the open snapshot's findings by the baseline and the waivers. */
 ws_status session_judge(session *current);
 

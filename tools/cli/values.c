@@ -51,6 +51,9 @@ ws_status read_number(const option *row, const char *text, arguments *args, ws_e
 {
     if (parse_number(row, text, field_of(row, args)))
         return WS_OK;
+    if (row->most >= UINT32_MAX && text[strspn(text, "0123456789")]) /* the upper limit is not the trouble */
+        return fail(error, WS_BAD_INPUT, "%s needs a whole number, %" PRIu64 " or more, not '%s'", row->name,
+                    row->least, text);
     return fail(error, WS_BAD_INPUT, "%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
                 row->name, row->least, row->most, text);
 }
@@ -105,7 +108,10 @@ ws_status read_rate(const option *row, const char *text, arguments *args, ws_err
 
 bool parse_coordinates(const char *text, size_t count, double *values)
 {
-    if (text[strspn(text, "0123456789+-.eE, ")]) /* strtod would also take "nan" and "0x10" */
+    bool bracketed = *text == '('; /* as the sentences of a report spell a place */
+    text += bracketed;
+    const char *last = text + strspn(text, "0123456789+-.eE, "); /* strtod would also take "nan" and "0x10" */
+    if (strcmp(last, bracketed ? ")" : "") != 0)
         return false;
     for (size_t i = 0; i < count; i++) {
         char *end;
@@ -113,7 +119,7 @@ bool parse_coordinates(const char *text, size_t count, double *values)
         if (end == text || !isfinite(values[i]))
             return false;
         text = end + strspn(end, " ");
-        if (*text++ != (i + 1 < count ? ',' : '\0'))
+        if (*text++ != (i + 1 < count ? ',' : *last))
             return false;
     }
     return true;
@@ -205,7 +211,7 @@ static ws_status add_standing(const option *row, const char *word, arguments *ar
     return choices_refuse(&known, row->name, word, error);
 }
 
-ws_status read_severity(const option *row, const char *text, arguments *args, ws_error *error)
+static ws_status add_severity(const option *row, const char *text, arguments *args, ws_error *error)
 {
     choices known = {0};
     for (ws_severity severity = 0; ws_severity_name(severity); severity++) {
@@ -232,6 +238,11 @@ static ws_status read_list(const option *row, const char *text, option_reader *a
 ws_status read_kinds(const option *row, const char *text, arguments *args, ws_error *error)
 {
     return read_list(row, text, add_kind, args, error);
+}
+
+ws_status read_severities(const option *row, const char *text, arguments *args, ws_error *error)
+{
+    return read_list(row, text, add_severity, args, error);
 }
 
 ws_status read_standings(const option *row, const char *text, arguments *args, ws_error *error)

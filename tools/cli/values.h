@@ -19,7 +19,7 @@ option_reader read_cone;         /* coordinates_value */
 option_reader read_shard;
 option_reader read_kinds;
 option_reader read_standings;
-option_reader read_severity;
+option_reader read_severities;
 option_reader read_overlays;
 option_reader read_format;
 option_reader read_report;

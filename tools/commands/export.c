@@ -74,7 +74,7 @@ const command export_command = {
         "units, so that it lies over the level in an editor, and has its problems in colour. A kit file "
         "imports to the same tiles, rules, markers and links. It never replaces one of the world's sources.",
     .examples = {"export world.wsdb --map cellar --out cellar.glb",
-                 "export world.wsdb --findings --up z --out problems.obj",
+                 "export world.wsdb --only-findings --up z --out problems.obj",
                  "export world.wsdb --box 1000,200,1063,263 --out corner.json"},
     .operand = "a world file",
     .most_operands = 1,

@@ -11,7 +11,7 @@ ws_status extent_check(const arguments *args, ws_error *error)
     return args->box.text ? WS_OK : fail(error, WS_BAD_INPUT, "--source-units needs a place; add --box");
 }
 
-static ws_box overlap_of(ws_box a, ws_box b)
+ws_box extent_overlap(ws_box a, ws_box b)
 {
     return (ws_box){a.x0 > b.x0 ? a.x0 : b.x0, a.y0 > b.y0 ? a.y0 : b.y0, a.x1 < b.x1 ? a.x1 : b.x1,
                     a.y1 < b.y1 ? a.y1 : b.y1};
@@ -51,7 +51,7 @@ ws_status extent_find(session *current, const ws_map *map, ws_box *extent)
 {
     ws_box box = map->bounds;
     ws_status status = current->args.box.text ? extent_given(current, map, &box) : WS_OK;
-    *extent = overlap_of(box, map->bounds);
+    *extent = extent_overlap(box, map->bounds);
     return status;
 }
 

@@ -13,6 +13,9 @@ ws_status extent_given(session *current, const ws_map *map, ws_box *box);
 /* The same as the place of a query, where --box may have heights. */
 ws_status extent_given_with_heights(session *current, const ws_map *map, ws_query *query);
 
+/* With no tile in both, x0 > x1 or y0 > y1. */
+ws_box extent_overlap(ws_box a, ws_box b);
+
 /* The map's tiles in --box, or all of them. With none there, x0 > x1 or y0 > y1. */
 ws_status extent_find(session *current, const ws_map *map, ws_box *extent);
 

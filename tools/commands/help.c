@@ -3,6 +3,7 @@
 #include "tools/cli/session.h"
 #include "tools/cli/values.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -19,7 +20,12 @@ static void print_heading(sink *out, const char *heading)
 
 static void print_entry(sink *out, size_t column, const char *term, const char *meaning)
 {
-    text_print(out, STYLE_COMMAND, "  %-*s ", (int)column - 3, term);
+    int width = (int)column - 3;
+    if (strlen(term) > (size_t)width) {
+        text_line(out, STYLE_COMMAND, "  %s", term);
+        term = "";
+    }
+    text_print(out, STYLE_COMMAND, "  %-*s ", width, term);
     text_wrap(out, STYLE_PLAIN, column, meaning);
 }
 
@@ -41,7 +47,7 @@ static void print_options(sink *out, const command *topic)
     for (size_t i = 0; (row = option_at(i)); i++)
         if (row->group & topic->groups)
             print_entry(out, OPTION_COLUMN,
-                        phrase_of("%s %s", row->name, row->value_name ? row->value_name : "").text,
+                        row->value_name ? phrase_of("%s %s", row->name, row->value_name).text : row->name,
                         row->help ? row->help : choices_list(&formats).text);
 }
 
@@ -89,7 +95,8 @@ const command help_command = {
     .usage = "[COMMAND]",
     .description =
         "Audits game maps of any size: it finds the places that players cannot reach, those that the "
-        "camera cannot see, and maps that reuse too little of their kit.",
+        "camera cannot see, those with too much to draw or to load, and maps that reuse too little of their "
+        "kit.",
     .examples = {"audit maps/", "init maps/", "audit maps/ --rules rules.json --db world.wsdb",
                  "query world.wsdb --near 120,-40 --radius 50", "help query"},
     .most_operands = 1,

@@ -41,7 +41,7 @@ ws_status mesh_export_check(session *current, export_type type)
 {
     const arguments *args = &current->args;
     const char *given = args->up              ? "--up"
-                        : args->only_findings ? "--findings"
+                        : args->only_findings ? "--only-findings"
                         : args->plain         ? "--plain"
                         : args->fill_cavities ? "--fill-cavities"
                                               : NULL;
@@ -51,7 +51,7 @@ ws_status mesh_export_check(session *current, export_type type)
     if (args->up && strcasecmp(args->up, "y") != 0 && strcasecmp(args->up, "z") != 0)
         return choices_refuse(&(choices){{"y", "z"}, 2}, "--up", args->up, &current->error);
     if (args->only_findings && (args->plain || args->fill_cavities))
-        return fail(&current->error, WS_BAD_INPUT, "--findings shows what %s hides; leave out one of them",
+        return fail(&current->error, WS_BAD_INPUT, "--only-findings shows what %s hides; keep only one",
                     args->plain ? "--plain" : "--fill-cavities");
     return type == EXPORT_OBJ ? check_library(current) : WS_OK;
 }
@@ -77,10 +77,8 @@ static ws_status check_results(session *current)
     const ws_map *map = current->report.exported.map;
     if (current->args.only_findings)
         return session_require_current(current);
-    if (!current->args.plain && (!map->scanned || ws_snapshot_info(current->report.snapshot)->stale))
-        session_tell(current, STYLE_WARNING, "warning",
-                     "problems may be missing from the mesh, since the world has not been scanned as it is "
-                     "now; scan it first, or give --plain");
+    if (!current->args.plain)
+        session_warn_of_results(current, map, "without --plain, the mesh may lack problems");
     return WS_OK;
 }
 

@@ -39,7 +39,7 @@ static const char *find_conflict(const arguments *args)
     if ((args->cells || args->tiles) && args->severities)
         return "--severity is about findings; leave out --cells and --tiles";
     if (args->brief && args->explain)
-        return "--brief gives no advice, and --explain all; keep one";
+        return "--brief gives no advice, and --explain all; keep only one";
     if (!args->baseline && (args->standings & ~(1U << WS_STANDING_NEW | 1U << WS_STANDING_WAIVED)))
         return "without a baseline a finding is new or waived; add --baseline FILE";
     return NULL;

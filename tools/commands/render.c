@@ -32,9 +32,9 @@ static ws_status check_options(const arguments *args, ws_error *error)
             error, WS_BAD_INPUT,
             "--range, --fov, --eye-height and --doors are for a player's view; add --view X,Y,HEADING");
     if (args->finding && args->box.text)
-        return fail(error, WS_BAD_INPUT, "--finding and --box each choose what to draw; give one of them");
+        return fail(error, WS_BAD_INPUT, "--finding and --box each choose what to draw; keep only one");
     if (args->size.given && args->scale.given)
-        return fail(error, WS_BAD_INPUT, "--size and --scale each choose how large it is; give one of them");
+        return fail(error, WS_BAD_INPUT, "--size and --scale each choose how large it is; keep only one");
     if (args->height.text && !are_whole(args->height.values, 1, INT32_MIN, INT32_MAX))
         return fail(error, WS_BAD_INPUT, "--z needs a whole number of height units, not '%s'",
                     args->height.text);
@@ -152,17 +152,6 @@ static void apply_options(const arguments *args, picture_request *request)
         request->z = (int32_t)args->height.values[0];
 }
 
-static void warn_of_results(session *current, const picture_request *request)
-{
-    const ws_world_info *info = ws_snapshot_info(current->report.snapshot);
-    if (request->map ? !request->map->scanned : !info->scanned)
-        session_tell(current, STYLE_WARNING, "warning",
-                     "it has not been scanned, so the picture shows no problems");
-    else if (info->stale)
-        session_tell(current, STYLE_WARNING, "warning",
-                     "these results are stale: the world has changed since its last scan; scan it again");
-}
-
 static ws_status write_picture(session *current, ws_output output, void *context)
 {
     finding_search search = {0};
@@ -182,7 +171,7 @@ static ws_status write_picture(session *current, ws_output output, void *context
     if (*current->report.interrupted)
         return fail(&current->error, WS_INTERRUPTED, "interrupted");
     if (status == WS_OK)
-        warn_of_results(current, &request);
+        session_warn_of_results(current, request.map, "the picture may lack problems");
     current->report.drawn = (drawn_picture){drawn.width, drawn.height, drawn.is_heat_map};
     return status;
 }

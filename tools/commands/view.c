@@ -66,6 +66,8 @@ static ws_status choose_place(session *current, const ws_map *map, view_survey *
         return WS_OK;
     ws_query query = WS_QUERY_INIT;
     ws_status status = extent_given_with_heights(current, map, &query);
+    if (status == WS_OK && map)
+        status = extent_require_tiles(current, map, extent_overlap(query.box, map->bounds));
     survey->options.box = query.box;
     if (query.has_z) {
         survey->options.z0 = query.z0;

@@ -9,16 +9,6 @@ static ws_status check_options(const arguments *args, ws_error *error)
     return args->source_units ? WS_OK : check_tiles_or_units(&args->at, error);
 }
 
-static ws_status require_current_results(session *current)
-{
-    const char *world = current->report.world_path;
-    ws_status status = session_require_results(current, current->report.point_map);
-    if (status == WS_OK && ws_snapshot_info(current->report.snapshot)->stale)
-        return fail(&current->error, WS_NOT_SCANNED,
-                    "%s has changed since its last scan; run: worldscan scan %s", world, world);
-    return status;
-}
-
 static ws_status run_why(session *current)
 {
     const arguments *args = &current->args;
@@ -29,7 +19,9 @@ static ws_status run_why(session *current)
     if (status == WS_OK)
         status = session_find_map(current, args->map, &run->point_map);
     if (status == WS_OK)
-        status = require_current_results(current);
+        status = session_require_results(current, run->point_map);
+    if (status == WS_OK)
+        status = session_require_current(current);
     if (status == WS_OK)
         status = session_choose_point(current, run->point_map);
     return status == WS_OK ? outputs_write(current) : status;

@@ -45,14 +45,22 @@ static void print_listed_words(const char *help)
     }
 }
 
+static bool help_lists_values(const option *row)
+{
+    static const char *const names[] = {"KIND", "FORMAT", "WHEN", "WORD", "NAME[", "STATE", "AXIS"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (starts_with(row->value_name, names[i]))
+            return true;
+    return false;
+}
+
 static void print_values(const command *topic, const option *row)
 {
-    const char *name = row->value_name;
     if (row->read == read_format || row->read == read_report) {
         choices formats = format_choices(topic->subject);
         for (size_t i = 0; i < formats.count; i++)
             printf(" %s%s", formats.words[i], row->read == read_report ? "=" : "");
-    } else if (starts_with(name, "KIND") || starts_with(name, "FORMAT") || starts_with(name, "WHEN")) {
+    } else if (help_lists_values(row)) {
         print_listed_words(row->help);
     }
 }

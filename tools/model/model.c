@@ -246,7 +246,7 @@ ws_status model_walk(model *mesh, const char *stage, part_visitor visit, void *c
         return status;
     return fail(mesh->error, WS_BAD_INPUT, "there is nothing to export: the map \"%s\" has no %s there; %s",
                 mesh->request.map->id, mesh->request.only_findings ? "findings with a shape" : "faces",
-                mesh->request.only_findings ? "leave out --findings for the map itself"
+                mesh->request.only_findings ? "leave out --only-findings for the map itself"
                                             : "choose another --box");
 }
 

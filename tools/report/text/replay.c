@@ -20,23 +20,17 @@ static phrase hitches(uint64_t count)
                       : phrase_of("%s hitch%s", grouped(count).text, count == 1 ? "" : "es");
 }
 
-/* Cells can be far under a kilobyte. */
-static phrase size_of(uint64_t bytes)
-{
-    return bytes < 1024 ? counted(bytes, "byte") : prose_bytes(bytes);
-}
-
 static void print_load(const report *run, const char *role, const ws_cell_load *load)
 {
     sink *out = run->out;
     text_print(out, STYLE_DIM, "  %s %s", role, prose_tile(load->cell[0], load->cell[1]).text);
     if (run->stream.several_maps)
         text_print(out, STYLE_DIM, " of %s", load->map);
-    text_print(out, STYLE_DIM, ": %s stored", size_of(load->cell_bytes).text);
+    text_print(out, STYLE_DIM, ": %s stored", prose_bytes(load->cell_bytes).text);
     if (load->module_bytes)
-        text_print(out, STYLE_DIM, ", and %s of modules:", size_of(load->module_bytes).text);
+        text_print(out, STYLE_DIM, ", and %s of modules:", prose_bytes(load->module_bytes).text);
     for (const ws_module_share *const *share = load->heaviest; *share; share++)
-        text_print(out, STYLE_PLAIN, " %s %s%s", (*share)->module, size_of((*share)->amount).text,
+        text_print(out, STYLE_PLAIN, " %s %s%s", (*share)->module, prose_bytes((*share)->amount).text,
                    share[1] ? "," : "");
     text_end_line(out);
 }
@@ -77,7 +71,7 @@ static void print_figures(const report *run)
     if (count)
         text_end_line(out);
     text_print(out, STYLE_BOLD, "Replayed %s at %s/s: ", duration(figures->route_microseconds).text,
-               size_of(run->replay->bandwidth).text);
+               prose_bytes(run->replay->bandwidth).text);
     text_put(out, count ? STYLE_BAD : STYLE_GOOD, hitches(count).text);
     if (count)
         text_print(out, STYLE_PLAIN, ", %s of waiting", duration(figures->paused_microseconds).text);
@@ -87,10 +81,11 @@ static void print_figures(const report *run)
     text_line(out, STYLE_PLAIN, "  Start      %s behind a loading screen",
               duration(figures->loading_microseconds).text);
     text_line(out, STYLE_PLAIN, "  Loads      %s (%s, %s cancelled), %s", grouped(figures->loads).text,
-              size_of(figures->loaded_bytes).text, grouped(figures->cancelled).text,
+              prose_bytes(figures->loaded_bytes).text, grouped(figures->cancelled).text,
               counted(figures->unloads, "unload").text);
     text_line(out, STYLE_PLAIN, "  Peak       %s resident, %s",
-              counted(figures->peak_resident_cells, "cell").text, size_of(figures->peak_resident_bytes).text);
+              counted(figures->peak_resident_cells, "cell").text,
+              prose_bytes(figures->peak_resident_bytes).text);
 }
 
 /* `value` and `limit` are the threshold's, in words. */
@@ -105,7 +100,7 @@ static void print_threshold(sink *out, const char *title, const ws_replay_thresh
         text_print(out, STYLE_WARNING, "none found up to %s", limit.text);
     else
         text_print(out, STYLE_PLAIN, "%s%s, with a peak of %s", threshold->proven ? "" : "at most ",
-                   value.text, size_of(figures->peak_resident_bytes).text);
+                   value.text, prose_bytes(figures->peak_resident_bytes).text);
     if (figures && figures->teleport_hitches)
         text_print(out, STYLE_WARNING, "; teleports still wait up to %s",
                    duration(figures->longest_teleport_microseconds).text);
@@ -116,7 +111,7 @@ static void print_threshold(sink *out, const char *title, const ws_replay_thresh
 static phrase rate(uint64_t bytes)
 {
     return bytes < 1024 ? phrase_of("%" PRIu64 " bytes/s", bytes)
-                        : phrase_of("%" PRIu64 " bytes/s (%s/s)", bytes, size_of(bytes).text);
+                        : phrase_of("%" PRIu64 " bytes/s (%s/s)", bytes, prose_bytes(bytes).text);
 }
 
 ws_status write_text_replay(report *run)
@@ -135,6 +130,6 @@ ws_status write_text_replay(report *run)
     text_line(out, STYLE_BOLD, "The smallest of either at which walking has no hitch:");
     print_threshold(out, "Range", range, counted(range->value, "tile"), counted(range->limit, "tile"));
     print_threshold(out, "Bandwidth", bandwidth, rate(bandwidth->value),
-                    phrase_of("%s/s", size_of(bandwidth->limit).text));
+                    phrase_of("%s/s", prose_bytes(bandwidth->limit).text));
     return WS_OK;
 }

@@ -28,11 +28,11 @@ static void print_maps(const report *run)
         has_cost |= limits_cost || survey->maps[i].most_cost > 0;
     }
     const table_column columns[] = {
-        {"map", false, false},          {"stride", true, false},
-        {"samples", true, false},       {"mean planes", true, false},
-        {"most", true, false},          {"budget", true, !limits_planes},
-        {"mean cost", true, !has_cost}, {"most", true, !has_cost},
-        {"budget", true, !limits_cost}, {"over budget", true, !limits_planes && !limits_cost}};
+        {"Map", false, false},          {"Stride", true, false},
+        {"Samples", true, false},       {"Mean planes", true, false},
+        {"Most", true, false},          {"Budget", true, !limits_planes},
+        {"Mean cost", true, !has_cost}, {"Most", true, !has_cost},
+        {"Budget", true, !limits_cost}, {"Over budget", true, !limits_planes && !limits_cost}};
     table rows;
     table_begin(&rows, run->out, columns, COUNT_OF(columns));
     for (const view_totals *each = survey->maps; each < survey->maps + survey->map_count; each++)
