@@ -4,6 +4,11 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/worldscan)
 set(manual_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/worldscan)
 
+# Were `sudo cmake --install` to make this file, root would own it, and the user's next install or cpack would fail.
+if(NOT EXISTS ${CMAKE_BINARY_DIR}/install_manifest.txt)
+    file(TOUCH ${CMAKE_BINARY_DIR}/install_manifest.txt)
+endif()
+
 install(TARGETS worldscan EXPORT worldscan INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/include/worldscan.h TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/worldscan)

@@ -9,7 +9,7 @@ TILE = ["--map", "cellar", "--at", "7,2"]
 LINES = {"scan": [], "query": [], "why": TILE, "view": [], "kit": [], "history": [], "diff": ["w.wsdb"],
          "baseline": ["--out", "accepted"], "render": ["--out", "p.png"], "info": [], "verify": [],
          "export": ["--map", "cellar", "--out", "m.glb"], "edit": [*TILE, "--module", "boards"], "undo": [],
-         "redo": [], "copy": ["c.wsdb"], "serve": ["--port", 0],
+         "redo": [], "copy": ["c.wsdb"], "serve": ["--port", 0], "merge": ["0.part"],
          "stream": ["--route", EXAMPLES / "harbour-walk.csv", "--range", 2]}
 
 

@@ -1,5 +1,6 @@
 """Help, and what the program says about a wrong command line."""
 
+import re
 import shlex
 
 from harness import BAD_INPUT, FINDINGS, KIT, ProgramTest
@@ -22,7 +23,7 @@ class Help(ProgramTest):
     def test_the_help_of_as_names_every_reader(self):
         refusal = self.run_program("import", KIT, "--db", "w.wsdb", "--as", "none", status=BAD_INPUT).stderr
         listed = self.run_program("help", "import").stdout.split("  --as FORMAT")[1].split("\n  --")[0]
-        readers = refusal.split("use one of ")[1].split("\n")[0].split(", ")
+        readers = refusal.split("choose one of ")[1].split("\n")[0].split(", ")
         self.assertLessEqual(set(readers), set(re.findall(r"\w+", listed)))
 
     def test_the_examples_parse(self):

@@ -95,7 +95,7 @@ static ws_status check_options(session *current)
     if (!format->writers[SUBJECT_STREAM])
         return fail(&current->error, WS_BAD_INPUT,
                     "without --bandwidth, stream lists events as they come, which %s cannot hold; use "
-                    "--format jsonl or text",
+                    "--format text or jsonl",
                     format->name);
     return WS_OK;
 }
