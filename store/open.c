@@ -58,25 +58,34 @@ static bool is_left_in_log(const ws_store *store)
            !exists_beside(store, "-shm") && !exists_beside(store, "-journal");
 }
 
-static void connect_without_locks(ws_store *store)
+/* Opens the same file again, only to read, with the parameters of a URI. */
+static bool reconnect(ws_store *store, const char *parameters)
 {
     sqlite3_str *text = sqlite3_str_new(NULL);
     sqlite3_str_appendall(text, "file:");
     for (const char *next = sqlite3_db_filename(store->db, "main"); *next; next++)
         sqlite3_str_appendf(text, "%%%02X", (unsigned char)*next);
-    sqlite3_str_appendall(text, exists_beside(store, "-wal") ? "?vfs=unix-none" : "?immutable=1");
+    sqlite3_str_appendf(text, "?%s", parameters);
     char *uri = sqlite3_str_finish(text);
-    if (!uri)
-        return;
+    if (!uri) {
+        ws__store_out_of_memory(store);
+        return false;
+    }
     ws__sql_forget_statements(store);
     sqlite3_close(store->db);
     ws__store_forget_failure(store);
-    if (connect(store, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)) {
-        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-        ws__sql_script(store, "PRAGMA locking_mode = EXCLUSIVE"); /* keeps the index in memory */
-        configure(store);
-    }
+    bool connected = connect(store, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
     sqlite3_free(uri);
+    return connected;
+}
+
+static void connect_without_locks(ws_store *store)
+{
+    if (!reconnect(store, exists_beside(store, "-wal") ? "vfs=unix-none" : "immutable=1"))
+        return;
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    ws__sql_script(store, "PRAGMA locking_mode = EXCLUSIVE"); /* keeps the index in memory */
+    configure(store);
 }
 
 /* As its header says. A query would make the log's files to find out. */
@@ -104,6 +113,8 @@ static void open_untouched(ws_store *store)
         connect_without_locks(store);
         return;
     }
+    if (is_shared && !reconnect(store, "readonly_shm=1"))
+        return;
     configure(store);
     ws__store_is_blank(store);
     if (store->failed_code == SQLITE_IOERR && !is_shared && !exists_beside(store, "-journal"))

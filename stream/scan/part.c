@@ -25,7 +25,7 @@ void ws__put_part_record(ws_writer *records, const ws_part_record *record)
     ws__put_bytes(records, record->summary.bytes, record->summary.size);
 }
 
-static ws_part_record get_record(ws_reader *in, uint64_t map_count)
+ws_part_record ws__get_part_record(ws_reader *in, uint32_t map_count)
 {
     ws_part_record record = {.map = ws__get_below(in, map_count)};
     record.key = ws__get_word(in);
@@ -78,7 +78,7 @@ ws_status ws__part_add(ws_part_writer *part, ws_blob records, ws_error *error)
 {
     for (ws_reader in = ws__reader(records); ws__unread(&in);) {
         const uint8_t *start = in.next;
-        get_record(&in, UINT32_MAX);
+        ws__get_part_record(&in, UINT32_MAX);
         ws__put_bytes(&part->frame, start, (size_t)(in.next - start));
         if (part->frame.size >= FRAME_SIZE)
             WS_TRY(send_frame(part, error));
@@ -177,7 +177,7 @@ bool ws__part_next(ws_part_reader *part, uint32_t map_count, ws_part_record *rec
 {
     if (part->state != WS_PART_SOUND || (!ws__unread(&part->records) && !read_frame(part)))
         return false;
-    *record = get_record(&part->records, map_count);
+    *record = ws__get_part_record(&part->records, map_count);
     if (part->records.failed)
         return give_up(part, WS_PART_DAMAGED);
     part->cells += ws__key_level(record->key) == 0;

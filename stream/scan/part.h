@@ -28,6 +28,7 @@ typedef struct ws_part_record {
 } ws_part_record;
 
 void ws__put_part_record(ws_writer *records, const ws_part_record *record);
+ws_part_record ws__get_part_record(ws_reader *in, uint32_t map_count);
 
 /* All zero but `output` and `context` is ready for use. Free `frame` afterwards. */
 typedef struct ws_part_writer {

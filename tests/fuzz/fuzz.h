@@ -23,6 +23,8 @@ ws_status fuzz_route(ws_blob input, ws_error *error);
 ws_status fuzz_baseline(ws_blob input, ws_error *error);
 ws_status fuzz_blob(ws_blob input, ws_error *error);
 void fuzz_make_blobs(fuzz_seed_user use, void *context);
+ws_status fuzz_part(ws_blob input, ws_error *error);
+void fuzz_make_parts(fuzz_seed_user use, void *context);
 
 /* Makes targets take their slow steps for every input, and not just for a share. */
 extern bool fuzz_is_thorough;

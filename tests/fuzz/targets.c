@@ -7,10 +7,12 @@
 
 /* The readers share a function. Each has a row, so that its own seeds and words get a whole run. */
 static const fuzz_target targets[] = {
-    {"rules", fuzz_sources, NULL},         {"grids", fuzz_sources, NULL}, {"tiled", fuzz_sources, NULL},
-    {"ldtk", fuzz_sources, NULL},          {"routes", fuzz_route, NULL},  {"baseline", fuzz_baseline, NULL},
-    {"heightmap", fuzz_sources, NULL},     {"doom", fuzz_sources, NULL},  {"vox", fuzz_sources, NULL},
-    {"blobs", fuzz_blob, fuzz_make_blobs},
+    {"rules", fuzz_sources, NULL},         {"grids", fuzz_sources, NULL},
+    {"tiled", fuzz_sources, NULL},         {"ldtk", fuzz_sources, NULL},
+    {"routes", fuzz_route, NULL},          {"baseline", fuzz_baseline, NULL},
+    {"heightmap", fuzz_sources, NULL},     {"doom", fuzz_sources, NULL},
+    {"vox", fuzz_sources, NULL},           {"blobs", fuzz_blob, fuzz_make_blobs},
+    {"parts", fuzz_part, fuzz_make_parts},
 };
 
 bool fuzz_is_thorough;

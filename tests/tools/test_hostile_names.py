@@ -108,6 +108,14 @@ class HostileNames(ProgramTest):
         self.write(source, hostile_kit("..#.", NAME + "old"))
         run("import", source, "--db", world)
         run("scan", world, "--label", NAME + FOLDER, status=FINDINGS)
+        run_shard = ("scan", world, "--shard", "0/1", "--out", f"{FOLDER}/0.part", "--format")
+        for name in ("text", "json", "jsonl"):
+            self.check(name, self.run_program(*run_shard, name).stdout)
+            checked = self.run_program("merge", world, FOLDER, source, "--check", "--format", name,
+                                       status=INCOMPLETE)
+            self.check(name, checked.stdout)
+            self.check_text(checked.stderr)
+        run("merge", world, FOLDER, status=FINDINGS)
         run("baseline", world, "--out", accepted)
         self.assertEqual(self.run_json("scan", world, "--baseline", accepted)["gate"]["fixed"], 0)
         run("copy", world, old, "--force")

@@ -54,6 +54,14 @@ class Schemas(GateTest):
             with self.subTest(case=case.name):
                 validator_of("rules").validate(read_json(case))
 
+    def test_shards(self):
+        self.audit_into_world(self.write("k.json", kit_of(CELLAR)))
+        report = self.run_json("scan", "w.wsdb", "--shard", "1/2", "--out", "1.part")
+        self.assertEqual((report["shard"], report["shards"]), (1, 2))
+        self.check_output("parts", "merge", "w.wsdb", "1.part", "k.json", "--check", status=INCOMPLETE)
+        self.check_output("shard", "scan", "w.wsdb", "--shard", "0/2", "--out", "0.part")
+        self.check_output("audit", "merge", "w.wsdb", ".", status=FINDINGS)
+
     def test_views(self):
         self.audit_into_world(self.write("k.json", kit_of(CELLAR, view={"planes": 1, "stride": 1})))
         self.assertTrue(self.check_output("view", "view", "w.wsdb")["samples"])

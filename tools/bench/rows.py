@@ -10,6 +10,7 @@ import link_rows
 import mesh_rows
 import picture_rows
 import serve_rows
+import shard_rows
 import stream_rows
 import tiled_rows
 import view_rows
@@ -112,6 +113,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "import": importing,
     "size": size,
     "query": query,
+    "shards": shard_rows.shards,
     "hills": hills_rows.speed,
     "hills-memory": hills_rows.memory,
     "hills-size": hills_rows.size,
