@@ -214,7 +214,7 @@ class RenderTest(ProgramTest):
         for words, message in [("w.wsdb --size 1000000", "16384"), ("w.wsdb --scale 0", "--scale"),
                                ("wide.wsdb --scale 200", "60,048 by"),
                                ("wide.wsdb --scale 200 --isometric", "16,384"),
-                               ("w.wsdb --size 100 --scale 2", "one of them"),
+                               ("w.wsdb --size 100 --scale 2", "only one"),
                                ("w.wsdb --box 0,0,1,1", "--map is missing"),
                                ("w.wsdb --map cellar --box 50,50,60,60", "0,0,11,4"),
                                ("w.wsdb --finding 999", "no finding"), ("w.wsdb --finding 0", "rank from 1"),

@@ -91,7 +91,7 @@ class WrongUsage(ProgramTest):
             ("stream w --route r --cache -1M", "64M"),
             ("stream w --route r --block 3", "power of two"),
             ("stream w --route r --cone 10,400", "360"),
-            ("stream w --route r --format json", "jsonl or text"),
+            ("stream w --route r --format json", "text or jsonl"),
             ("edit w --at 1,2", "--module"),
             ("edit w --module m", "--fill"),
             ("edit w --module m --at 1,2 --fill 1,2", "only one"),
