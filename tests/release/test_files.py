@@ -79,6 +79,7 @@ class Files(ReleaseTest):
 
     def test_it_can_be_scanned_in_shards(self):
         for _ in self.each_release():
+            run(self.folder, f"import maps --db {WORLD}")  # a shard cannot renew a foreign cache
             for index in range(2):
                 run(self.folder, f"scan {WORLD} --full --shard {index}/2 --out {index}.part")
             merged = ask(self.folder, SCAN.replace(f"scan {WORLD}", f"merge {WORLD} 0.part 1.part"))
