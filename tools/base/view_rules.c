@@ -8,6 +8,8 @@ ws_status views_rules(ws_snapshot *snapshot, const ws_map *map, const ws_view_op
     if (status != WS_OK)
         return status;
     *rules = *own;
+    if (!options)
+        return WS_OK;
     rules->view_stride = options->stride ? options->stride : own->view_stride;
     rules->view_range = options->range ? options->range : own->view_range;
     rules->view_fov = options->fov ? options->fov : own->view_fov;
