@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import sqlite3
+import subprocess
 
 from answers import run
 from harness import ROOT, read_json
@@ -55,13 +56,19 @@ def library_promises():
             yield f"macro {name} = {value}"
 
 
+def option_promises(command, help_text):
+    for option, value in re.findall(r"^  (--[\w-]+)( [A-Z])?", help_text, re.MULTILINE):
+        yield f"option {command} {option}{' VALUE' if value else ''}"
+
+
 def command_promises():
+    script = ROOT / "tools" / "slurm" / "worldscan-slurm"
+    yield from option_promises(script.name, subprocess.check_output([script, "--help"], text=True))
     listing = run(ROOT, "--help").stdout.split("\nCommands\n")[1].split("\n\n")[0]
     for command in re.findall(r"^  (\w+)", listing, re.MULTILINE):
         yield f"command {command}"
         text = run(ROOT, f"help {command}").stdout
-        for option, value in re.findall(r"^  (--[\w-]+)( [A-Z])?", text, re.MULTILINE):
-            yield f"option {command} {option}{' VALUE' if value else ''}"
+        yield from option_promises(command, text)
         for formats in re.findall(r"^  --format FORMAT +(.*(?:\n {4}.*)*)", text, re.MULTILINE):
             yield from (f"format {command} {word}" for word in re.findall(r"\w+", formats) if word != "or")
 
