@@ -3,7 +3,8 @@
 #include "store/sql.h"
 
 enum {
-    SILENCED_KIND = -1
+    SILENCED_KIND = -1,
+    RESULT_COLUMNS = 16
 };
 
 ws_cache_state ws__store_state(ws_store *store)
@@ -42,24 +43,50 @@ ws_stored_result ws__store_result(ws_store *store, ws_map_id map, ws_key key, ws
     return result;
 }
 
+#define RESULT_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+static void fill_result_row(ws_value *values, ws_map_id map, const ws_result_row *row)
+{
+    const ws_problem_cell *cell = &row->figures;
+    const uint64_t figures[] = {(uint64_t)cell->cell[0],
+                                (uint64_t)cell->cell[1],
+                                cell->walkable_tiles,
+                                cell->unreachable_tiles,
+                                cell->trapped_tiles,
+                                cell->occluded_tiles,
+                                cell->max_occlusion,
+                                cell->reuse_permille,
+                                cell->over_budget_tiles,
+                                cell->greatest[WS_MEASURE_PLANES],
+                                cell->greatest[WS_MEASURE_COST],
+                                cell->greatest[WS_MEASURE_MEMORY]};
+    *values++ = WS_INT(map);
+    *values++ = WS_INT(row->key);
+    *values++ = WS_INT(row->stored.summary);
+    for (size_t i = 0; i < WS_COUNT_OF(figures); i++)
+        *values++ = WS_INT_IF(ws__key_level(row->key) == 0, figures[i]);
+    *values = WS_BLOB(row->stored.data);
+}
+
 void ws__store_put_result(ws_store *store, ws_map_id map, const ws_result_row *row)
 {
-    ws_key key = row->key;
-    ws_stored_result result = row->stored;
-    const ws_problem_cell *figures = &row->figures;
-    if (ws__key_level(key) > 0) {
-        WS_RUN(store, "INSERT OR REPLACE INTO cache_result (map, key, summary, data) VALUES (?, ?, ?, ?)",
-               WS_INT(map), WS_INT(key), WS_INT(result.summary), WS_BLOB(result.data));
-        return;
+    ws_value values[RESULT_COLUMNS + 1] = {0};
+    fill_result_row(values, map, row);
+    ws__sql_number(ws__sql_query(store, "INSERT OR REPLACE INTO cache_result VALUES " RESULT_ROW, values));
+}
+
+void ws__store_add_results(ws_store *store, ws_map_id map, const ws_result_row *rows, size_t count)
+{
+    ws_value values[WS_BATCH_ROWS * RESULT_COLUMNS + 1] = {0};
+    size_t done = 0;
+    for (; count - done >= WS_BATCH_ROWS; done += WS_BATCH_ROWS) {
+        for (size_t i = 0; i < WS_BATCH_ROWS; i++)
+            fill_result_row(values + i * RESULT_COLUMNS, map, &rows[done + i]);
+        ws__sql_number(
+            ws__sql_query(store, "INSERT OR FAIL INTO cache_result VALUES " WS_BATCH_OF(RESULT_ROW), values));
     }
-    WS_RUN(store,
-           "INSERT OR REPLACE INTO cache_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           WS_INT(map), WS_INT(key), WS_INT(result.summary), WS_INT(figures->cell[0]),
-           WS_INT(figures->cell[1]), WS_INT(figures->walkable_tiles), WS_INT(figures->unreachable_tiles),
-           WS_INT(figures->trapped_tiles), WS_INT(figures->occluded_tiles), WS_INT(figures->max_occlusion),
-           WS_INT(figures->reuse_permille), WS_INT(figures->over_budget_tiles),
-           WS_INT(figures->greatest[WS_MEASURE_PLANES]), WS_INT(figures->greatest[WS_MEASURE_COST]),
-           WS_INT(figures->greatest[WS_MEASURE_MEMORY]), WS_BLOB(result.data));
+    for (; done < count; done++)
+        ws__store_put_result(store, map, &rows[done]);
 }
 
 void ws__store_clear_results(ws_store *store, bool everything)

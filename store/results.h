@@ -30,6 +30,9 @@ typedef struct ws_result_row {
 
 void ws__store_put_result(ws_store *store, ws_map_id map, const ws_result_row *row);
 
+/* The same for many nodes that have no result yet, and faster. */
+void ws__store_add_results(ws_store *store, ws_map_id map, const ws_result_row *rows, size_t count);
+
 /* Starts a publication: removes what it writes afresh, which with `everything` includes the nodes' results.
  */
 void ws__store_clear_results(ws_store *store, bool everything);

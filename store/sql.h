@@ -71,6 +71,14 @@ typedef struct ws_rows {
 /* Runs a statement and yields the first column of its first row, or 0. */
 #define WS_RUN(store, ...) ws__sql_number(WS_QUERY(store, __VA_ARGS__))
 
+/* Rows of VALUES for one INSERT, which costs far less than one for each. Use OR FAIL: with any other rule for
+   conflicts, SQLite would first copy each page that the statement changes. */
+enum {
+    WS_BATCH_ROWS = 16
+};
+#define WS_FOUR_OF(row) row "," row "," row "," row
+#define WS_BATCH_OF(row) WS_FOUR_OF(WS_FOUR_OF(row))
+
 /* `values` ends with one of type 0. */
 ws_rows ws__sql_query(ws_store *store, const char *sql, const ws_value *values);
 int64_t ws__sql_number(ws_rows rows);

@@ -20,6 +20,11 @@ bool ws__store_has_nodes(ws_store *store, ws_map_id map)
     return WS_RUN(store, "SELECT 1 FROM cache_node WHERE map = ? LIMIT 1", WS_INT(map)) != 0;
 }
 
+bool ws__store_has_any_node(ws_store *store)
+{
+    return WS_RUN(store, "SELECT 1 FROM cache_node LIMIT 1") != 0;
+}
+
 ws_blob ws__store_summary(ws_store *store, ws_summary_id summary, ws_arena *arena)
 {
     ws_rows rows = WS_QUERY(store, "SELECT data FROM cache_summary WHERE id = ?", WS_INT(summary));
@@ -46,6 +51,60 @@ void ws__store_put_summary(ws_store *store, ws_map_id map, ws_key key, ws_summar
     }
     WS_RUN(store, "INSERT OR REPLACE INTO cache_node VALUES (?, ?, 0, ?)", WS_INT(map), WS_INT(key),
            WS_INT(id));
+}
+
+static bool are_new(const ws_summary_row *batch)
+{
+    for (size_t i = 0; i < WS_BATCH_ROWS; i++)
+        if (batch[i].id)
+            return false;
+    return true;
+}
+
+static void add_summaries(ws_store *store, ws_map_id map, const ws_summary_row *batch)
+{
+    ws_value blobs[WS_BATCH_ROWS + 1] = {0}, nodes[3 * WS_BATCH_ROWS + 1] = {0};
+    for (size_t i = 0; i < WS_BATCH_ROWS; i++)
+        blobs[i] = WS_BLOB(batch[i].blob);
+    ws__sql_number(
+        ws__sql_query(store, "INSERT OR FAIL INTO cache_summary (data) VALUES " WS_BATCH_OF("(?)"), blobs));
+    uint64_t first = (uint64_t)sqlite3_last_insert_rowid(store->db) - (WS_BATCH_ROWS - 1);
+    for (size_t i = 0; i < WS_BATCH_ROWS; i++) {
+        nodes[3 * i] = WS_INT(map);
+        nodes[3 * i + 1] = WS_INT(batch[i].key);
+        nodes[3 * i + 2] = WS_INT(first + i);
+    }
+    ws__sql_number(
+        ws__sql_query(store, "INSERT OR FAIL INTO cache_node VALUES " WS_BATCH_OF("(?, ?, 0, ?)"), nodes));
+}
+
+void ws__store_put_summaries(ws_store *store, ws_map_id map, const ws_summary_row *rows, size_t count)
+{
+    for (size_t i = 0; i < count;) {
+        bool is_batch = count - i >= WS_BATCH_ROWS && are_new(rows + i);
+        if (is_batch)
+            add_summaries(store, map, rows + i);
+        else
+            ws__store_put_summary(store, map, rows[i].key, rows[i].id, rows[i].blob);
+        i += is_batch ? WS_BATCH_ROWS : 1;
+    }
+}
+
+void ws__store_summaries(ws_store *store, ws_map_id map, ws_key node, ws_arena *arena, ws_summary_rows *rows)
+{
+    ws_rows found =
+        WS_QUERY(store,
+                 "SELECT key, summary, data FROM cache_node CROSS JOIN cache_summary s ON s.id = summary "
+                 "WHERE map = ? AND key BETWEEN ? AND ? ORDER BY key",
+                 WS_INT(map), WS_INT(ws__key_first(node)), WS_INT(ws__key_last(node)));
+    *rows = (ws_summary_rows){0};
+    while (ws__next_row(&found)) {
+        ws_summary_row row = {.key = ws__column_count(&found)};
+        row.id = ws__column_int(&found);
+        row.blob = ws__column_blob_copy(&found, arena);
+        if (!WS_PUSH(arena, rows, row))
+            ws__store_out_of_memory(store);
+    }
 }
 
 bool ws__store_flag_node(ws_store *store, ws_map_id map, ws_key key, uint32_t flags)

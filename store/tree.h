@@ -18,12 +18,27 @@ static inline bool ws__node_is_current(ws_node node)
 
 ws_node ws__store_node(ws_store *store, ws_map_id map, ws_key key);
 bool ws__store_has_nodes(ws_store *store, ws_map_id map);
+bool ws__store_has_any_node(ws_store *store);
 
 /* A copy in `arena`; empty if it is missing. */
 ws_blob ws__store_summary(ws_store *store, ws_summary_id summary, ws_arena *arena);
 
 /* Makes `blob` the node's current summary. `old` is the one that it had, which is kept if it is the same. */
 void ws__store_put_summary(ws_store *store, ws_map_id map, ws_key key, ws_summary_id old, ws_blob blob);
+
+typedef struct ws_summary_row {
+    ws_key key;
+    ws_summary_id id; /* of the summary that the node has in the store */
+    ws_blob blob;
+} ws_summary_row;
+
+typedef WS_LIST(ws_summary_row) ws_summary_rows;
+
+/* The same for many, and faster. */
+void ws__store_put_summaries(ws_store *store, ws_map_id map, const ws_summary_row *rows, size_t count);
+
+/* Replaces `rows` with copies of the summaries of a subtree, in the order of their keys. */
+void ws__store_summaries(ws_store *store, ws_map_id map, ws_key node, ws_arena *arena, ws_summary_rows *rows);
 
 /* Both return false if the node has no summary. Neither touches the nodes above it. */
 bool ws__store_flag_node(ws_store *store, ws_map_id map, ws_key key, uint32_t flags);

@@ -14,6 +14,7 @@ void ws__worker_free(ws_worker *worker)
         ws__arena_free(&worker->levels[i]);
     ws__arena_free(&worker->listed_arena);
     ws__arena_free(&worker->scratch);
+    ws__arena_free(&worker->read_ahead);
     ws__writer_free(&worker->writer);
     ws__memory_gauge_free(&worker->gauge);
     *worker = (ws_worker){.store = worker->store};

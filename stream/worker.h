@@ -42,6 +42,7 @@ typedef struct ws_worker {
     ws_eye *eye; /* NULL until it is needed */
     ws_memory_gauge gauge;
     ws_arena scratch;
+    ws_arena read_ahead;               /* the summaries of a subtree that a walk is about to go down */
     ws_arena levels[WS_TOP_LEVEL + 1]; /* for walks down the tree: one for the node at each level */
     ws_writer writer;
 } ws_worker;

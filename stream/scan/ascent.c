@@ -105,7 +105,7 @@ void ws__view_ahead(ws_ascent *ascent, ws_worker *worker, ws_key leaf, uint32_t 
     view_samples(ascent, worker, leaf, &ascent->viewed);
 }
 
-static ws_blob list_blob(ws_ascent *ascent, ws_worker *worker, ws_new_summary made)
+static ws_blob list_blob(ws_ascent *ascent, ws_worker *worker, ws_summary_row made)
 {
     if (made.blob.bytes && WS_PUSH(ascent->arena, &ascent->made, made))
         return made.blob;
@@ -125,7 +125,7 @@ static ws_blob list_summary(ws_ascent *ascent, ws_worker *worker, ws_key key, ws
     ws__summary_encode(summary, ascent->map->model.side, writer);
     ws_blob blob = {writer->failed ? NULL : ws__arena_copy(ascent->arena, writer->bytes, writer->size),
                     writer->size};
-    return list_blob(ascent, worker, (ws_new_summary){key, replaces, blob});
+    return list_blob(ascent, worker, (ws_summary_row){key, replaces, blob});
 }
 
 static bool summarize_parent(const ws_model *model, ws_key key, const ws_children *children,
@@ -166,7 +166,7 @@ ws_blob ws__ascend(ws_ascent *ascent, ws_worker *worker, ws_key key)
         ws_blob stored = ws__store_summary(worker->store, node.summary, ascent->arena);
         if (!ws__checked_reader(stored, &checksum).failed) {
             ascent->cells_visited += ascent->lists_all;
-            return ascent->lists_all ? list_blob(ascent, worker, (ws_new_summary){key, 0, stored}) : stored;
+            return ascent->lists_all ? list_blob(ascent, worker, (ws_summary_row){key, 0, stored}) : stored;
         }
     }
     if (!ws__worker_is_sound(worker))
@@ -179,8 +179,5 @@ ws_blob ws__ascend(ws_ascent *ascent, ws_worker *worker, ws_key key)
 
 void ws__ascent_write(const ws_ascent *ascent, ws_store *store)
 {
-    for (size_t i = 0; i < ascent->made.count; i++) {
-        const ws_new_summary *made = &ascent->made.items[i];
-        ws__store_put_summary(store, ascent->map->stored->id, made->key, made->replaces, made->blob);
-    }
+    ws__store_put_summaries(store, ascent->map->stored->id, ascent->made.items, ascent->made.count);
 }

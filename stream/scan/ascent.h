@@ -5,12 +5,6 @@
 #include "metrics/summary.h"
 #include "stream/worker.h"
 
-typedef struct ws_new_summary {
-    ws_key key;
-    ws_summary_id replaces;
-    ws_blob blob;
-} ws_new_summary;
-
 /* It only reads the store, so that it can run on any thread; what is to be written collects here. */
 typedef struct ws_ascent {
     const ws_map_setup *map;
@@ -18,10 +12,10 @@ typedef struct ws_ascent {
     bool skips_budgets; /* a leaf that is redone then loses them */
     bool lists_all;     /* `made` gets every node, and a leaf's summary is all that is taken from the store */
     bool ignores_stored;
-    uint64_t stamp;               /* the world's, for the leaves that are viewed */
-    const ws_boxes *changes;      /* what WS_SOME_VIEWS stands for */
-    ws_cell_samples viewed;       /* ahead of time, in the one leaf that is to be redone */
-    WS_LIST(ws_new_summary) made; /* children before their parents */
+    uint64_t stamp;          /* the world's, for the leaves that are viewed */
+    const ws_boxes *changes; /* what WS_SOME_VIEWS stands for */
+    ws_cell_samples viewed;  /* ahead of time, in the one leaf that is to be redone */
+    ws_summary_rows made;    /* children before their parents */
     uint64_t cells_visited, cells_labelled, samples_viewed;
 } ws_ascent;
 

@@ -21,6 +21,30 @@ typedef struct visit {
 static void descend(const ws_descent *descent, ws_worker *worker, ws_key key, const ws_inflow *inflow,
                     ws_result *result);
 
+static int by_key(const void *key, const void *row)
+{
+    return WS_COMPARE(*(const ws_key *)key, ((const ws_summary_row *)row)->key);
+}
+
+/* Its blob is empty unless it has been read ahead. */
+static ws_summary_row find_summary(const visit *at, ws_key key)
+{
+    const ws_summary_rows *ahead = &at->descent->read_ahead;
+    const ws_summary_row *found =
+        ahead->count ? bsearch(&key, ahead->items, ahead->count, sizeof *found, by_key) : NULL;
+    return found ? *found
+                 : (ws_summary_row){
+                       .key = key,
+                       .id = ws__store_node(at->worker->store, at->descent->map->stored->id, key).summary};
+}
+
+static bool decode_summary(const visit *at, ws_summary_row row, uint32_t parts, ws_summary *summary)
+{
+    ws_blob blob = row.blob.size ? row.blob : ws__store_summary(at->worker->store, row.id, at->arena);
+    return ws__summary_decode(blob, row.key, at->model->side, parts, at->arena, summary) ||
+           ws__worker_fail(at->worker, at->descent->map, row.key, at->arena);
+}
+
 /* ---- Budgets ---- */
 
 static uint32_t measures_of(const ws_descent *descent)
@@ -141,13 +165,10 @@ static bool judge_leaf(visit *at)
 
 static bool load_blockers(const visit *at, ws_summary *children)
 {
-    const ws_map_setup *map = at->descent->map;
-    for (uint32_t i = 0; i < at->summary.plan.child_count; i++) {
-        ws_key key = at->summary.plan.children[i].key;
-        ws_node node = ws__store_node(at->worker->store, map->stored->id, key);
-        if (!ws__worker_summary(at->worker, map, key, node.summary, WS_PART_FIGURES, at->arena, &children[i]))
+    for (uint32_t i = 0; i < at->summary.plan.child_count; i++)
+        if (!decode_summary(at, find_summary(at, at->summary.plan.children[i].key), WS_PART_FIGURES,
+                            &children[i]))
             return false;
-    }
     return true;
 }
 
@@ -225,8 +246,8 @@ static void descend(const ws_descent *descent, ws_worker *worker, ws_key key, co
                                           hash_budgets(descent, key),
                            .measures = descent->hand_over ? 0 : measures_of(descent)}};
     ws__arena_reset(at.arena);
-    ws_summary_id summary = ws__store_node(worker->store, map->stored->id, key).summary;
-    bool unchanged = is_unchanged(&at, key, summary);
+    ws_summary_row stored = find_summary(&at, key);
+    bool unchanged = is_unchanged(&at, key, stored.id);
     *result = at.old;
     if (unchanged || !ws__worker_is_sound(worker))
         return;
@@ -235,14 +256,14 @@ static void descend(const ws_descent *descent, ws_worker *worker, ws_key key, co
         return;
     }
     uint32_t parts = WS_PARTS_DOWN | descent->more_parts | (at.result.measures ? WS_PART_BUDGETS : 0U);
-    if (!ws__worker_summary(worker, map, key, summary, parts, at.arena, &at.summary))
+    if (!decode_summary(&at, stored, parts, &at.summary))
         return;
     at.verdicts = ws__component_verdicts(&at.summary, inflow->verdicts, at.arena);
     if (!at.verdicts || !(level == 0 ? judge_leaf(&at) : judge_parent(&at)) ||
         (at.result.measures && !judge_hot_spots(&at)))
         ws__worker_fail(worker, map, key, at.arena);
     else if (!descent->hand_over)
-        keep_result(&at, summary);
+        keep_result(&at, stored.id);
     *result = at.result;
 }
 

@@ -16,10 +16,11 @@ typedef struct ws_new_result {
 /* It only reads the store, so that it can run on any thread. */
 typedef struct ws_descent {
     const ws_map_setup *map;
-    bool ignores_results; /* stored ones are not to be trusted, or there are none */
-    uint64_t salt;        /* results made with another count as changed */
-    ws_key root;          /* the map's, where all hot spots close; 0 leaves the budgets out */
-    uint32_t more_parts;  /* of each summary, for `keep` */
+    bool ignores_results;       /* stored ones are not to be trusted, or there are none */
+    uint64_t salt;              /* results made with another count as changed */
+    ws_key root;                /* the map's, where all hot spots close; 0 leaves the budgets out */
+    ws_summary_rows read_ahead; /* by key; any others come from the store */
+    uint32_t more_parts;        /* of each summary, for `keep` */
 
     /* Reads tiles for the second pass of a camera that sees to the end of the map; NULL leaves that out.
        With a `root`, also to find the modules to blame for a view. */

@@ -7,6 +7,10 @@
 #include <string.h>
 #include <uv.h>
 
+enum {
+    BATCH_SIZE = 64
+};
+
 static const char extension[] = ".part";
 
 /* ---- Listing ---- */
@@ -14,7 +18,7 @@ static const char extension[] = ".part";
 static ws_status add_file(ws_parts *parts, const char *path, ws_error *error)
 {
     /* Closing one of the world's files would drop the locks on it. */
-    static const char *const suffixes[] = {"", "-wal", "-shm", "-lock"};
+    static const char *const suffixes[] = {"", "-wal", "-shm", "-journal", "-lock"};
     const char *world = ws__real_path(ws__store_path(parts->world->store), &parts->arena);
     const char *real = path ? ws__real_path(path, &parts->arena) : "";
     for (size_t i = 0; strncmp(real, world, strlen(world)) == 0 && i < WS_COUNT_OF(suffixes); i++)
@@ -199,6 +203,34 @@ ws_status ws_check_parts(ws_world *world, const char *const *paths, size_t path_
 
 /* ---- Taking in ---- */
 
+/* The summaries of one map that wait to be stored together. */
+typedef struct batch {
+    ws_map_id map;
+    ws_summary_row rows[BATCH_SIZE];
+    size_t count;
+} batch;
+
+static void store_batch(ws_store *store, batch *waiting)
+{
+    ws__store_put_summaries(store, waiting->map, waiting->rows, waiting->count);
+    waiting->count = 0;
+}
+
+static void store_records(ws_store *store, const ws_setup *setup, ws_part_reader *reader, bool has_nodes)
+{
+    batch waiting = {0};
+    for (ws_part_record record; ws__part_next(reader, setup->map_count, &record);) {
+        ws_map_id map = setup->maps_by_id[record.map]->stored->id;
+        if (map != waiting.map)
+            store_batch(store, &waiting);
+        waiting.map = map;
+        ws_summary_id old = has_nodes ? ws__store_node(store, map, record.key).summary : 0;
+        waiting.rows[waiting.count++] = (ws_summary_row){record.key, old, record.summary};
+        if (waiting.count == BATCH_SIZE || !ws__unread(&reader->records))
+            store_batch(store, &waiting);
+    }
+}
+
 static ws_status take_in(const ws_parts *parts, const ws_given_part *part, const ws_setup *setup,
                          bool has_nodes, ws_error *error)
 {
@@ -207,11 +239,8 @@ static ws_status take_in(const ws_parts *parts, const ws_given_part *part, const
     ws_part_reader reader;
     ws__part_open(&reader, part->shown.path);
     bool is_same = memcmp(&reader.head, &part->head, sizeof reader.head) == 0;
-    for (ws_part_record record; is_same && ws__part_next(&reader, setup->map_count, &record);) {
-        ws_map_id map = setup->maps_by_id[record.map]->stored->id;
-        ws_summary_id old = has_nodes ? ws__store_node(store, map, record.key).summary : 0;
-        ws__store_put_summary(store, map, record.key, old, record.summary);
-    }
+    if (is_same)
+        store_records(store, setup, &reader, has_nodes);
     WS_TRY(ws__part_close(&reader, error));
     if (!is_same || reader.state != WS_PART_SOUND)
         return WS_FAIL(error, WS_BAD_PART, "%s: changed while it was being merged; merge again",
@@ -223,10 +252,7 @@ static ws_status take_in(const ws_parts *parts, const ws_given_part *part, const
 
 ws_status ws__parts_take_in(const ws_parts *parts, const ws_setup *setup, ws_error *error)
 {
-    ws_store *store = parts->world->store;
-    bool has_nodes = false;
-    for (uint32_t i = 0; i < setup->map_count; i++)
-        has_nodes |= ws__store_has_nodes(store, setup->maps[i].stored->id);
+    bool has_nodes = ws__store_has_any_node(parts->world->store);
     for (size_t i = 0; i < parts->all.count; i++)
         WS_TRY(take_in(parts, &parts->all.items[i], setup, has_nodes, error));
     return WS_OK;

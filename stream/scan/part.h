@@ -57,7 +57,8 @@ typedef struct ws_part_reader {
 /* Reads the head. Close the reader in any case. */
 void ws__part_open(ws_part_reader *part, const char *path);
 
-/* The record is valid until the next. False at the end, or once the state is not WS_PART_SOUND. */
+/* A record is valid until a call that finds nothing unread in `records`. False at the end, or once the state
+ * is not WS_PART_SOUND. */
 bool ws__part_next(ws_part_reader *part, uint32_t map_count, ws_part_record *record);
 
 /* Settles the state. Fails if memory ran out. */

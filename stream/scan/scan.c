@@ -38,8 +38,13 @@ static scan *scan_of(ws_scan_run *run)
 static void write_job(ws_scan_run *run, const ws_scan_job *job)
 {
     ws__ascent_write(&job->ascent, run->store);
+    ws_map_id map = job->map->stored->id;
+    bool are_new = scan_of(run)->ignores_results;
+    if (are_new)
+        ws__store_add_results(run->store, map, job->results.items, job->results.count);
     for (size_t i = 0; i < job->results.count; i++) {
-        ws__store_put_result(run->store, job->map->stored->id, &job->results.items[i]);
+        if (!are_new)
+            ws__store_put_result(run->store, map, &job->results.items[i]);
         run->cells_done += ws__key_level(job->results.items[i].key) == 0;
     }
 }
@@ -80,6 +85,7 @@ static uint32_t submit_ascents(ws_scan_run *run, ws_key key, uint32_t ceiling)
 static void ascend_all(ws_scan_run *run)
 {
     run->stage = "scan";
+    run->pattern.ignores_stored = !ws__store_has_any_node(run->store); /* in the first round */
     scan_of(run)->last_commit = uv_hrtime();
     for (uint32_t ceiling = run->block_level; ws__run_is_going(run);) {
         uint32_t lowest = UINT32_MAX;
@@ -92,6 +98,7 @@ static void ascend_all(ws_scan_run *run)
         commit_summaries(run); /* also after a failure: what was done is sound */
         if (lowest == UINT32_MAX)
             break;
+        run->pattern.ignores_stored = false;
         ceiling = lowest + LEVELS_PER_ROUND - 1;
     }
 }
@@ -124,6 +131,12 @@ static void run_descent(ws_job *base, ws_worker *worker)
     ws_totals totals;
     if (ws__sees_to_the_end(&job->map->model) && ws__key_level(job->key) <= job->run->block_level)
         ws__worker_list_cells(worker, job->map, job->key);
+    if (descent.ignores_results) { /* so every node will be visited */
+        ws__arena_reset(&worker->read_ahead);
+        ws__store_summaries(worker->store, job->map->stored->id, job->key, &worker->read_ahead,
+                            &descent.read_ahead);
+        WS_PREPARE(&job->arena, &job->results, descent.read_ahead.count);
+    }
     ws__watch_decoding(worker, job);
     ws__descend(&descent, worker, job->key, &job->inflow, &totals);
     ws__watch_decoding(worker, NULL);

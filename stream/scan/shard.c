@@ -45,7 +45,7 @@ static void free_step(step *done)
 static void record_summaries(ws_scan_run *run, step *into, const ws_ascent *ascent)
 {
     for (size_t i = 0; i < ascent->made.count; i++) {
-        const ws_new_summary *made = &ascent->made.items[i];
+        const ws_summary_row *made = &ascent->made.items[i];
         ws__put_part_record(&into->records, &(ws_part_record){into->map, made->key, made->blob});
         into->summary_size = made->blob.size;
     }
@@ -143,6 +143,7 @@ static ws_status ascend_share(shard *work, ws_cut from, ws_cut to, ws_error *err
     ws_scan_run *run = &work->run;
     WS_TRY(ws__run_start(run, error));
     run->stage = "scan";
+    run->pattern.ignores_stored |= !ws__store_has_any_node(run->store);
     for (work->map = from.map; work->map < to.map + (to.cell != 0); work->map++) {
         run->map = run->setup.maps_by_id[work->map];
         work->first = work->map == from.map ? from.cell : 0;
