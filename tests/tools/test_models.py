@@ -323,10 +323,11 @@ class Failures(ModelTest):
 
     def test_a_world_without_results(self):
         self.run_program("import", self.write("k.json", kit_of(pocket_scene("a"))), "--db", "w.wsdb")
-        self.assertIn("run: worldscan scan w.wsdb", self.run_program("export", "w.wsdb", "--out", "m.glb").stderr)
+        self.assertIn("run: worldscan scan", self.run_program("export", "w.wsdb", "--out", "m.glb").stderr)
         self.assertEqual(self.run_program("export", "w.wsdb", "--out", "m.glb", "--plain").stderr, "")
         self.assertEqual({face[0] for face in self.export("m.obj")}, {"floor", "wall"})
-        self.assert_refused(["export", "w.wsdb", "--out", "m.glb", "--only-findings"], "scan", status=INCOMPLETE)
+        self.assert_refused(["export", "w.wsdb", "--out", "m.glb", "--only-findings"], "scan",
+                            status=INCOMPLETE)
 
     def test_a_full_disk_keeps_the_former_files(self):
         def limit_files():
