@@ -135,6 +135,7 @@ START_TEST(shards_of_another_import_give_the_results_of_one_scan)
     int32_t side = cell_side_at(random_between(&random, 0, _i % 4 ? 2 : CELL_SIDE_COUNT - 1));
     import_into(WORLD, model, side);
     import_into(OTHER, model, side);
+    run_sql(OTHER, "UPDATE world SET revision = 77"); /* must leave no trace in a summary */
     uint64_t cells = run_shards(OTHER, random_count(&random), &random);
     ws_work work = WS_WORK_INIT;
     assert_ok(merge(&work, &error));
