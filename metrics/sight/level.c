@@ -1,6 +1,8 @@
 /* Depths where heights play no part: each blocker casts a shadow of a fixed length. */
 #include "metrics/sight/sight.h"
 
+#include <string.h>
+
 typedef struct halo_builder {
     const ws_ground *ground;
     const ws_surroundings *surroundings;
@@ -16,6 +18,12 @@ static void paste_rows(const halo_builder *halo, uint64_t *plane, int32_t left, 
                        int32_t first_row, int32_t end_row)
 {
     int32_t side = (int32_t)halo->ground->model->side, stride = (int32_t)halo->shadows.stride;
+    if (side == WS_ROW_BITS && left >= 0 && left / 64 + WS_ROW_WORDS <= stride) {
+        const ws_row *selected = halo->selected;
+        for (int32_t y = first_row; y < end_row; y++)
+            memcpy(plane + (ptrdiff_t)(top + y) * stride + left / 64, &selected[y], sizeof *selected);
+        return;
+    }
     for (int32_t word = 0; word * 64 < side; word++) {
         int32_t bit = left + word * 64;
         if (bit < 0 || bit / 64 >= stride)
