@@ -2,10 +2,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.c budget/*.c reach/*.c sight/*.c view/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c)
 worldscan_layer(ws_metrics ${sources} ${kernels})
 
-# GCC's path splitting turns the last conditional move of a loop into a branch, which on noise is a coin toss.
-set(keep_conditional_moves $<$<C_COMPILER_ID:GNU>:-fno-split-paths>)
-set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "${keep_conditional_moves}")
-
 # The kernels are built once more for AVX2, and ws__kernels chooses at run time.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     worldscan_layer(ws_metrics_avx2 ${kernels})
