@@ -140,7 +140,7 @@ class Corridor(StreamTest):
         for rate in ("0", "fast", "10M/h", "/s"):
             self.assert_refused(self.command(WALK, bandwidth=rate), "bytes a second")
         self.assert_refused(["stream", "w.wsdb", "--route", "r.csv", "--need", 2], "needs --bandwidth")
-        self.assert_refused(["stream", "w.wsdb", "--route", "r.csv", "--out", "x.json"], "--format jsonl")
+        self.assert_refused(["stream", "w.wsdb", "--route", "r.csv", "--out", "x.json"], "text or jsonl")
         self.assert_refused(self.command(route_of((0, 0, 0), (2e9, 1, 0))), "r.csv:2", "10^9 seconds")
 
     def test_a_damaged_cell_is_an_error(self):
