@@ -25,8 +25,30 @@ ws_status ws__draft_heft(const ws_json *json, const cJSON *object, ws_heft *heft
     return ws__json_bytes(json, memory, &heft->memory);
 }
 
+/* The characters that must match as they are. An id comes after every glob. */
+static size_t exactness(const char *pattern)
+{
+    if (!strpbrk(pattern, "*?["))
+        return SIZE_MAX;
+    size_t count = 0;
+    for (const char *next = pattern; *next; next++) {
+        const char *set_end = *next == '[' ? strchr(next, ']') : NULL;
+        count += !set_end && *next != '*' && *next != '?';
+        next = set_end ? set_end : next;
+    }
+    return count;
+}
+
+/* Not by their order in the file, which tools that write JSON do not keep. */
+static int vaguest_first(const void *left, const void *right)
+{
+    const char *a = ((const ws_heft_rule *)left)->pattern, *b = ((const ws_heft_rule *)right)->pattern;
+    return exactness(a) != exactness(b) ? WS_COMPARE(exactness(a), exactness(b)) : strcmp(a, b);
+}
+
 ws_status ws__draft_weights(ws_draft *draft, const cJSON *section)
 {
+    size_t earlier = draft->rules.weights.count;
     if (!cJSON_IsObject(section))
         return WS_JSON_EXPECTED(draft->json, section, "an object such as {\"tree*\": {\"memory\": \"2M\"}}");
     for (const cJSON *member = section->child; member; member = member->next) {
@@ -36,6 +58,9 @@ ws_status ws__draft_weights(ws_draft *draft, const cJSON *section)
         if (!rule.pattern || !WS_PUSH(draft->arena, &draft->rules.weights, rule))
             return WS_OUT_OF_MEMORY(draft->json->error);
     }
+    if (section->child)
+        ws__sort(draft->rules.weights.items + earlier, draft->rules.weights.count - earlier,
+                 sizeof(ws_heft_rule), vaguest_first);
     return WS_OK;
 }
 

@@ -63,7 +63,7 @@ static void assert_heft(const ws_rules *rules, const char *id, uint64_t cost, ui
     ck_assert_uint_eq(heft.memory, memory);
 }
 
-START_TEST(a_module_outweighs_patterns_and_later_patterns_earlier_ones)
+START_TEST(a_module_outweighs_patterns_and_exact_patterns_vague_ones)
 {
     static const char defaults[] = "{'series': {'town:': 9}, 'modules': [{'id': 'oak', 'walkable': false}, "
                                    "{'id': 'oak2', 'walkable': false},"
@@ -79,6 +79,23 @@ START_TEST(a_module_outweighs_patterns_and_later_patterns_earlier_ones)
     assert_heft(&hall, "town:4", 5, 2);
     assert_heft(&hall, "a[1]", 6, 2);
     assert_heft(&cave, "oak", 8, 1024);
+}
+END_TEST
+
+START_TEST(the_order_of_weights_does_not_matter)
+{
+    static const char *const orders[] = {"{'weights': {'*': {'cost': 1}, '*k': {'cost': 2}, 'o*': {'cost': "
+                                         "3}, '[a-z]ak*': {'cost': 4}, 'oak': {'cost': 5}}}",
+                                         "{'weights': {'oak': {'cost': 5}, '[a-z]ak*': {'cost': 4}, 'o*': "
+                                         "{'cost': 3}, '*k': {'cost': 2}, '*': {'cost': 1}}}"};
+    static const char defaults[] =
+        "{'modules': [{'id': 'oak', 'walkable': false}, {'id': 'oaks', 'walkable': false},"
+        " {'id': 'ok', 'walkable': false}, {'id': 'elm', 'walkable': false}]}";
+    ws_rules rules = resolve_rules(defaults, orders[_i], "hall");
+    assert_heft(&rules, "oak", 5, 0);
+    assert_heft(&rules, "oaks", 4, 0);
+    assert_heft(&rules, "ok", 3, 0);
+    assert_heft(&rules, "elm", 1, 0);
 }
 END_TEST
 
@@ -129,7 +146,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, reads_sizes);
     tcase_add_test(tests, budgets_are_off_until_given);
     tcase_add_test(tests, layers_replace_single_keys);
-    tcase_add_test(tests, a_module_outweighs_patterns_and_later_patterns_earlier_ones);
+    tcase_add_test(tests, a_module_outweighs_patterns_and_exact_patterns_vague_ones);
+    tcase_add_loop_test(tests, the_order_of_weights_does_not_matter, 0, 2);
     tcase_add_test(tests, warns_of_misspelt_keys);
     tcase_add_loop_test(tests, refuses_bad_rules, 0, WS_COUNT_OF(bad_rules));
     return suite;
