@@ -2,6 +2,7 @@
 from collections.abc import Callable, Iterator
 from typing import Optional
 
+import budget_rows
 import doom_rows
 import edit_rows
 import gate_rows
@@ -123,6 +124,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Result]]] = {
     "roaming": stream_rows.roaming,
     "view": view_rows.speed,
     "view-memory": view_rows.memory,
+    "streaming-budget": budget_rows.streaming,
     "picture": picture_rows.whole_world,
     "serve-memory": serve_rows.serve_memory,
     "serve-images": serve_rows.serve_images,
