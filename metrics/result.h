@@ -66,7 +66,7 @@ ws_problem_cell ws__cell_figures(const ws_totals *totals, uint32_t reuse_permill
 bool ws__occlusion_flaw(uint32_t cell_side, ws_key parent, ws_key child, const ws_sight *sight,
                         ws_flaw *flaw);
 
-/* Visits the pockets, traps, cavities and reuse windows that close in a node. It needs all parts but its
+/* Visits the pockets, traps, cavities and reuse windows that close in a node. It needs all sections but its
  * border. */
 void ws__visit_flaws(const ws_summary *summary, const uint8_t *component_verdicts, uint32_t reuse_window,
                      void (*visit)(void *context, const ws_flaw *flaw), void *context);

@@ -157,29 +157,29 @@ typedef struct ws_summary {
 bool ws__summarize_cell(const ws_model *model, const ws_cell *cell, const ws_surroundings *surroundings,
                         uint32_t facets, ws_arena *arena, ws_summary *summary);
 
-/* `children`, in the order of their keys, need only their WS_PARTS_UP. If the model is `partly_known`, they
-   may leave out cells that exist. */
+/* `children`, in the order of their keys, need only their WS_SECTIONS_UP. If the model is `partly_known`,
+   they may leave out cells that exist. */
 bool ws__summarize_children(const ws_model *model, ws_key key, const ws_summary *children, uint32_t count,
                             ws_arena *arena, ws_summary *summary);
 
 /* ---- Stored form ---- */
 
-enum ws_summary_part {
-    WS_PART_FIGURES = 1, /* tiles, uses, windows, sight, blockers, cavities */
-    WS_PART_BORDER = 2,  /* and air */
-    WS_PART_PLAN = 4,
-    WS_PART_LISTED = 8,   /* needs WS_PART_PLAN */
-    WS_PART_BUDGETS = 16, /* so does this */
-    WS_PARTS_UP = WS_PART_FIGURES | WS_PART_BORDER,
-    WS_PARTS_DOWN = WS_PART_FIGURES | WS_PART_PLAN,
-    WS_ALL_PARTS = 31
+enum ws_summary_section {
+    WS_SECTION_FIGURES = 1, /* tiles, uses, windows, sight, blockers, cavities */
+    WS_SECTION_BORDER = 2,  /* and air */
+    WS_SECTION_PLAN = 4,
+    WS_SECTION_LISTED = 8,   /* needs WS_SECTION_PLAN */
+    WS_SECTION_BUDGETS = 16, /* so does this */
+    WS_SECTIONS_UP = WS_SECTION_FIGURES | WS_SECTION_BORDER,
+    WS_SECTIONS_DOWN = WS_SECTION_FIGURES | WS_SECTION_PLAN,
+    WS_ALL_SECTIONS = 31
 };
 
 /* Replaces what `writer` holds, and sets the summary's checksum. */
 void ws__summary_encode(ws_summary *summary, uint32_t cell_side, ws_writer *writer);
 
 /* False if the blob is damaged or `arena` has failed. What it decodes can be used without further checks. */
-bool ws__summary_decode(ws_blob blob, ws_key key, uint32_t cell_side, uint32_t parts, ws_arena *arena,
+bool ws__summary_decode(ws_blob blob, ws_key key, uint32_t cell_side, uint32_t sections, ws_arena *arena,
                         ws_summary *summary);
 
 /* Writers and readers of values that results hold too. Places are relative to the node's corner. */

@@ -1,5 +1,5 @@
 /*
- * A summary as a blob: its parts, each after its length so that a reader can skip it, then a checksum. The
+ * A summary as a blob: its sections, each after its length so that a reader can skip it, then a checksum. The
  * budgets come last and have no length, so that without them they take no room.
  * It is a cache, so the layout may change freely with WS_CACHE_VERSION. Places are relative to the node.
  */
@@ -301,9 +301,9 @@ static uint32_t *get_line_counts(decoder *d)
     uint32_t *counts = WS_NEW(d->arena, uint32_t, d->side);
     d->in.failed |= !counts;
     for (uint32_t byte = 0; counts && byte < width; byte++) {
-        ws_blob part = ws__get_bytes(&d->in, d->side);
-        for (size_t line = 0; line < part.size; line++)
-            counts[line] |= (uint32_t)part.bytes[line] << 8 * byte;
+        ws_blob plane = ws__get_bytes(&d->in, d->side);
+        for (size_t line = 0; line < plane.size; line++)
+            counts[line] |= (uint32_t)plane.bytes[line] << 8 * byte;
     }
     return counts;
 }
@@ -491,22 +491,22 @@ static void get_listed(decoder *d)
     get_regions(d, &d->summary->listed, d->summary->plan.flow.component_count);
 }
 
-/* In the order of the ws_summary_part bits. */
+/* In the order of the ws_summary_section bits. */
 static const struct {
     void (*put)(const encoder *e);
     void (*get)(decoder *d);
-} part_codecs[] = {
+} section_codecs[] = {
     {put_figures, get_figures}, {put_border, get_border}, {put_plan, get_plan}, {put_listed, get_listed}};
 
 void ws__summary_encode(ws_summary *summary, uint32_t cell_side, ws_writer *writer)
 {
     encoder e = {writer, summary, cell_side, ws__key_point(summary->key, cell_side)};
     ws__writer_clear(writer);
-    for (size_t part = 0; part < WS_COUNT_OF(part_codecs); part++) {
+    for (size_t section = 0; section < WS_COUNT_OF(section_codecs); section++) {
         uint32_t length = 0;
         ws__put_bytes(writer, &length, sizeof length);
         size_t start = writer->size;
-        part_codecs[part].put(&e);
+        section_codecs[section].put(&e);
         length = (uint32_t)(writer->size - start);
         if (!writer->failed)
             memcpy(writer->bytes + start - sizeof length, &length, sizeof length);
@@ -515,23 +515,23 @@ void ws__summary_encode(ws_summary *summary, uint32_t cell_side, ws_writer *writ
     summary->checksum = ws__put_checksum(writer);
 }
 
-bool ws__summary_decode(ws_blob blob, ws_key key, uint32_t cell_side, uint32_t parts, ws_arena *arena,
+bool ws__summary_decode(ws_blob blob, ws_key key, uint32_t cell_side, uint32_t sections, ws_arena *arena,
                         ws_summary *summary)
 {
     *summary = (ws_summary){.key = key};
     ws_reader whole = ws__checked_reader(blob, &summary->checksum);
-    for (size_t part = 0; part < WS_COUNT_OF(part_codecs) && !whole.failed; part++) {
+    for (size_t section = 0; section < WS_COUNT_OF(section_codecs) && !whole.failed; section++) {
         uint32_t length = 0;
         ws_blob head = ws__get_bytes(&whole, sizeof length);
         if (head.size)
             memcpy(&length, head.bytes, sizeof length);
         decoder d = {ws__reader(ws__get_bytes(&whole, length)), summary, cell_side,
                      ws__key_point(key, cell_side), arena};
-        if (parts >> part & 1)
-            part_codecs[part].get(&d);
+        if (sections >> section & 1)
+            section_codecs[section].get(&d);
         whole.failed |= d.in.failed;
     }
-    if (!whole.failed && (parts & WS_PART_BUDGETS))
+    if (!whole.failed && (sections & WS_SECTION_BUDGETS))
         ws__get_leaf_budgets(&whole, ws__key_point(key, cell_side), cell_side,
                              summary->plan.flow.component_count, arena, &summary->budgets);
     return !whole.failed;

@@ -178,9 +178,9 @@ bool ws__worker_fail(ws_worker *worker, const ws_map_setup *map, ws_key key, con
 }
 
 bool ws__worker_summary(ws_worker *worker, const ws_map_setup *map, ws_key key, ws_summary_id id,
-                        uint32_t parts, ws_arena *arena, ws_summary *summary)
+                        uint32_t sections, ws_arena *arena, ws_summary *summary)
 {
     ws_blob blob = ws__store_summary(worker->store, id, arena);
-    return ws__summary_decode(blob, key, map->model.side, parts, arena, summary) ||
+    return ws__summary_decode(blob, key, map->model.side, sections, arena, summary) ||
            ws__worker_fail(worker, map, key, arena);
 }

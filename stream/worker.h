@@ -79,9 +79,9 @@ void ws__worker_list_cells(ws_worker *worker, const ws_map_setup *map, ws_key no
 /* The children of a node: 2 to 4 of them, in the order of their keys. */
 uint32_t ws__worker_children(ws_worker *worker, const ws_map_setup *map, ws_key node, ws_key children[4]);
 
-/* Decodes `parts` of a stored summary into `arena`. */
+/* Decodes `sections` of a stored summary into `arena`. */
 bool ws__worker_summary(ws_worker *worker, const ws_map_setup *map, ws_key key, ws_summary_id id,
-                        uint32_t parts, ws_arena *arena, ws_summary *summary);
+                        uint32_t sections, ws_arena *arena, ws_summary *summary);
 
 /* For when a metric or a decoder has said false: records that memory ran out or, if `arena` has not
    failed, that the stored results at `key` are damaged. Returns false. */

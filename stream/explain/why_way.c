@@ -11,8 +11,8 @@ static uint32_t lift(ws_inquiry *inquiry, ws_key key, ws_key cell, uint32_t comp
     ws_published node;
     ws_summary summary;
     if (!ws__published(inquiry->snapshot, inquiry->map, key, &inquiry->arena, &node) ||
-        !ws__worker_summary(&inquiry->snapshot->worker, inquiry->map->setup, key, node.summary, WS_PART_PLAN,
-                            &inquiry->arena, &summary))
+        !ws__worker_summary(&inquiry->snapshot->worker, inquiry->map->setup, key, node.summary,
+                            WS_SECTION_PLAN, &inquiry->arena, &summary))
         return WS_NO_VERTEX;
     const ws_plan *plan = &summary.plan;
     for (const ws_child *child = plan->children; child < plan->children + plan->child_count; child++) {

@@ -186,7 +186,7 @@ static void descend_map(ws_analysis *analysis, ws_top *top, uint32_t index)
     bool second_pass = is_complete(analysis, map) && ws__sees_to_the_end(&map->model);
     ws_descent descent = {.map = map,
                           .salt = (uint64_t)progress->has_reach + (second_pass ? 2 : 0),
-                          .more_parts = WS_PART_LISTED,
+                          .more_sections = WS_SECTION_LISTED,
                           .tile_reader = second_pass ? &analysis->world : NULL,
                           .context = analysis,
                           .keep = keep_and_announce};

@@ -40,7 +40,7 @@ static bool read_node(kit_list *kit, const ws_snapshot_entry *map, ws_key key, w
 {
     ws_published node;
     return key && ws__published(kit->snapshot, map, key, &kit->scratch, &node) &&
-           ws__worker_summary(&kit->snapshot->worker, map->setup, key, node.summary, WS_PARTS_DOWN,
+           ws__worker_summary(&kit->snapshot->worker, map->setup, key, node.summary, WS_SECTIONS_DOWN,
                               &kit->scratch, summary);
 }
 

@@ -36,7 +36,7 @@ static void mix_color(const ws_snapshot_entry *map, const ws_summary *summary, u
 static bool take_square(square_walk *walk, ws_key key, const ws_published *node)
 {
     ws_summary summary;
-    if (!ws__worker_summary(&walk->snapshot->worker, walk->map->setup, key, node->summary, WS_PART_FIGURES,
+    if (!ws__worker_summary(&walk->snapshot->worker, walk->map->setup, key, node->summary, WS_SECTION_FIGURES,
                             &walk->arena, &summary))
         return false;
     const ws_result *result = &node->result;
@@ -72,8 +72,8 @@ static bool take_samples(square_walk *walk, ws_key key, const ws_published *node
     ws_summary summary;
     if (!node->result.totals.budgets.samples)
         return true;
-    if (!ws__worker_summary(worker, walk->map->setup, key, node->summary, WS_PART_PLAN | WS_PART_BUDGETS,
-                            &walk->arena, &summary))
+    if (!ws__worker_summary(worker, walk->map->setup, key, node->summary,
+                            WS_SECTION_PLAN | WS_SECTION_BUDGETS, &walk->arena, &summary))
         return false;
     const uint8_t *verdicts = ws__component_verdicts(&summary, node->result.verdicts, &walk->arena);
     if (!verdicts)
@@ -101,7 +101,7 @@ static bool descend(square_walk *walk, ws_key key)
         return ws__worker_fail(&snapshot->worker, walk->map->setup, key, &walk->arena);
     if (ws__key_level(key) <= walk->level)
         return walk->take(walk, key, &node);
-    if (!ws__worker_summary(&snapshot->worker, walk->map->setup, key, node.summary, WS_PART_PLAN,
+    if (!ws__worker_summary(&snapshot->worker, walk->map->setup, key, node.summary, WS_SECTION_PLAN,
                             &walk->arena, &summary))
         return false;
     for (uint32_t i = 0; i < summary.plan.child_count; i++)

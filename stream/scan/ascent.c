@@ -19,7 +19,7 @@ static uint32_t recall_leaf(const ws_ascent *ascent, ws_worker *worker, ws_key k
     ws__arena_reset(scratch);
     if (!node.summary || (node.stale & WS_ALL_FACETS) == WS_ALL_FACETS ||
         !ws__summary_decode(ws__store_summary(worker->store, node.summary, scratch), key, model->side,
-                            WS_ALL_PARTS, scratch, summary)) {
+                            WS_ALL_SECTIONS, scratch, summary)) {
         *summary = (ws_summary){0};
         return WS_ALL_FACETS;
     }
@@ -134,8 +134,8 @@ static bool summarize_parent(const ws_model *model, ws_key key, const ws_childre
     ws_summary decoded[4];
     ws__arena_reset(scratch);
     for (uint32_t i = 0; i < children->count; i++)
-        if (!ws__summary_decode(children->summaries[i], children->keys[i], model->side, WS_PARTS_UP, scratch,
-                                &decoded[i]))
+        if (!ws__summary_decode(children->summaries[i], children->keys[i], model->side, WS_SECTIONS_UP,
+                                scratch, &decoded[i]))
             return false;
     return ws__summarize_children(model, key, decoded, children->count, scratch, summary);
 }

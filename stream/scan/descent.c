@@ -38,10 +38,10 @@ static ws_summary_row find_summary(const visit *at, ws_key key)
                        .id = ws__store_node(at->worker->store, at->descent->map->stored->id, key).summary};
 }
 
-static bool decode_summary(const visit *at, ws_summary_row row, uint32_t parts, ws_summary *summary)
+static bool decode_summary(const visit *at, ws_summary_row row, uint32_t sections, ws_summary *summary)
 {
     ws_blob blob = row.blob.size ? row.blob : ws__store_summary(at->worker->store, row.id, at->arena);
-    return ws__summary_decode(blob, row.key, at->model->side, parts, at->arena, summary) ||
+    return ws__summary_decode(blob, row.key, at->model->side, sections, at->arena, summary) ||
            ws__worker_fail(at->worker, at->descent->map, row.key, at->arena);
 }
 
@@ -166,7 +166,7 @@ static bool judge_leaf(visit *at)
 static bool load_blockers(const visit *at, ws_summary *children)
 {
     for (uint32_t i = 0; i < at->summary.plan.child_count; i++)
-        if (!decode_summary(at, find_summary(at, at->summary.plan.children[i].key), WS_PART_FIGURES,
+        if (!decode_summary(at, find_summary(at, at->summary.plan.children[i].key), WS_SECTION_FIGURES,
                             &children[i]))
             return false;
     return true;
@@ -255,8 +255,9 @@ static void descend(const ws_descent *descent, ws_worker *worker, ws_key key, co
         descent->hand_over(descent->context, key, inflow);
         return;
     }
-    uint32_t parts = WS_PARTS_DOWN | descent->more_parts | (at.result.measures ? WS_PART_BUDGETS : 0U);
-    if (!decode_summary(&at, stored, parts, &at.summary))
+    uint32_t sections =
+        WS_SECTIONS_DOWN | descent->more_sections | (at.result.measures ? WS_SECTION_BUDGETS : 0U);
+    if (!decode_summary(&at, stored, sections, &at.summary))
         return;
     at.verdicts = ws__component_verdicts(&at.summary, inflow->verdicts, at.arena);
     if (!at.verdicts || !(level == 0 ? judge_leaf(&at) : judge_parent(&at)) ||

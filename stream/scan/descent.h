@@ -20,7 +20,7 @@ typedef struct ws_descent {
     uint64_t salt;              /* results made with another count as changed */
     ws_key root;                /* the map's, where all hot spots close; 0 leaves the budgets out */
     ws_summary_rows read_ahead; /* by key; any others come from the store */
-    uint32_t more_parts;        /* of each summary, for `keep` */
+    uint32_t more_sections;     /* of each summary, for `keep` */
 
     /* Reads tiles for the second pass of a camera that sees to the end of the map; NULL leaves that out.
        With a `root`, also to find the modules to blame for a view. */

@@ -20,7 +20,7 @@ bool ws__top_solve(ws_top *top, const ws_setup *setup, const ws_key *root_keys, 
         if (!root_keys[i])
             continue;
         ws_node root = ws__store_node(worker->store, map->stored->id, root_keys[i]);
-        if (!ws__worker_summary(worker, map, root_keys[i], root.summary, WS_PARTS_UP, &top->arena,
+        if (!ws__worker_summary(worker, map, root_keys[i], root.summary, WS_SECTIONS_UP, &top->arena,
                                 &top->roots[i]))
             return false;
     }

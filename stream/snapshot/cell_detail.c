@@ -2,12 +2,12 @@
 
 #include "metrics/sight/sight.h"
 
-static bool read_summary(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key, uint32_t parts,
+static bool read_summary(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_key key, uint32_t sections,
                          ws_arena *arena, ws_summary *summary)
 {
     ws_published node;
     return ws__published(snapshot, map, key, arena, &node) &&
-           ws__worker_summary(&snapshot->worker, map->setup, key, node.summary, parts, arena, summary);
+           ws__worker_summary(&snapshot->worker, map->setup, key, node.summary, sections, arena, summary);
 }
 
 /* Follows the published tree down to the cell, as the scan did, for the blockers beyond it. */
@@ -16,11 +16,12 @@ static bool find_beyond(ws_snapshot *snapshot, const ws_snapshot_entry *map, ws_
 {
     for (ws_key key = map->result.root; key && key != cell && ws__key_covers(key, cell);) {
         ws_summary node, children[4];
-        if (!read_summary(snapshot, map, key, WS_PART_PLAN, arena, &node))
+        if (!read_summary(snapshot, map, key, WS_SECTION_PLAN, arena, &node))
             return false;
         uint32_t count = node.plan.child_count, next = count;
         for (uint32_t i = 0; i < count; i++) {
-            if (!read_summary(snapshot, map, node.plan.children[i].key, WS_PART_FIGURES, arena, &children[i]))
+            if (!read_summary(snapshot, map, node.plan.children[i].key, WS_SECTION_FIGURES, arena,
+                              &children[i]))
                 return false;
             next = ws__key_covers(children[i].key, cell) ? i : next;
         }

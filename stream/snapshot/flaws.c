@@ -78,7 +78,7 @@ bool ws__visit_own_flaws(ws_snapshot *snapshot, const ws_listed_node *node, uint
     if (own_occlusion(snapshot, node, &flaw))
         pass_on(&to, &flaw);
     if (!ws__worker_summary(&snapshot->worker, node->map->setup, node->key, node->published.summary,
-                            WS_PARTS_DOWN | WS_PART_LISTED, node->arena, summary))
+                            WS_SECTIONS_DOWN | WS_SECTION_LISTED, node->arena, summary))
         return false;
     const uint8_t *verdicts = ws__component_verdicts(summary, node->published.result.verdicts, node->arena);
     if (!verdicts || !visit_hot_spots(snapshot, node, &to))

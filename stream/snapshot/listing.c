@@ -122,7 +122,7 @@ static void open_node(ws_listing *listing, const ws_item *waiting)
     ws_summary summary;
     if (ws__key_level(node.key) == 0 ||
         !ws__worker_summary(&listing->snapshot->worker, node.map->setup, node.key, node.published.summary,
-                            WS_PART_PLAN, node.arena, &summary))
+                            WS_SECTION_PLAN, node.arena, &summary))
         return;
     for (uint32_t i = 0; i < summary.plan.child_count; i++)
         queue_node(listing, node.map, node.key, summary.plan.children[i].key);

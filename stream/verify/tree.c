@@ -14,9 +14,9 @@ static bool read_summary(ws_inspection *inspection, ws_key key, ws_summary_id id
     ws_worker *worker = &inspection->worker;
     ws__arena_reset(&worker->scratch);
     inspection->totals.summaries++;
-    if (ws__summary_decode(ws__store_summary(worker->store, id, &worker->scratch), key,
-                           inspection->map->model.side, inspection->decodes ? WS_ALL_PARTS : WS_PARTS_DOWN,
-                           &worker->scratch, summary))
+    if (ws__summary_decode(
+            ws__store_summary(worker->store, id, &worker->scratch), key, inspection->map->model.side,
+            inspection->decodes ? WS_ALL_SECTIONS : WS_SECTIONS_DOWN, &worker->scratch, summary))
         return true;
     if (worker->scratch.failed)
         ws__store_out_of_memory(worker->store);

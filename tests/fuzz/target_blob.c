@@ -65,9 +65,9 @@ static void check_flaw(void *context, const ws_flaw *flaw)
 static bool decode_summary(ws_blob blob, node *at)
 {
     ws_summary summary;
-    bool up = ws__summary_decode(blob, at->key, at->side, WS_PARTS_UP, &at->arena, &summary);
-    bool down = ws__summary_decode(blob, at->key, at->side, WS_PARTS_DOWN, &at->arena, &summary);
-    if (!ws__summary_decode(blob, at->key, at->side, WS_ALL_PARTS, &at->arena, &summary))
+    bool up = ws__summary_decode(blob, at->key, at->side, WS_SECTIONS_UP, &at->arena, &summary);
+    bool down = ws__summary_decode(blob, at->key, at->side, WS_SECTIONS_DOWN, &at->arena, &summary);
+    if (!ws__summary_decode(blob, at->key, at->side, WS_ALL_SECTIONS, &at->arena, &summary))
         return false;
     FUZZ_REQUIRE(up && down);
     uint8_t *verdicts = WS_NEW(&at->arena, uint8_t, summary.plan.flow.component_count);
