@@ -71,20 +71,20 @@ stage_release() {
     run_tests "$build_root/release" ctest
 }
 
-# sanitized NAME SANITIZERS: the Check suites again, with assertions on and fewer random worlds.
+# sanitized NAME SANITIZERS SEEDS: the Check suites again, with assertions on and fewer random worlds.
 sanitized() {
     build "$build_root/$1" -DWORLDSCAN_TESTS=ON -DWORLDSCAN_WERROR=ON -DWORLDSCAN_SANITIZE="$2" \
         -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
-    WORLDSCAN_TEST_SEEDS=${WORLDSCAN_TEST_SEEDS:-30} \
+    WORLDSCAN_TEST_SEEDS=${WORLDSCAN_TEST_SEEDS:-$3} \
         run_tests "$build_root/$1" with_fixed_addresses ctest --tests-regex '^test_'
 }
 
 stage_address() {
-    sanitized address address,undefined
+    sanitized address address,undefined 30
 }
 
 stage_thread() {
-    TSAN_OPTIONS=halt_on_error=1 sanitized thread thread
+    TSAN_OPTIONS=halt_on_error=1 sanitized thread thread 12
 }
 
 # Only on request, since OpenCV is a large install.

@@ -8,7 +8,7 @@
 
 ws_status ws__draft_cost(const ws_json *json, const cJSON *value, uint64_t *cost)
 {
-    if (cJSON_IsNumber(value) && value->valuedouble > floor(fabs(value->valuedouble)))
+    if (value && cJSON_IsNumber(value) && value->valuedouble > floor(fabs(value->valuedouble)))
         return WS_JSON_FAIL(json, value,
                             "%.15g is no whole number; round it, or multiply all costs and their budget "
                             "alike, such as by 100",

@@ -174,9 +174,9 @@ START_TEST(a_wide_map_is_measured_in_bounded_memory)
     test_random random = {3};
     ref_world *model = plain_model((ws_box){0, 0, CELLS * SIDE - 1, CELLS * SIDE - 1}, REF_FLOOR);
     weigh_plain_model(model, 9);
-    for (char symbol = 'a'; symbol <= 'z'; symbol++)
-        model->rules.modules[ref_add_module(model, (char[]){symbol, 0}, symbol, true, 0)].memory =
-            (uint64_t)symbol;
+    for (const char *symbol = "abcdefghijklmnopqrstuvwxyz"; *symbol; symbol++)
+        model->rules.modules[ref_add_module(model, (char[]){*symbol, 0}, *symbol, true, 0)].memory =
+            (uint64_t)*symbol;
     for (int tile = 0; tile < CELLS * CELLS * SIDE * SIDE; tile++)
         model->maps[0].tiles[tile].module = random_between(&random, 0, model->rules.module_count - 1);
     bench at = open_bench(model, SIDE);
