@@ -36,14 +36,12 @@ ws_status ws__doom_draw_plan(ws_doom_map *map, ws_floor_plan *plan)
         WS_TRY(add_sector(map, (uint16_t)i, plan));
     for (size_t i = 0; i < level->segs.count; i++)
         (void)WS_PUSH(&map->arena, &plan->walls, level->segs.items[i].drawn);
-    for (size_t i = 0; i < level->subsectors.count; i++) {
-        const ws_doom_subsector *leaf = &level->subsectors.items[i];
-        (void)WS_PUSH(&map->arena, &plan->leaves, (ws_plan_leaf){leaf->first_seg, leaf->seg_count});
-    }
+    plan->leaves.items = level->subsectors.items;
+    plan->leaves.count = level->subsectors.count;
     for (size_t i = 0; i < level->nodes.count; i++) {
         const ws_doom_node *node = &level->nodes.items[i];
         (void)WS_PUSH(&map->arena, &plan->nodes,
-                      (ws_plan_node){{node->a.x, node->a.y},
+                      (ws_plan_node){node->a,
                                      {node->b.x - node->a.x, node->b.y - node->a.y},
                                      {node->children[0], node->children[1]}});
     }

@@ -13,7 +13,7 @@ typedef struct run {
 } run;
 
 typedef struct divider {
-    ws_doom_point a, b;
+    ws_plan_point a, b;
     int64_t leeway; /* how far its right side reaches over it, as ws__doom_side measures */
 } divider;
 
@@ -22,7 +22,7 @@ static int32_t clamped(int32_t value, uint32_t count)
     return WS_MAX(0, WS_MIN(value, (int32_t)count - 1));
 }
 
-ws_box ws__doom_tiles_near(const ws_doom_map *map, ws_doom_point a, ws_doom_point b, int32_t margin)
+ws_box ws__doom_tiles_near(const ws_doom_map *map, ws_plan_point a, ws_plan_point b, int32_t margin)
 {
     return (ws_box){clamped(ws_cell_of(WS_MIN(a.x, b.x) - margin, WS_DOOM_TILE) - map->left, map->width),
                     clamped(ws_cell_of(-WS_MAX(a.y, b.y) - margin, WS_DOOM_TILE) - map->top, map->height),
@@ -30,7 +30,7 @@ ws_box ws__doom_tiles_near(const ws_doom_map *map, ws_doom_point a, ws_doom_poin
                     clamped(ws_cell_of(-WS_MIN(a.y, b.y) + margin, WS_DOOM_TILE) - map->top, map->height)};
 }
 
-uint32_t ws__doom_tile_of(const ws_doom_map *map, ws_doom_point at)
+uint32_t ws__doom_tile_of(const ws_doom_map *map, ws_plan_point at)
 {
     ws_box box = ws__doom_tiles_near(map, at, at, 0);
     return (uint32_t)box.y0 * map->width + (uint32_t)box.x0;
@@ -42,7 +42,7 @@ static const ws_doom_stance *stance_of(const ws_doom_map *map, uint32_t tile)
                           : map->zones.items[map->zone_at[tile]].stance;
 }
 
-uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_doom_point at)
+uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_plan_point at)
 {
     ws_box box = ws__doom_tiles_near(map, at, at, FOOTING_REACH);
     uint32_t own = ws__doom_tile_of(map, at), best = 0;
@@ -53,7 +53,7 @@ uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_doom_point at)
             const ws_doom_stance *stance = stance_of(map, tile);
             if (!stance)
                 continue;
-            ws_doom_point centre = ws__doom_centre(map, column, row);
+            ws_plan_point centre = ws__doom_centre(map, column, row);
             int32_t distance = tile == own ? 0 : abs(centre.x - at.x) + abs(centre.y - at.y);
             int32_t floor = map->level.sectors.items[map->sector_at[tile]].floor;
             if (stance->first_ceiling - stance->first_floor < map->rules.agent.height ||
@@ -68,17 +68,17 @@ uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_doom_point at)
     return best;
 }
 
-uint16_t ws__doom_sector_of(ws_doom_map *map, ws_doom_point at)
+uint16_t ws__doom_sector_of(ws_doom_map *map, ws_plan_point at)
 {
     const ws_doom_level *level = &map->level;
     uint16_t child = level->root;
-    while (!(child & WS_DOOM_LEAF)) {
+    while (!(child & WS_PLAN_LEAF)) {
         if (!ws__doom_spend(map, 1))
             return 0;
         const ws_doom_node *node = &level->nodes.items[child];
         child = node->children[ws__doom_side(node->a, node->b, at) <= 0];
     }
-    return level->segs.items[level->subsectors.items[child - WS_DOOM_LEAF].first_seg].sector;
+    return level->segs.items[level->subsectors.items[child - WS_PLAN_LEAF].first_wall].sector;
 }
 
 static bool is_left(const ws_doom_map *map, const divider *line, uint32_t column, uint32_t row)
@@ -102,14 +102,14 @@ static void split(const ws_doom_map *map, run whole, divider line, run parts[2])
 }
 
 /* The tree gives every point a subsector; those behind one of its walls are outside the map. */
-static void fill_subsector(ws_doom_map *map, run tiles, ws_doom_subsector subsector)
+static void fill_subsector(ws_doom_map *map, run tiles, ws_plan_leaf subsector)
 {
-    const ws_doom_seg *segs = map->level.segs.items + subsector.first_seg;
-    for (uint32_t i = 0; i < subsector.seg_count && tiles.first < tiles.end && ws__doom_spend(map, 4); i++) {
+    const ws_doom_seg *segs = map->level.segs.items + subsector.first_wall;
+    for (uint32_t i = 0; i < subsector.wall_count && tiles.first < tiles.end && ws__doom_spend(map, 4); i++) {
         if (!segs[i].is_wall)
             continue;
         /* A unit or so, since partitions are rounded, and a wall's line runs on through open floor. */
-        ws_doom_point a = segs[i].a, b = segs[i].b;
+        ws_plan_point a = segs[i].a, b = segs[i].b;
         run parts[2];
         split(map, tiles, (divider){a, b, abs(b.x - a.x) + abs(b.y - a.y) + 1}, parts);
         tiles = parts[0];
@@ -120,7 +120,7 @@ static void fill_subsector(ws_doom_map *map, run tiles, ws_doom_subsector subsec
 
 static void descend(ws_doom_map *map, run tiles, uint16_t child)
 {
-    while (!(child & WS_DOOM_LEAF)) {
+    while (!(child & WS_PLAN_LEAF)) {
         if (!ws__doom_spend(map, 4))
             return;
         const ws_doom_node *node = &map->level.nodes.items[child];
@@ -132,7 +132,7 @@ static void descend(ws_doom_map *map, run tiles, uint16_t child)
         tiles = parts[longer];
         child = node->children[longer];
     }
-    fill_subsector(map, tiles, map->level.subsectors.items[child - WS_DOOM_LEAF]);
+    fill_subsector(map, tiles, map->level.subsectors.items[child - WS_PLAN_LEAF]);
 }
 
 /* A wall that is thinner than a tile takes the tile behind it. */
@@ -140,7 +140,7 @@ static void thicken_wall(ws_doom_map *map, const ws_doom_line *line, uint32_t le
 {
     for (uint32_t row = top; row < WS_MIN(top + WS_DOOM_BLOCK, map->height - 1); row++) {
         for (uint32_t column = left; column < WS_MIN(left + WS_DOOM_BLOCK, map->width - 1); column++) {
-            ws_doom_point centre = ws__doom_centre(map, column, row);
+            ws_plan_point centre = ws__doom_centre(map, column, row);
             for (uint32_t down = 0; down < 2; down++) {
                 uint32_t tile = row * map->width + column, next = ws__doom_next(map, tile, down);
                 if (map->sector_at[tile] != WS_DOOM_NO_SECTOR && map->sector_at[next] != WS_DOOM_NO_SECTOR &&
@@ -161,8 +161,8 @@ static void file_line(ws_doom_map *map, uint32_t number)
          row += WS_DOOM_BLOCK) {
         for (uint32_t column = (uint32_t)(box.x0 - box.x0 % WS_DOOM_BLOCK);
              column <= (uint32_t)box.x1 && ws__doom_spend(map, 1); column += WS_DOOM_BLOCK) {
-            ws_doom_point corner = ws__doom_centre(map, column, row);
-            ws_doom_point middle = {corner.x + to_middle, corner.y - to_middle};
+            ws_plan_point corner = ws__doom_centre(map, column, row);
+            ws_plan_point middle = {corner.x + to_middle, corner.y - to_middle};
             if (!ws__doom_line_meets(line, middle, to_middle + BODY_REACH) || !ws__doom_spend(map, 200))
                 continue;
             (void)WS_PUSH(&map->arena, ws__doom_block(map, column, row), number);

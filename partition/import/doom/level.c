@@ -43,9 +43,9 @@ static int32_t signed_word(const records *from, size_t record, size_t field)
     return (word(from, record, field) ^ 0x8000) - 0x8000;
 }
 
-static ws_doom_point point(const records *from, size_t record, size_t field)
+static ws_plan_point point(const records *from, size_t record, size_t field)
 {
-    return (ws_doom_point){signed_word(from, record, field), signed_word(from, record, field + 1)};
+    return (ws_plan_point){signed_word(from, record, field), signed_word(from, record, field + 1)};
 }
 
 static ws_status load_records(const loader *load, records *into, size_t fewest)
@@ -167,8 +167,7 @@ static ws_status read_ends(const loader *load, const records *segs, size_t i, co
 {
     for (size_t k = 0; k < 2; k++) {
         WS_TRY(check_index(load, segs, i, "vertex", word(segs, i, k), vertices->count));
-        ws_doom_point at = point(vertices, word(segs, i, k), 0);
-        *(k ? &wall->b : &wall->a) = (ws_plan_point){at.x, at.y};
+        *(k ? &wall->b : &wall->a) = point(vertices, word(segs, i, k), 0);
     }
     return WS_OK;
 }
@@ -202,8 +201,8 @@ static ws_status read_subsectors(const loader *load)
     records subsectors = {"SSECTORS", 4, .remedy = BUILD_NODES};
     WS_TRY(load_records(load, &subsectors, 1));
     for (size_t i = 0; i < subsectors.count; i++) {
-        ws_doom_subsector subsector = {word(&subsectors, i, 1), WS_MAX(word(&subsectors, i, 0), 1U)};
-        WS_TRY(check_index(load, &subsectors, i, "seg", subsector.first_seg + subsector.seg_count - 1,
+        ws_plan_leaf subsector = {word(&subsectors, i, 1), WS_MAX(word(&subsectors, i, 0), 1U)};
+        WS_TRY(check_index(load, &subsectors, i, "seg", subsector.first_wall + subsector.wall_count - 1,
                            load->level->segs.count));
         if (!WS_PUSH(load->arena, &load->level->subsectors, subsector))
             return WS_OUT_OF_MEMORY(load->error);
@@ -214,12 +213,12 @@ static ws_status read_subsectors(const loader *load)
 /* If the root has no parent and no node has two, every way down ends. */
 static ws_status read_node(const loader *load, const records *nodes, size_t i, bool *has_parent)
 {
-    ws_doom_point from = point(nodes, i, 0), by = point(nodes, i, 2);
+    ws_plan_point from = point(nodes, i, 0), by = point(nodes, i, 2);
     ws_doom_node node = {from, {from.x + by.x, from.y + by.y}, {word(nodes, i, 12), word(nodes, i, 13)}};
     for (size_t k = 0; k < 2; k++) {
         size_t child = node.children[k];
-        if (child & WS_DOOM_LEAF) {
-            WS_TRY(check_index(load, nodes, i, "subsector", child - WS_DOOM_LEAF,
+        if (child & WS_PLAN_LEAF) {
+            WS_TRY(check_index(load, nodes, i, "subsector", child - WS_PLAN_LEAF,
                                load->level->subsectors.count));
             continue;
         }
@@ -237,14 +236,14 @@ static ws_status read_nodes(const loader *load)
     records nodes = {"NODES", 28, .remedy = BUILD_NODES};
     /* One convex room needs none. */
     WS_TRY(load_records(load, &nodes, load->level->subsectors.count > 1));
-    if (nodes.count > WS_DOOM_LEAF)
+    if (nodes.count > WS_PLAN_LEAF)
         return REFUSE(load, "it has %zu nodes, but the format holds 32,768; %s", nodes.count, BUILD_NODES);
     bool *has_parent = WS_NEW(load->arena, bool, nodes.count);
     if (!has_parent)
         return WS_OUT_OF_MEMORY(load->error);
     for (size_t i = 0; i < nodes.count; i++)
         WS_TRY(read_node(load, &nodes, i, has_parent));
-    load->level->root = (uint16_t)(nodes.count ? nodes.count - 1 : WS_DOOM_LEAF);
+    load->level->root = (uint16_t)(nodes.count ? nodes.count - 1 : WS_PLAN_LEAF);
     return WS_OK;
 }
 

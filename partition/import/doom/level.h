@@ -6,17 +6,12 @@
 #include "partition/import/doom/wad.h"
 
 enum {
-    WS_DOOM_NO_SECTOR = 0xFFFF,
-    WS_DOOM_LEAF = 0x8000 /* in a node's child: the rest is the number of a subsector */
+    WS_DOOM_NO_SECTOR = 0xFFFF
 };
-
-typedef struct ws_doom_point {
-    int32_t x, y;
-} ws_doom_point;
 
 /* Its front is on the right, going from a to b. */
 typedef struct ws_doom_line {
-    ws_doom_point a, b;
+    ws_plan_point a, b;
     uint16_t type, tag;
     uint16_t sectors[2]; /* front and back; WS_DOOM_NO_SECTOR behind a wall */
     bool blocks;         /* players, whatever the heights */
@@ -32,24 +27,20 @@ typedef struct ws_doom_sector {
 } ws_doom_sector;
 
 typedef struct ws_doom_thing {
-    ws_doom_point at;
+    ws_plan_point at;
     uint16_t type, flags;
 } ws_doom_thing;
 
 /* A side of a line, running so that its sector is on the right. */
 typedef struct ws_doom_seg {
-    ws_doom_point a, b;
+    ws_plan_point a, b;
     uint16_t sector;
     bool is_wall;
     ws_plan_wall drawn;
 } ws_doom_seg;
 
-typedef struct ws_doom_subsector {
-    uint32_t first_seg, seg_count; /* 1 or more */
-} ws_doom_subsector;
-
 typedef struct ws_doom_node {
-    ws_doom_point a, b;
+    ws_plan_point a, b;
     uint16_t children[2]; /* right and left */
 } ws_doom_node;
 
@@ -58,7 +49,7 @@ typedef struct ws_doom_level {
     WS_LIST(ws_doom_line) lines;
     WS_LIST(ws_doom_thing) things;
     WS_LIST(ws_doom_seg) segs;
-    WS_LIST(ws_doom_subsector) subsectors;
+    WS_LIST(ws_plan_leaf) subsectors; /* their walls are segs */
     WS_LIST(ws_doom_node) nodes;
     uint16_t root; /* as a node's child */
 } ws_doom_level;
@@ -71,7 +62,7 @@ ws_status ws__doom_read_sectors(const ws_wad *wad, const ws_wad_map *map, ws_are
                                 ws_doom_level *level, ws_error *error);
 
 /* Above 0 on the right of the line from a to b: the distance from it, times its length. */
-static inline int64_t ws__doom_side(ws_doom_point a, ws_doom_point b, ws_doom_point at)
+static inline int64_t ws__doom_side(ws_plan_point a, ws_plan_point b, ws_plan_point at)
 {
     return (int64_t)(at.x - a.x) * (b.y - a.y) - (int64_t)(at.y - a.y) * (b.x - a.x);
 }

@@ -230,9 +230,9 @@ static inline bool ws__doom_is_exit(const ws_doom_site *site)
 
 /* ---- The grid ---- */
 
-static inline ws_doom_point ws__doom_centre(const ws_doom_map *map, uint32_t column, uint32_t row)
+static inline ws_plan_point ws__doom_centre(const ws_doom_map *map, uint32_t column, uint32_t row)
 {
-    return (ws_doom_point){(map->left + (int32_t)column) * WS_DOOM_TILE + WS_DOOM_TILE / 2,
+    return (ws_plan_point){(map->left + (int32_t)column) * WS_DOOM_TILE + WS_DOOM_TILE / 2,
                            -(map->top + (int32_t)row) * WS_DOOM_TILE - WS_DOOM_TILE / 2};
 }
 
@@ -246,16 +246,16 @@ static inline uint32_t ws__doom_next(const ws_doom_map *map, uint32_t tile, uint
 }
 
 /* The columns and rows of the tiles within `margin` units of the box round a and b, cut to the grid. */
-ws_box ws__doom_tiles_near(const ws_doom_map *map, ws_doom_point a, ws_doom_point b, int32_t margin);
+ws_box ws__doom_tiles_near(const ws_doom_map *map, ws_plan_point a, ws_plan_point b, int32_t margin);
 
 /* The sector that the BSP tree gives for a point, even one outside the map. */
-uint16_t ws__doom_sector_of(ws_doom_map *map, ws_doom_point at);
+uint16_t ws__doom_sector_of(ws_doom_map *map, ws_plan_point at);
 
 /* The tile that holds a point, or the nearest on the grid. */
-uint32_t ws__doom_tile_of(const ws_doom_map *map, ws_doom_point at);
+uint32_t ws__doom_tile_of(const ws_doom_map *map, ws_plan_point at);
 
 /* The nearest tile to a thing that is clear of walls and, if any is, of ledges and low ceilings; or 0. */
-uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_doom_point at);
+uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_plan_point at);
 
 /* The lines that a body in the block of this tile may touch. */
 static inline ws_doom_numbers *ws__doom_block(const ws_doom_map *map, uint32_t column, uint32_t row)
@@ -264,16 +264,16 @@ static inline ws_doom_numbers *ws__doom_block(const ws_doom_map *map, uint32_t c
 }
 
 /* Whether a line meets the square that reaches `half` units from a point, edges included. */
-static inline bool ws__doom_line_meets(const ws_doom_line *line, ws_doom_point at, int32_t half)
+static inline bool ws__doom_line_meets(const ws_doom_line *line, ws_plan_point at, int32_t half)
 {
-    ws_doom_point a = line->a, b = line->b;
+    ws_plan_point a = line->a, b = line->b;
     return WS_MIN(a.x, b.x) <= at.x + half && WS_MAX(a.x, b.x) >= at.x - half &&
            WS_MIN(a.y, b.y) <= at.y + half && WS_MAX(a.y, b.y) >= at.y - half &&
            llabs(ws__doom_side(a, b, at)) <= (int64_t)half * (abs(b.x - a.x) + abs(b.y - a.y));
 }
 
 /* Whether a line lies between two points. */
-static inline bool ws__doom_line_parts(const ws_doom_line *line, ws_doom_point from, ws_doom_point to)
+static inline bool ws__doom_line_parts(const ws_doom_line *line, ws_plan_point from, ws_plan_point to)
 {
     if ((ws__doom_side(line->a, line->b, from) > 0) == (ws__doom_side(line->a, line->b, to) > 0))
         return false;

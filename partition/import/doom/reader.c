@@ -79,7 +79,7 @@ static ws_status size_grid(ws_doom_map *map)
 {
     ws_box box = WS_NO_BOX;
     for (size_t i = 0; i < 2 * map->level.lines.count; i++) {
-        ws_doom_point at = i % 2 ? map->level.lines.items[i / 2].b : map->level.lines.items[i / 2].a;
+        ws_plan_point at = i % 2 ? map->level.lines.items[i / 2].b : map->level.lines.items[i / 2].a;
         int32_t x = ws_cell_of(at.x, WS_DOOM_TILE), y = ws_cell_of(-at.y, WS_DOOM_TILE);
         box = ws__box_join(box, (ws_box){x - 1, y - 1, x + 1, y + 1});
     }

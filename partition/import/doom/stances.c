@@ -52,13 +52,13 @@ static void rest_on(const ws_doom_map *map, probe *body, uint16_t sector)
 
 typedef struct spot {
     const ws_doom_numbers *lines;
-    ws_doom_point centre;
+    ws_plan_point centre;
     uint16_t sector;
 } spot;
 
 static void place(ws_doom_map *map, const spot *tile, int32_t dx, int32_t dy, int32_t half, probe *body)
 {
-    ws_doom_point at = {tile->centre.x + dx, tile->centre.y + dy};
+    ws_plan_point at = {tile->centre.x + dx, tile->centre.y + dy};
     body->still = body->first = (ws_doom_gap){-WS_DOOM_FAR, WS_DOOM_FAR};
     body->movers.count = body->portals.count = 0;
     body->blocked = !ws__doom_spend(map, tile->lines->count);

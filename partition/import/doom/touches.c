@@ -55,13 +55,13 @@ static bool add_shutter(const ws_doom_map *map, uint32_t number, ws_doom_touch *
 }
 
 /* False if a wall is in the way. Blocks overlap, so those of points 32 units apart miss no line. */
-static bool trace(ws_doom_map *map, ws_doom_point from, ws_doom_point to, uint32_t target,
+static bool trace(ws_doom_map *map, ws_plan_point from, ws_plan_point to, uint32_t target,
                   ws_doom_touch *touch)
 {
     int32_t steps = WS_MAX(abs(to.x - from.x), abs(to.y - from.y)) / 32 + 1;
     const ws_doom_numbers *last = map->blocks;
     for (int32_t step = 0; step <= steps; step++) {
-        ws_doom_point at = {from.x + (to.x - from.x) * step / steps, from.y + (to.y - from.y) * step / steps};
+        ws_plan_point at = {from.x + (to.x - from.x) * step / steps, from.y + (to.y - from.y) * step / steps};
         ws_box tile = ws__doom_tiles_near(map, at, at, 0);
         const ws_doom_numbers *lines = ws__doom_block(map, (uint32_t)tile.x0, (uint32_t)tile.y0);
         for (size_t i = 0; (!step || lines != last) && i < lines->count; i++)
@@ -82,21 +82,21 @@ static double length_of(int32_t dx, int32_t dy)
 }
 
 /* The point that lies `along` units from a line's start, but clear of its ends, and `out` units before it. */
-static ws_doom_point point_at(const ws_doom_line *line, double along, double out)
+static ws_plan_point point_at(const ws_doom_line *line, double along, double out)
 {
     int32_t dx = line->b.x - line->a.x, dy = line->b.y - line->a.y;
     double length = fmax(length_of(dx, dy), 1), margin = fmin(length / 2, SLACK);
     along = fmax(margin, fmin(along, length - margin));
-    return (ws_doom_point){line->a.x + (int32_t)lround((along * dx + out * dy) / length),
+    return (ws_plan_point){line->a.x + (int32_t)lround((along * dx + out * dy) / length),
                            line->a.y + (int32_t)lround((along * dy - out * dx) / length)};
 }
 
-static ws_doom_point before_middle(const ws_doom_line *line)
+static ws_plan_point before_middle(const ws_doom_line *line)
 {
     return point_at(line, length_of(line->b.x - line->a.x, line->b.y - line->a.y) / 2, WS_DOOM_TILE);
 }
 
-static bool reaches_line(ws_doom_map *map, const ws_doom_site *site, ws_doom_point from, ws_doom_touch *touch)
+static bool reaches_line(ws_doom_map *map, const ws_doom_site *site, ws_plan_point from, ws_doom_touch *touch)
 {
     const ws_doom_line *line = &map->level.lines.items[site->number];
     if (site->action.trigger == WS_DOOM_WALK)
@@ -107,18 +107,18 @@ static bool reaches_line(ws_doom_map *map, const ws_doom_site *site, ws_doom_poi
     int32_t dx = line->b.x - line->a.x, dy = line->b.y - line->a.y;
     double along =
         ((double)(from.x - line->a.x) * dx + (double)(from.y - line->a.y) * dy) / fmax(length_of(dx, dy), 1);
-    ws_doom_point aim = point_at(line, along, in_front ? 1 : -1);
+    ws_plan_point aim = point_at(line, along, in_front ? 1 : -1);
     return length_of(aim.x - from.x, aim.y - from.y) < (shot ? GUN_RANGE : USE_RANGE + SLACK) &&
            trace(map, from, aim, site->number, touch);
 }
 
-static bool reaches(ws_doom_map *map, const ws_doom_site *site, ws_doom_point from, ws_doom_touch *touch)
+static bool reaches(ws_doom_map *map, const ws_doom_site *site, ws_plan_point from, ws_doom_touch *touch)
 {
     if (site->form == WS_DOOM_LINE)
         return reaches_line(map, site, from, touch);
     if (site->form == WS_DOOM_SECTOR)
         return map->sector_at[touch->tile] == site->number;
-    ws_doom_point at = map->level.things.items[site->number].at;
+    ws_plan_point at = map->level.things.items[site->number].at;
     return WS_MAX(abs(at.x - from.x), abs(at.y - from.y)) < PICKUP_RANGE + SLACK;
 }
 
@@ -126,7 +126,7 @@ static bool reaches(ws_doom_map *map, const ws_doom_site *site, ws_doom_point fr
 static ws_box locate(ws_doom_map *map, ws_doom_site *site)
 {
     if (site->form == WS_DOOM_THING) {
-        ws_doom_point at = map->level.things.items[site->number].at;
+        ws_plan_point at = map->level.things.items[site->number].at;
         site->tile = ws__doom_tile_of(map, at);
         return ws__doom_tiles_near(map, at, at, PICKUP_RANGE + SLACK);
     }
