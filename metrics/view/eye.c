@@ -79,10 +79,8 @@ static bool adopt_model(ws_eye *eye, const ws_model *model)
            ws__spread_fan(&model->rules.view, WS_HEADINGS, 0, &eye->arena, &eye->fan);
 }
 
-static bool stand(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings, ws_point surface)
+static bool stand(ws_eye *eye, const ws_surroundings *surroundings, ws_point surface)
 {
-    if (!adopt_model(eye, model))
-        return false;
     eye->tracts.surroundings = surroundings;
     eye->tracts.now++;
     return ws__place_eye(&eye->walker, surface);
@@ -124,7 +122,7 @@ static bool take_look(ws_eye *eye, const look *at, uint32_t wanted, ws_outlook *
     uint32_t by_rays = by_plan ? wanted & ~(uint32_t)WS_WANT_PLANES : wanted;
     *outlook = (ws_outlook){0};
     if ((!by_plan || ((wanted & WS_WANT_COST) && eye->has_costs)) &&
-        !(stand(eye, model, at->surroundings, at->surface) && look_along(eye, at->fan, by_rays, outlook)))
+        !(stand(eye, at->surroundings, at->surface) && look_along(eye, at->fan, by_rays, outlook)))
         return false;
     if (by_plan)
         outlook->planes = ws__count_visplanes(&eye->visplanes, at->surface, at->degrees, at->heading_count,
@@ -154,7 +152,7 @@ bool ws__eye_column(ws_eye *eye, const ws_model *model, const ws_surroundings *s
                     double dx, double dy, ws_strip_visitor visit, void *context)
 {
     ws_walker *walker = &eye->walker;
-    if (!stand(eye, model, surroundings, surface))
+    if (!adopt_model(eye, model) || !stand(eye, surroundings, surface))
         return false;
     walker->visit = visit;
     walker->context = context;
