@@ -1,8 +1,10 @@
 #include "stream/paths.h"
 
 #include "partition/base/file_names.h"
+#include "partition/base/list.h"
 #include "partition/text/words.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <uv.h>
 
@@ -94,4 +96,33 @@ bool ws__path_is_under(const char *path, const char *folder)
     if (strspn(folder, "./") == length && strncmp(path, folder, length) != 0)
         return true; /* a folder above the world's holds all that does not lead up as far */
     return strncmp(path, folder, length) == 0 && path[length] == '/' && !leads_up(path + length + 1);
+}
+
+/* What a world's files add to its name. */
+static const char *const log_suffixes[] = {"-wal", "-shm", "-journal"};
+static const char lock_suffix[] = "-lock";
+
+static bool is_named_after(const char *path, const char *world)
+{
+    if (strncmp(path, world, strlen(world)) != 0)
+        return false;
+    const char *suffix = path + strlen(world);
+    for (size_t i = 0; i < WS_COUNT_OF(log_suffixes); i++)
+        if (strcmp(suffix, log_suffixes[i]) == 0)
+            return true;
+    return !suffix[0] || strcmp(suffix, lock_suffix) == 0;
+}
+
+bool ws__is_file_of_world(const char *path, const char *world, ws_arena *arena)
+{
+    /* A file that is not there yet has no real path, but its folder does. */
+    const char *folder = ws__real_path(ws__parent_path(path, arena), arena);
+    const char *real = ws__real_path(join(folder, ws__file_name(path, NULL), arena), arena);
+    return is_named_after(real, ws__real_path(world, arena)) && !arena->failed;
+}
+
+void ws__remove_logs(const char *world, ws_arena *arena)
+{
+    for (size_t i = 0; i < WS_COUNT_OF(log_suffixes); i++)
+        remove(ws__or_empty(ws__arena_format(arena, "%s%s", world, log_suffixes[i])));
 }

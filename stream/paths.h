@@ -40,4 +40,10 @@ bool ws__is_generated_path(const char *stored);
 /* Whether one relative path lies under another. */
 bool ws__path_is_under(const char *path, const char *folder);
 
+/* Whether `path` is, or leads to, the world file `world` or one of the files that it keeps beside it. */
+bool ws__is_file_of_world(const char *path, const char *world, ws_arena *arena);
+
+/* SQLite would apply a log that an earlier file of the same name has left to the next. */
+void ws__remove_logs(const char *world, ws_arena *arena);
+
 #endif

@@ -91,13 +91,6 @@ ws_status ws_world_open(const char *path, ws_open_mode mode, const ws_observer *
     return status;
 }
 
-static void remove_beside(ws_world *world, const char *path, const char *suffix)
-{
-    const char *whole = ws__arena_format(&world->arena, "%s%s", path, suffix);
-    if (whole)
-        remove(whole);
-}
-
 void ws_world_close(ws_world *world)
 {
     if (!world)
@@ -107,8 +100,7 @@ void ws_world_close(ws_world *world)
     ws__store_close(world->store);
     if (unwanted) {
         remove(path);
-        remove_beside(world, path, "-wal");
-        remove_beside(world, path, "-shm");
+        ws__remove_logs(path, &world->arena);
     }
     if (world->temporary_root)
         remove(world->temporary_root);

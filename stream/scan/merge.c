@@ -18,13 +18,9 @@ static const char extension[] = ".part";
 static ws_status add_file(ws_parts *parts, const char *path, ws_error *error)
 {
     /* Closing one of the world's files would drop the locks on it. */
-    static const char *const suffixes[] = {"", "-wal", "-shm", "-journal", "-lock"};
-    const char *world = ws__real_path(ws__store_path(parts->world->store), &parts->arena);
-    const char *real = path ? ws__real_path(path, &parts->arena) : "";
-    for (size_t i = 0; strncmp(real, world, strlen(world)) == 0 && i < WS_COUNT_OF(suffixes); i++)
-        if (strcmp(real + strlen(world), suffixes[i]) == 0)
-            return WS_FAIL(error, WS_BAD_INPUT, "%s: is the world itself; name it once, and then its parts",
-                           path);
+    if (path && ws__is_file_of_world(path, ws__store_path(parts->world->store), &parts->arena))
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: is the world itself; name it once, and then its parts",
+                       path);
     (void)WS_PUSH(&parts->arena, &parts->all, (ws_given_part){.shown.path = path});
     return parts->arena.failed ? WS_OUT_OF_MEMORY(error) : WS_OK;
 }

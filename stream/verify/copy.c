@@ -6,21 +6,6 @@
 #include <string.h>
 #include <uv.h>
 
-/* SQLite would apply one that an earlier file of the same name has left to the copy. */
-static const char *const companions[] = {"-wal", "-shm", "-journal"};
-
-static const char *beside(const char *path, const char *suffix, ws_arena *arena)
-{
-    const char *whole = ws__arena_format(arena, "%s%s", path, suffix);
-    return whole ? whole : "";
-}
-
-static void remove_companions(const char *path, ws_arena *arena)
-{
-    for (size_t i = 0; i < WS_COUNT_OF(companions); i++)
-        remove(beside(path, companions[i], arena));
-}
-
 static ws_status already_there(const char *path, ws_error *error)
 {
     return WS_FAIL(error, WS_BAD_INPUT, "%s: exists already; name another file, or ask to replace it", path);
@@ -29,11 +14,7 @@ static ws_status already_there(const char *path, ws_error *error)
 static ws_status check_destination(ws_world *world, const char *path, bool replace, ws_arena *arena,
                                    ws_error *error)
 {
-    const char *own = ws__real_path(ws__store_path(world->store), arena),
-               *name = ws__path_from("/", path, arena);
-    bool is_own = strcmp(own, ws__real_path(path, arena)) == 0;
-    for (size_t i = 0; i < WS_COUNT_OF(companions); i++)
-        is_own |= strcmp(ws__path_from("/", beside(own, companions[i], arena), arena), name) == 0;
+    bool is_own = ws__is_file_of_world(path, ws__store_path(world->store), arena);
     ws_path_kind kind = ws__path_kind(path);
     if (arena->failed)
         return WS_OUT_OF_MEMORY(error);
@@ -69,7 +50,7 @@ static ws_status copy_if_sound(ws_world *world, const char *draft, const char *p
 
 static ws_status rename_draft(const char *draft, const char *path, ws_arena *arena, ws_error *error)
 {
-    remove_companions(path, arena);
+    ws__remove_logs(path, arena);
     uv_fs_t request;
     int code = uv_fs_rename(NULL, &request, draft, path, NULL);
     uv_fs_req_cleanup(&request);
@@ -119,7 +100,7 @@ ws_status ws_world_copy(ws_world *world, const char *path, const ws_copy_options
     if (status == WS_OK) {
         status = copy_by_draft(world, draft, path, own.replace, &size, &arena, error);
         remove(draft);
-        remove_companions(draft, &arena);
+        ws__remove_logs(draft, &arena);
     }
     if (status == WS_OK && bytes)
         *bytes = size;

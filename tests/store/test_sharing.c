@@ -368,6 +368,7 @@ START_TEST(a_copy_replaces_a_file_only_when_asked_and_never_the_world)
                                              {".", "is a folder"},
                                              {"alias", "is the world itself"},
                                              {WORLD "-wal", "is the world itself"},
+                                             {WORLD "-lock", "is the world itself"},
                                              {"no/copy", "its folder does not exist"}};
     for (size_t i = 0; i < WS_COUNT_OF(refused); i++) {
         ck_assert_int_eq(ws_world_copy(world, refused[i][0], i > 0 ? &REPLACING : NULL, NULL, &error),
