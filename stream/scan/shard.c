@@ -157,12 +157,24 @@ static ws_status ascend_share(shard *work, ws_cut from, ws_cut to, ws_error *err
     return ws__run_check(run, error);
 }
 
-/* Beside a writer's log, or without locks, each thread may have seen another state of the world. */
-static ws_status check_unchanged(ws_store *store, uint64_t revision, ws_error *error)
+/* The revision shows a change that was undone, and the rest another file under the same name. */
+static uint64_t hash_of_state(ws_store *store, const ws_fingerprint *world)
+{
+    uint64_t hash = ws__hash_number(ws__stamp(world), ws__store_revision(store));
+    return ws__hash_number(hash, ws__store_state(store).inputs_hash);
+}
+
+/* Beside a writer's log, without locks, or with its file replaced, each thread may have seen another world.
+ */
+static ws_status check_unchanged(const ws_scan_run *run, uint64_t former_state, ws_error *error)
 {
     ws_store *afresh;
-    WS_TRY(ws__store_open(ws__store_path(store), ws__store_reading_mode(store), &afresh, error));
-    if (ws__store_revision(afresh) != revision)
+    WS_TRY(ws__store_open(ws__store_path(run->store), ws__store_reading_mode(run->store), &afresh, error));
+    ws_fingerprint world = ws__fingerprint(afresh, &run->setup, NULL);
+    bool is_same = hash_of_state(afresh, &world) == former_state;
+    if (!is_same && ws__store_check(afresh, NULL) == WS_DAMAGED)
+        ws__store_forget_failure(afresh); /* it only does not fit the former setup */
+    if (!is_same)
         ws__store_fail(afresh, WS_BUSY, "its cells or rules were changed during the shard; run it again");
     ws_status status = ws__store_check(afresh, error);
     ws__store_close(afresh);
@@ -174,9 +186,9 @@ static ws_status scan_share(shard *work, const ws_shard_options *options, ws_err
     ws_scan_run *run = &work->run;
     WS_TRY(ws__begin_trusting_read(run->world, &run->setup, error));
     WS_TRY(ws__run_find_roots(run, error));
-    uint64_t revision = ws__store_revision(run->store);
     ws_block all = {0};
     ws_fingerprint world = ws__fingerprint(run->store, &run->setup, &all);
+    uint64_t state = hash_of_state(run->store, &world);
     ws_cut from = ws__share_start(run->store, &run->setup, &all, options->index, options->count);
     ws_cut to = ws__share_start(run->store, &run->setup, &all, options->index + 1, options->count);
     WS_TRY(ws__store_check(run->store, error));
@@ -187,7 +199,7 @@ static ws_status scan_share(shard *work, const ws_shard_options *options, ws_err
     ws_status status = ascend_share(work, from, to, error);
     if (status != WS_OK && status != WS_DAMAGED)
         return status;
-    WS_TRY(check_unchanged(run->store, revision, error));
+    WS_TRY(check_unchanged(run, state, error));
     return status == WS_OK ? ws__part_end(&work->part, error) : status;
 }
 

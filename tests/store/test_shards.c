@@ -455,6 +455,43 @@ START_TEST(a_shard_fails_if_the_world_changes_under_it)
 }
 END_TEST
 
+static bool replace_meanwhile(void *context, const ws_progress *progress)
+{
+    if (progress->done == progress->total)
+        ck_assert_int_eq(rename(context, WORLD), 0);
+    return true;
+}
+
+/* Two new imports have the same revision. Each of a shard's threads opens the world by its name. */
+START_TEST(a_shard_fails_if_another_world_takes_the_place_of_its_own)
+{
+    enum {
+        A_COPY,
+        OTHER_TILES,
+        OTHER_RULES,
+        MORE_CELLS
+    };
+    ws_error error;
+    shard_room(0);
+    ref_world *model = rubble_room(_i == OTHER_TILES ? 2 : 1);
+    model->rules.min_pocket_tiles += _i == OTHER_RULES;
+    import_into(OTHER, model, _i == MORE_CELLS ? 4 : ROOM_CELL_SIDE);
+    char other[] = OTHER;
+    ws_observer observer = WS_OBSERVER_INIT;
+    observer.context = other;
+    observer.progress = replace_meanwhile;
+    ws_world *reader;
+    assert_ok(ws_world_open(WORLD, WS_OPEN_UNTOUCHED, &observer, &reader, &error));
+    FILE *file = fopen("part", "wb");
+    ws_shard_options options = shard_of(0, 1);
+    ck_assert_int_eq(ws_scan_shard(reader, &options, write_to, file, NULL, &error),
+                     _i == A_COPY ? WS_OK : WS_BUSY);
+    fclose(file);
+    ws_world_close(reader);
+    ref_world_free(model);
+}
+END_TEST
+
 START_TEST(a_shard_of_a_damaged_world_fails)
 {
     static const char *const damage[] = {"DELETE FROM cell WHERE id = 5",
@@ -557,6 +594,7 @@ Suite *test_suite(void)
     tcase_add_test(parts, an_edit_that_is_undone_makes_no_difference);
     tcase_add_loop_test(file, a_shard_leaves_the_files_of_a_world_alone, 0, 4);
     tcase_add_test(file, a_shard_fails_if_the_world_changes_under_it);
+    tcase_add_loop_test(file, a_shard_fails_if_another_world_takes_the_place_of_its_own, 0, 4);
     tcase_add_loop_test(file, a_shard_of_a_damaged_world_fails, 0, 4);
     tcase_add_test(file, verify_finds_a_wrong_sum_of_cells_and_a_merge_mends_it);
     tcase_add_test(file, a_killed_merge_leaves_the_old_results_or_the_new);
