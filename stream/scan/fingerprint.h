@@ -5,8 +5,8 @@
 #include "store/blocks.h"
 #include "stream/setup.h"
 
-/* Worlds with equal fingerprints have equal summaries. Paths, times and the order of maps are no part of it.
- */
+/* Worlds with equal fingerprints have equal summaries. Paths and times are no part of it. The order of the
+   sources may be, as cells hold their modules by number. */
 typedef struct ws_fingerprint {
     uint64_t content;   /* the cell side, and the maps with their cells as edited */
     uint64_t rules;     /* with the markers and links */

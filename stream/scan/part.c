@@ -116,11 +116,13 @@ static bool read_exactly(ws_part_reader *part, size_t size)
 static ws_part_state open_file(ws_part_reader *part, const char *path)
 {
     uv_fs_t request;
-    bool exists = uv_fs_stat(NULL, &request, path, NULL) == 0;
-    bool is_plain = exists && S_ISREG(request.statbuf.st_mode);
+    int code = uv_fs_stat(NULL, &request, path, NULL);
+    bool is_plain = code == 0 && S_ISREG(request.statbuf.st_mode);
     uv_fs_req_cleanup(&request);
+    if (code != 0)
+        return code == UV_ENOENT || code == UV_ENOTDIR ? WS_PART_MISSING : WS_PART_UNREADABLE;
     if (!is_plain)
-        return exists ? WS_PART_NOT_PART : WS_PART_MISSING;
+        return WS_PART_NOT_PART;
     if (ws__input_open_binary(&part->input, path, NULL) != WS_OK)
         return WS_PART_UNREADABLE;
     size_t size = WS_MIN((size_t)(part->input.end - part->input.next), sizeof magic);

@@ -1,9 +1,10 @@
 """scan --shard and merge."""
 
 import os
+import pty
 import shutil
 
-from harness import FINDINGS, INCOMPLETE, KIT, ProgramTest, without
+from harness import BAD_INPUT, FINDINGS, INCOMPLETE, KIT, ProgramTest, without
 
 SHARDS = 5
 
@@ -75,6 +76,55 @@ class Shards(ProgramTest):
         self.run_shards()
         self.assertTrue(self.run_json("merge", "w.wsdb", "parts", "--check")["complete"])
         self.assertEqual(self.read("w.wsdb"), self.read("plain.wsdb"))
+
+    def test_faults_of_one_kind_get_their_remedy(self):
+        self.assert_refused(["merge", "w.wsdb", "prats"], "missing: prats; check the name", status=INCOMPLETE)
+        self.assert_refused(["merge", "w.wsdb", ""], 'missing: ""; check the name', status=INCOMPLETE)
+        self.run_shards(count=3)
+        self.assert_refused(["merge", "w.wsdb", "parts/1.part"], "missing: 0/3, 2/3; run their shards\n",
+                            status=INCOMPLETE)
+
+    def test_what_an_earlier_run_left_is_not_to_be_run_again(self):
+        self.run_shards(count=4)
+        self.run_program("edit", "w.wsdb", "--map", "storeroom", "--carve", "--at", "0,0")
+        self.assert_refused(["merge", "w.wsdb", "parts"], "run their shards on this world", status=INCOMPLETE)
+        self.run_shards(count=2)
+        self.assert_refused(["merge", "w.wsdb", "parts"],
+                            "from other content: 2/4 (parts/2.part), 3/4 (parts/3.part); leave them out",
+                            status=INCOMPLETE)
+
+    def test_long_paths_hide_no_fault(self):
+        self.run_shards()
+        far = "/".join(["d" * 200] * 2)
+        shutil.copytree(self.folder / "parts", self.folder / far)
+        shutil.copy(self.folder / "w.wsdb", self.folder / far)
+        self.write(f"{far}/1.part", self.read("parts/1.part")[:-1])
+        self.write(f"{far}/twin.part", self.read("parts/2.part"))
+        self.write(f"{far}/log.part", "a log")
+        self.assert_refused(["merge", f"{far}/w.wsdb", far],
+                            "not a part: log.part; cut short: 1/5; doubled: 2/5; "
+                            "`worldscan merge --check` gives the remedy for each\n", status=INCOMPLETE)
+
+    def test_a_part_in_a_closed_folder_is_not_called_missing(self):
+        self.run_shards(count=1)
+        (self.folder / "parts").chmod(0o444)
+        self.addCleanup((self.folder / "parts").chmod, 0o755)
+        result = self.run_unprivileged("merge", "w.wsdb", "parts", "--check", status=INCOMPLETE)
+        self.assertIn("parts/0.part: unreadable; check its permissions", result.stdout)
+
+    def test_a_part_may_go_to_a_pipe_but_not_to_a_terminal(self):
+        shard = ["scan", "w.wsdb", "--shard", "0/1", "--out", "-"]
+        self.write("parts/0.part", self.start(*shard).communicate()[0])
+        self.assert_merges_as_scan("parts")
+        screen, device = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, device)
+        self.assertIn("a terminal cannot", self.run_program(*shard, stdout=device, status=BAD_INPUT).stderr)
+
+    def test_a_shard_counts_the_cells_around_its_own(self):
+        self.run_program("generate", "--kind", "noise", "--size", 32, "--cell", 16, "--db", "noise.wsdb")
+        result = self.run_program("scan", "noise.wsdb", "--shard", "0/4", "--out", "p", "--verbose")
+        self.assertIn("Decoded 4 cells for a share of 1 (", result.stderr)
 
     def test_bad_usage(self):
         shard = ["scan", "w.wsdb", "--shard", "0/2"]

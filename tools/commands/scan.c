@@ -7,6 +7,7 @@
 #include "tools/report/prose.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static void tell_work(session *current, double started)
 {
@@ -136,6 +137,9 @@ static ws_status run_shard(session *current)
     if (!args->out)
         return fail(&current->error, WS_BAD_INPUT, "--shard needs a file for its part; add --out %u.part",
                     args->shard_index);
+    if (destination_is_standard(args->out) && isatty(STDOUT_FILENO))
+        return fail(&current->error, WS_BAD_INPUT,
+                    "a terminal cannot show a part; give --out a file, or use a pipe");
     args->save_path = args->out;
     args->out = NULL;
     ws_status status = become_unjudged(current, &sharding);

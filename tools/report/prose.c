@@ -133,8 +133,12 @@ void rank_map(ranked_map *ranked, size_t count, ranked_map entry)
 phrase prose_scan_work(const report *run)
 {
     const ws_work *work = &run->work;
-    phrase cells = phrase_of("Decoded %s of %s", grouped(work->cells_decoded).text,
-                             counted(work->cells_total, "cell").text);
+    /* A shard reads the cells around its own too. */
+    phrase cells = run->subject == SUBJECT_SHARD
+                       ? phrase_of("Decoded %s for a share of %s", counted(work->cells_decoded, "cell").text,
+                                   grouped(work->cells_total).text)
+                       : phrase_of("Decoded %s of %s", grouped(work->cells_decoded).text,
+                                   counted(work->cells_total, "cell").text);
     if (!run->verbose && !run->out->terminal)
         return cells;
     return phrase_of("%s (%s, vector code %s)", cells.text, counted(work->threads, "thread").text,
