@@ -157,8 +157,9 @@ ws_status ws__draft_finish_modules(ws_draft *draft, ws_error *error)
         module.has_color = drafted->says_color;
         if (!drafted->says_color)
             memcpy(module.color, module.traits.walkable ? ground : obstacle, sizeof module.color);
-        /* The rest only adjust a module that the reader of some other map brings. */
-        if (defined && !WS_PUSH(draft->arena, &draft->rules.modules, module))
+        /* An undefined one may adjust a module that the reader of some other map brings. */
+        if (defined ? !WS_PUSH(draft->arena, &draft->rules.modules, module)
+                    : !WS_PUSH(draft->arena, &draft->rules.undefined, module.id))
             return WS_OUT_OF_MEMORY(error);
     }
     return WS_OK;

@@ -72,7 +72,8 @@ typedef struct ws_rules {
     WS_LIST(ws_module) modules;      /* sorted by id, as strcmp does */
     WS_LIST(ws_legend_entry) legend; /* sorted by symbol */
     WS_LIST(ws_module_series) series;
-    WS_LIST(ws_heft_rule) weights; /* in the order given */
+    WS_LIST(const char *) undefined; /* ids in "modules" that no layer gives "walkable" */
+    WS_LIST(ws_heft_rule) weights;   /* in the order given */
     uint32_t max_occlusion_cap;
     uint32_t min_reuse_permille;
     uint32_t reuse_window;

@@ -1,4 +1,4 @@
-/* Slips in the weights that would let every place pass its budget. */
+/* Slips in the modules and weights that would let every place pass its budget. */
 #include "stream/change/change.h"
 
 typedef struct weight_check {
@@ -58,6 +58,32 @@ static void warn_of_unmatched(weight_check *check, const ws_rules *rules)
     }
 }
 
+static bool is_defined_anywhere(const ws_setup *setup, const char *id)
+{
+    for (uint32_t i = 0; i < setup->map_count; i++)
+        if (ws__rules_module(&setup->maps[i].model.rules, id))
+            return true;
+    return false;
+}
+
+static void warn_of_undefined(ws_world *world, const ws_setup *setup)
+{
+    ws_table checked = {0}; /* hashes of ids */
+    for (uint32_t i = 0; i < setup->map_count; i++) {
+        const ws_rules *rules = &setup->maps[i].model.rules;
+        for (size_t k = 0; k < rules->undefined.count; k++) {
+            const char *id = rules->undefined.items[k];
+            uint64_t *times = ws__table_entry(&checked, ws__hash_text(0, id));
+            if (times && (*times)++ == 0 && !is_defined_anywhere(setup, id))
+                ws__warn(&world->observer,
+                         "\"%s\" in \"modules\" matches no module; `worldscan kit` lists their ids, and a "
+                         "new one needs \"walkable\"",
+                         id);
+        }
+    }
+    ws__table_free(&checked);
+}
+
 /* One weighed map is enough: others may well hold nothing heavy. */
 static void check_budget(ws_world *world, const ws_setup *setup, ws_measure measure)
 {
@@ -87,6 +113,7 @@ void ws__check_weights(ws_world *world, const ws_setup *setup)
     for (uint32_t i = 0; i < setup->map_count; i++)
         warn_of_unmatched(&check, &setup->maps[i].model.rules);
     ws__table_free(&check.settled);
+    warn_of_undefined(world, setup);
     check_budget(world, setup, WS_MEASURE_COST);
     check_budget(world, setup, WS_MEASURE_MEMORY);
 }

@@ -123,6 +123,16 @@ class Guidance(BudgetTest):
         kit["scenes"].append({**kit["scenes"][0], "id": "annex"})
         self.assertRegex(self.warnings(kit, FINDINGS), r'^[^\n]*"statu" in "weights" matches no module.*\n$')
 
+    def test_a_module_that_no_map_defines_is_named_once(self):
+        kit = gallery()
+        kit["scenes"].append({**kit["scenes"][0], "id": "annex"})
+        rules = {"modules": [{"id": "statu", "cost": 5}, {"id": "statue", "cost": 900},
+                             {"id": "urn", "memory": "1K"}],
+                 "maps": {"annex": {"modules": [{"id": "urn", "walkable": False}]}}}
+        outcome = self.run_program("audit", self.write("k.json", kit), "--cell", 8,
+                                   "--rules", self.write("r.json", rules), status=FINDINGS)
+        self.assertRegex(outcome.stderr, r'^[^\n]*"statu" in "modules" matches no module.*\n$')
+
     def test_a_budget_that_nothing_weighs_on(self):
         self.assertEqual(self.warnings(gallery(), FINDINGS), "")
         self.assertRegex(self.warnings(gallery(cost=0, memory=0, weights={})),
