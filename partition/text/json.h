@@ -76,7 +76,7 @@ ws_status ws__json_require(const ws_json *json, const cJSON *object, const char 
 /* Checks that `value` is an object, and warns of its keys that are not in `known`, which ends with NULL. */
 ws_status ws__json_object(ws_json *json, const cJSON *value, const char *const *known);
 
-/* Warns that a member's key is unknown, naming the nearest of `known`. */
+/* Warns that a member's key is unknown, naming the nearest of `known` or, if none is near, all. */
 void ws__json_warn_unknown(ws_json *json, const cJSON *member, const char *const *known);
 
 /* Each of these accepts a NULL value, and then leaves its result as it is. */

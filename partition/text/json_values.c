@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum {
+    CHOICES_SIZE = 512,
     MAX_WARNINGS = 50, /* each one searches the tree for its path */
     PATH_SIZE = 256,
     MESSAGE_SIZE = 768
@@ -127,16 +128,34 @@ ws_status ws__json_require(const ws_json *json, const cJSON *object, const char 
                    : WS_JSON_FAIL(json, object, "\"%s\" is missing; add \"%s\": %s", key, key, example);
 }
 
+/* As `"a", "b" or "c"`. */
+static void list_choices(const char *const *choices, char *text, size_t size)
+{
+    text[0] = 0;
+    for (size_t i = 0; choices[i]; i++) {
+        const char *joint = choices[i + 1] ? ", " : " or ";
+        size_t used = strlen(text);
+        snprintf(text + used, size - used, "%s\"%s\"", i ? joint : "", choices[i]);
+    }
+}
+
 void ws__json_warn_unknown(ws_json *json, const cJSON *member, const char *const *known)
 {
     if (!json->observer)
         return;
-    const char *nearest = *known;
-    for (; *known; known++)
-        if (ws__word_distance(member->string, *known) < ws__word_distance(member->string, nearest))
-            nearest = *known;
-    warn_at(json, member, "the unknown key %s is ignored; the nearest known key is \"%s\"",
-            WS_QUOTE(member->string), nearest);
+    const char *key = member->string, *nearest = *known;
+    for (const char *const *other = known; *other; other++)
+        if (ws__word_distance(key, *other) < ws__word_distance(key, nearest))
+            nearest = *other;
+    /* With most of its letters changed, the nearest is no better a guess than any other. */
+    if (2 * ws__word_distance(key, nearest) <= WS_MAX(strlen(key), strlen(nearest))) {
+        warn_at(json, member, "the unknown key %s is ignored; the nearest known key is \"%s\"", WS_QUOTE(key),
+                nearest);
+        return;
+    }
+    char choices[CHOICES_SIZE];
+    list_choices(known, choices, sizeof choices);
+    warn_at(json, member, "the unknown key %s is ignored; a key here is one of %s", WS_QUOTE(key), choices);
 }
 
 ws_status ws__json_object(ws_json *json, const cJSON *value, const char *const *known)
@@ -242,16 +261,14 @@ ws_status ws__json_choice(const ws_json *json, const cJSON *value, const char *c
 {
     if (!value)
         return WS_OK;
-    char wanted[PATH_SIZE] = "";
     for (int i = 0; choices[i]; i++) {
         if (cJSON_IsString(value) && ws__same_word(value->valuestring, choices[i])) {
             *result = i;
             return WS_OK;
         }
-        const char *joint = choices[i + 1] ? ", " : " or ";
-        size_t used = strlen(wanted);
-        snprintf(wanted + used, sizeof wanted - used, "%s\"%s\"", i ? joint : "", choices[i]);
     }
+    char wanted[CHOICES_SIZE];
+    list_choices(choices, wanted, sizeof wanted);
     return WS_JSON_EXPECTED(json, value, wanted);
 }
 

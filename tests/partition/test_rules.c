@@ -119,6 +119,17 @@ START_TEST(warns_of_unknown_keys)
 }
 END_TEST
 
+START_TEST(lists_the_keys_when_none_is_near)
+{
+    use_rules("{'view': {'budget': 5}, 'streaming': {'budget': 5}, 'zzz': 1}");
+    assert_contains(sink.warnings, "view.budget: the unknown key \"budget\" is ignored; "
+                                   "a key here is one of \"planes\", \"cost\", ");
+    assert_contains(sink.warnings, "one of \"memory\", \"range\" or \"fewTiles\"");
+    assert_contains(sink.warnings, "\"cn\" or \"$schema\"");
+    ck_assert_ptr_null(strstr(sink.warnings, "nearest"));
+}
+END_TEST
+
 START_TEST(reads_markers_and_links)
 {
     ws_places places =
@@ -282,6 +293,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, modules_merge_key_by_key);
     tcase_add_test(tests, reader_settings_follow_only_the_legend);
     tcase_add_test(tests, warns_of_unknown_keys);
+    tcase_add_test(tests, lists_the_keys_when_none_is_near);
     tcase_add_test(tests, reads_markers_and_links);
     tcase_add_loop_test(tests, reads_markers_from_csv_beside_the_rules, 0, WS_COUNT_OF(marker_tables));
     tcase_add_test(tests, reads_links_from_csv);
