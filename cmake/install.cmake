@@ -13,7 +13,10 @@ install(TARGETS worldscan EXPORT worldscan INCLUDES DESTINATION ${CMAKE_INSTALL_
 install(FILES ${PROJECT_SOURCE_DIR}/include/worldscan.h TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/worldscan)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${manual_folder})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION ${manual_folder})
+# With all that the pages link to.
+foreach(folder docs examples include schemas)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder} DESTINATION ${manual_folder})
+endforeach()
 
 # The shared library keeps its dependencies private, so the exported target is the whole package.
 install(EXPORT worldscan NAMESPACE worldscan:: FILE worldscan-config.cmake DESTINATION ${package_folder})
