@@ -108,7 +108,7 @@ static void get_node(ws_reader *reader, const ws_floor_plan *plan, ws_plan_node 
 }
 
 /* If the root has no parent and no node has two, every way down ends. */
-bool ws__floor_plan_is_walkable(const ws_floor_plan *plan, ws_arena *arena)
+ws_plan_faults ws__plan_faults(const ws_floor_plan *plan, ws_arena *arena)
 {
     bool *has_parent = WS_NEW(arena, bool, plan->nodes.count);
     uint64_t walked = 0;
@@ -119,10 +119,10 @@ bool ws__floor_plan_is_walkable(const ws_floor_plan *plan, ws_arena *arena)
             continue;
         }
         if (has_parent[child] || child == ws__plan_root(plan))
-            return false;
+            return (ws_plan_faults){.loops = true, .parent = (uint32_t)(i / 2), .child = child};
         has_parent[child] = true;
     }
-    return has_parent && walked <= WS_PLAN_MOST_WALKED;
+    return (ws_plan_faults){.is_too_long = walked > WS_PLAN_MOST_WALKED};
 }
 
 bool ws__floor_plan_decode(ws_blob blob, ws_arena *arena, ws_floor_plan *plan)
@@ -152,5 +152,8 @@ bool ws__floor_plan_decode(ws_blob blob, ws_arena *arena, ws_floor_plan *plan)
         get_leaf(&reader, plan, &plan->leaves.items[i]);
     for (size_t i = 0; i < plan->nodes.count; i++)
         get_node(&reader, plan, &plan->nodes.items[i]);
-    return !reader.failed && !ws__unread(&reader) && ws__floor_plan_is_walkable(plan, arena);
+    if (reader.failed || ws__unread(&reader))
+        return false;
+    ws_plan_faults faults = ws__plan_faults(plan, arena);
+    return !faults.loops && !faults.is_too_long && !arena->failed;
 }

@@ -68,7 +68,13 @@ void ws__floor_plan_encode(const ws_floor_plan *plan, ws_writer *writer);
  * ends. */
 bool ws__floor_plan_decode(ws_blob blob, ws_arena *arena, ws_floor_plan *plan);
 
-/* Whether the tree is one, and short enough to walk. Its indices must be sound. */
-bool ws__floor_plan_is_walkable(const ws_floor_plan *plan, ws_arena *arena);
+typedef struct ws_plan_faults {
+    bool loops;             /* a node leads to the root, or to one that has another parent */
+    uint32_t parent, child; /* the first such two */
+    bool is_too_long;       /* it leads to more than WS_PLAN_MOST_WALKED walls */
+} ws_plan_faults;
+
+/* What would keep a walk of the tree from ending. Its indices must be sound. None if `arena` fails. */
+ws_plan_faults ws__plan_faults(const ws_floor_plan *plan, ws_arena *arena);
 
 #endif

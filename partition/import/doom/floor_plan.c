@@ -30,26 +30,11 @@ static ws_status add_sector(ws_doom_map *map, uint16_t number, ws_floor_plan *pl
 ws_status ws__doom_draw_plan(ws_doom_map *map, ws_floor_plan *plan)
 {
     const ws_doom_level *level = &map->level;
-    ws_source *source = map->source;
-    *plan = (ws_floor_plan){.tile_side = WS_DOOM_TILE};
+    *plan = level->tree;
+    plan->tile_side = WS_DOOM_TILE;
     for (size_t i = 0; i < level->sectors.count; i++)
         WS_TRY(add_sector(map, (uint16_t)i, plan));
     for (size_t i = 0; i < level->segs.count; i++)
         (void)WS_PUSH(&map->arena, &plan->walls, level->segs.items[i].drawn);
-    plan->leaves.items = level->subsectors.items;
-    plan->leaves.count = level->subsectors.count;
-    for (size_t i = 0; i < level->nodes.count; i++) {
-        const ws_doom_node *node = &level->nodes.items[i];
-        (void)WS_PUSH(&map->arena, &plan->nodes,
-                      (ws_plan_node){node->a,
-                                     {node->b.x - node->a.x, node->b.y - node->a.y},
-                                     {node->children[0], node->children[1]}});
-    }
-    if (!map->arena.failed && ws__floor_plan_is_walkable(plan, &map->arena))
-        return WS_OK;
-    return map->arena.failed
-               ? WS_OUT_OF_MEMORY(source->error)
-               : WS_FAIL(source->error, WS_BAD_INPUT,
-                         "%s: %s: its BSP tree leads to the same segs over and over; build its nodes again",
-                         source->header.path, map->lump_name);
+    return map->arena.failed ? WS_OUT_OF_MEMORY(map->source->error) : WS_OK;
 }

@@ -68,17 +68,22 @@ uint32_t ws__doom_footing_near(const ws_doom_map *map, ws_plan_point at)
     return best;
 }
 
+static ws_plan_point end_of(const ws_plan_node *node)
+{
+    return (ws_plan_point){node->from.x + node->along.x, node->from.y + node->along.y};
+}
+
 uint16_t ws__doom_sector_of(ws_doom_map *map, ws_plan_point at)
 {
     const ws_doom_level *level = &map->level;
-    uint16_t child = level->root;
+    uint32_t child = ws__plan_root(&level->tree);
     while (!(child & WS_PLAN_LEAF)) {
         if (!ws__doom_spend(map, 1))
             return 0;
-        const ws_doom_node *node = &level->nodes.items[child];
-        child = node->children[ws__doom_side(node->a, node->b, at) <= 0];
+        const ws_plan_node *node = &level->tree.nodes.items[child];
+        child = node->children[ws__doom_side(node->from, end_of(node), at) <= 0];
     }
-    return level->segs.items[level->subsectors.items[child - WS_PLAN_LEAF].first_wall].sector;
+    return level->segs.items[level->tree.leaves.items[child - WS_PLAN_LEAF].first_wall].sector;
 }
 
 static bool is_left(const ws_doom_map *map, const divider *line, uint32_t column, uint32_t row)
@@ -118,21 +123,21 @@ static void fill_subsector(ws_doom_map *map, run tiles, ws_plan_leaf subsector)
         map->sector_at[tiles.row * map->width + column] = segs->sector;
 }
 
-static void descend(ws_doom_map *map, run tiles, uint16_t child)
+static void descend(ws_doom_map *map, run tiles, uint32_t child)
 {
     while (!(child & WS_PLAN_LEAF)) {
         if (!ws__doom_spend(map, 4))
             return;
-        const ws_doom_node *node = &map->level.nodes.items[child];
+        const ws_plan_node *node = &map->level.tree.nodes.items[child];
         run parts[2];
-        split(map, tiles, (divider){node->a, node->b, 0}, parts);
+        split(map, tiles, (divider){node->from, end_of(node), 0}, parts);
         bool longer = parts[1].end - parts[1].first > parts[0].end - parts[0].first;
         if (parts[!longer].first < parts[!longer].end)
             descend(map, parts[!longer], node->children[!longer]);
         tiles = parts[longer];
         child = node->children[longer];
     }
-    fill_subsector(map, tiles, map->level.subsectors.items[child - WS_PLAN_LEAF]);
+    fill_subsector(map, tiles, map->level.tree.leaves.items[child - WS_PLAN_LEAF]);
 }
 
 /* A wall that is thinner than a tile takes the tile behind it. */
@@ -182,7 +187,7 @@ void ws__doom_find_sectors(ws_doom_map *map)
         return;
     memset(map->sector_at, 0xFF, area * sizeof *map->sector_at);
     for (uint32_t row = 1; row < map->height - 1; row++)
-        descend(map, (run){row, 1, map->width - 1}, map->level.root);
+        descend(map, (run){row, 1, map->width - 1}, ws__plan_root(&map->level.tree));
     for (uint32_t i = 0; i < map->level.lines.count && ws__doom_spend(map, 1); i++)
         file_line(map, i);
 }

@@ -204,47 +204,45 @@ static ws_status read_subsectors(const loader *load)
         ws_plan_leaf subsector = {word(&subsectors, i, 1), WS_MAX(word(&subsectors, i, 0), 1U)};
         WS_TRY(check_index(load, &subsectors, i, "seg", subsector.first_wall + subsector.wall_count - 1,
                            load->level->segs.count));
-        if (!WS_PUSH(load->arena, &load->level->subsectors, subsector))
+        if (!WS_PUSH(load->arena, &load->level->tree.leaves, subsector))
             return WS_OUT_OF_MEMORY(load->error);
     }
     return WS_OK;
 }
 
-/* If the root has no parent and no node has two, every way down ends. */
-static ws_status read_node(const loader *load, const records *nodes, size_t i, bool *has_parent)
+static ws_status read_node(const loader *load, const records *nodes, size_t i)
 {
-    ws_plan_point from = point(nodes, i, 0), by = point(nodes, i, 2);
-    ws_doom_node node = {from, {from.x + by.x, from.y + by.y}, {word(nodes, i, 12), word(nodes, i, 13)}};
+    ws_floor_plan *tree = &load->level->tree;
+    ws_plan_node node = {point(nodes, i, 0), point(nodes, i, 2), {word(nodes, i, 12), word(nodes, i, 13)}};
     for (size_t k = 0; k < 2; k++) {
-        size_t child = node.children[k];
-        if (child & WS_PLAN_LEAF) {
-            WS_TRY(check_index(load, nodes, i, "subsector", child - WS_PLAN_LEAF,
-                               load->level->subsectors.count));
-            continue;
-        }
-        WS_TRY(check_index(load, nodes, i, "node", child, nodes->count));
-        if (has_parent[child] || child == nodes->count - 1)
-            return REFUSE(load, "its BSP tree refers to itself: node %zu leads back to node %zu; %s", i,
-                          child, BUILD_NODES);
-        has_parent[child] = true;
+        bool is_leaf = node.children[k] & WS_PLAN_LEAF;
+        WS_TRY(check_index(load, nodes, i, is_leaf ? "subsector" : "node", node.children[k] % WS_PLAN_LEAF,
+                           is_leaf ? tree->leaves.count : nodes->count));
     }
-    return WS_PUSH(load->arena, &load->level->nodes, node) ? WS_OK : WS_OUT_OF_MEMORY(load->error);
+    return WS_PUSH(load->arena, &tree->nodes, node) ? WS_OK : WS_OUT_OF_MEMORY(load->error);
+}
+
+static ws_status check_tree(const loader *load)
+{
+    ws_plan_faults faults = ws__plan_faults(&load->level->tree, load->arena);
+    if (faults.loops)
+        return REFUSE(load, "its BSP tree refers to itself: node %u leads back to node %u; %s", faults.parent,
+                      faults.child, BUILD_NODES);
+    if (faults.is_too_long)
+        return REFUSE(load, "its BSP tree leads to the same segs over and over; %s", BUILD_NODES);
+    return load->arena->failed ? WS_OUT_OF_MEMORY(load->error) : WS_OK;
 }
 
 static ws_status read_nodes(const loader *load)
 {
     records nodes = {"NODES", 28, .remedy = BUILD_NODES};
     /* One convex room needs none. */
-    WS_TRY(load_records(load, &nodes, load->level->subsectors.count > 1));
+    WS_TRY(load_records(load, &nodes, load->level->tree.leaves.count > 1));
     if (nodes.count > WS_PLAN_LEAF)
         return REFUSE(load, "it has %zu nodes, but the format holds 32,768; %s", nodes.count, BUILD_NODES);
-    bool *has_parent = WS_NEW(load->arena, bool, nodes.count);
-    if (!has_parent)
-        return WS_OUT_OF_MEMORY(load->error);
     for (size_t i = 0; i < nodes.count; i++)
-        WS_TRY(read_node(load, &nodes, i, has_parent));
-    load->level->root = (uint16_t)(nodes.count ? nodes.count - 1 : WS_PLAN_LEAF);
-    return WS_OK;
+        WS_TRY(read_node(load, &nodes, i));
+    return check_tree(load);
 }
 
 static ws_status check_node_format(const loader *load)

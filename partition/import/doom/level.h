@@ -39,19 +39,12 @@ typedef struct ws_doom_seg {
     ws_plan_wall drawn;
 } ws_doom_seg;
 
-typedef struct ws_doom_node {
-    ws_plan_point a, b;
-    uint16_t children[2]; /* right and left */
-} ws_doom_node;
-
 typedef struct ws_doom_level {
     WS_LIST(ws_doom_sector) sectors;
     WS_LIST(ws_doom_line) lines;
     WS_LIST(ws_doom_thing) things;
     WS_LIST(ws_doom_seg) segs;
-    WS_LIST(ws_plan_leaf) subsectors; /* their walls are segs */
-    WS_LIST(ws_doom_node) nodes;
-    uint16_t root; /* as a node's child */
+    ws_floor_plan tree; /* only its nodes, and its leaves: the subsectors, whose walls are segs */
 } ws_doom_level;
 
 ws_status ws__doom_read_level(const ws_wad *wad, const ws_wad_map *map, ws_arena *arena, ws_doom_level *level,
