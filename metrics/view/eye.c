@@ -11,7 +11,7 @@ struct ws_eye {
     bool has_costs;
     const ws_witness *witness;
     ws_arena arena;
-    ws_fan fan;
+    ws_fan fan; /* of the eight headings, once a look has needed it */
     ws_view_tally tally;
     ws_walker walker;
     ws_tracts tracts;
@@ -39,6 +39,7 @@ static void forget_model(ws_eye *eye)
     ws__clear_tracts(&eye->tracts);
     ws__view_tally_free(&eye->tally);
     ws__arena_free(&eye->arena);
+    eye->fan = (ws_fan){0};
     eye->model = NULL;
 }
 
@@ -75,8 +76,7 @@ static bool adopt_model(ws_eye *eye, const ws_model *model)
         eye->has_costs |= model->kit.items[i].cost > 0;
     eye->walker = (ws_walker){.tracts = &eye->tracts, .arena = &eye->arena, .tally = &eye->tally};
     return ws__view_tally_init(&eye->tally, model, &eye->arena) &&
-           (!model->floor_plan || ws__visplane_counter_init(&eye->visplanes, model, &eye->arena)) &&
-           ws__spread_fan(&model->rules.view, WS_HEADINGS, 0, &eye->arena, &eye->fan);
+           (!model->floor_plan || ws__visplane_counter_init(&eye->visplanes, model, &eye->arena));
 }
 
 static bool stand(ws_eye *eye, const ws_surroundings *surroundings, ws_point surface)
@@ -93,10 +93,23 @@ static ws_counting counting_for(const ws_eye *eye, uint32_t wanted)
     return (wanted & WS_WANT_COST) && eye->has_costs ? WS_COUNT_COSTLY_PLACEMENTS : WS_COUNT_NO_PLACEMENTS;
 }
 
-static bool look_along(ws_eye *eye, const ws_fan *fan, uint32_t wanted, ws_outlook *outlook)
+typedef struct look {
+    const ws_surroundings *surroundings;
+    ws_point surface;
+    uint32_t degrees, heading_count;
+    ws_fan *fan; /* spread in `arena`, unless it has been */
+    ws_arena *arena;
+} look;
+
+static bool cast_rays(ws_eye *eye, const look *at, uint32_t wanted, ws_outlook *outlook)
 {
+    ws_fan *fan = at->fan;
+    if (!fan->items &&
+        !ws__spread_fan(&eye->model->rules.view, at->heading_count, at->degrees, at->arena, fan))
+        return false;
+    if (!stand(eye, at->surroundings, at->surface))
+        return false;
     ws_walker *walker = &eye->walker;
-    *outlook = (ws_outlook){0};
     walker->visit = NULL;
     walker->counts_planes = wanted & WS_WANT_PLANES;
     walker->counting = counting_for(eye, wanted);
@@ -108,21 +121,13 @@ static bool look_along(ws_eye *eye, const ws_fan *fan, uint32_t wanted, ws_outlo
     return ws__view_tally_end(&eye->tally, wanted, outlook);
 }
 
-typedef struct look {
-    const ws_surroundings *surroundings;
-    ws_point surface;
-    const ws_fan *fan;
-    uint32_t degrees, heading_count;
-} look;
-
 static bool take_look(ws_eye *eye, const look *at, uint32_t wanted, ws_outlook *outlook)
 {
     const ws_model *model = eye->model;
     bool by_plan = model->floor_plan && (wanted & WS_WANT_PLANES);
     uint32_t by_rays = by_plan ? wanted & ~(uint32_t)WS_WANT_PLANES : wanted;
     *outlook = (ws_outlook){0};
-    if ((!by_plan || ((wanted & WS_WANT_COST) && eye->has_costs)) &&
-        !(stand(eye, at->surroundings, at->surface) && look_along(eye, at->fan, by_rays, outlook)))
+    if ((!by_plan || ((wanted & WS_WANT_COST) && eye->has_costs)) && !cast_rays(eye, at, by_rays, outlook))
         return false;
     if (by_plan)
         outlook->planes = ws__count_visplanes(&eye->visplanes, at->surface, at->degrees, at->heading_count,
@@ -134,16 +139,17 @@ bool ws__eye_look(ws_eye *eye, const ws_model *model, const ws_surroundings *sur
                   uint32_t wanted, ws_outlook *outlook)
 {
     return adopt_model(eye, model) &&
-           take_look(eye, &(look){surroundings, surface, &eye->fan, 0, WS_HEADINGS}, wanted, outlook);
+           take_look(eye, &(look){surroundings, surface, 0, WS_HEADINGS, &eye->fan, &eye->arena}, wanted,
+                     outlook);
 }
 
 bool ws__eye_look_toward(ws_eye *eye, const ws_model *model, const ws_surroundings *surroundings,
                          ws_point surface, uint32_t degrees, uint32_t wanted, ws_outlook *outlook)
 {
     ws_arena arena = {0};
-    ws_fan fan;
-    bool done = adopt_model(eye, model) && ws__spread_fan(&model->rules.view, 1, degrees, &arena, &fan) &&
-                take_look(eye, &(look){surroundings, surface, &fan, degrees, 1}, wanted, outlook);
+    ws_fan fan = {0};
+    bool done = adopt_model(eye, model) &&
+                take_look(eye, &(look){surroundings, surface, degrees, 1, &fan, &arena}, wanted, outlook);
     ws__arena_free(&arena);
     return done;
 }

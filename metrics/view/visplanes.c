@@ -76,12 +76,12 @@ ws_load ws__count_visplanes(ws_visplane_counter *counter, ws_point surface, uint
     ws_load load = {0};
     stand(counter, surface);
     for (uint32_t heading = 0; heading < heading_count; heading++) {
-        uint64_t count = draw(counter, degrees + 45 * heading);
+        uint64_t count = draw(counter, degrees + WS_DEGREES_A_HEADING * heading);
         if (count > load.amount)
             load = (ws_load){.amount = count, .heading = heading};
     }
     if (blames) {
-        draw(counter, degrees + 45 * load.heading);
+        draw(counter, degrees + WS_DEGREES_A_HEADING * load.heading);
         find_blame(counter, &load.heaviest);
     }
     return load;
