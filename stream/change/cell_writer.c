@@ -2,10 +2,39 @@
 
 #include <string.h>
 
+/* Modules that the store has yet to hear of. */
+typedef struct fresh_modules {
+    ws_arena arena;
+    WS_LIST(ws_name) names;
+} fresh_modules;
+
+static void note_module(ws_cell_writer *writer, fresh_modules *fresh, ws_name module)
+{
+    uint64_t *recorded = ws__table_entry(&writer->modules, module);
+    if (!recorded || ((*recorded)++ == 0 && !WS_PUSH(&fresh->arena, &fresh->names, module)))
+        ws__store_out_of_memory(writer->store);
+}
+
+static void record_and_free(ws_cell_writer *writer, fresh_modules *fresh)
+{
+    WS_SORT(&fresh->names, ws__by_number); /* rows that come in order are appended */
+    ws__store_add_map_modules(writer->store, writer->map, fresh->names.items, fresh->names.count);
+    ws__arena_free(&fresh->arena);
+}
+
+void ws__record_plan_modules(ws_cell_writer *writer, const ws_floor_plan *plan)
+{
+    fresh_modules fresh = {0};
+    for (size_t i = 0; i < plan->sectors.count; i++) {
+        note_module(writer, &fresh, plan->sectors.items[i].modules[WS_PLAN_FLOOR]);
+        note_module(writer, &fresh, plan->sectors.items[i].modules[WS_PLAN_CEILING]);
+    }
+    record_and_free(writer, &fresh);
+}
+
 static void extend(ws_cell_writer *writer, const ws_cell *cell)
 {
-    ws_arena arena = {0};
-    WS_LIST(ws_name) fresh = {0};
+    fresh_modules fresh = {0};
     ws_extent *extent = &writer->extent;
     extent->bounds = ws__box_join(extent->bounds, ws__cell_bounds(cell));
     extent->has_floors |= ws__cell_has_heights(cell);
@@ -13,13 +42,9 @@ static void extend(ws_cell_writer *writer, const ws_cell *cell)
         if (piece->module == 0)
             continue;
         extent->tallest_override = WS_MAX(extent->tallest_override, piece->traits.block_height);
-        uint64_t *recorded = ws__table_entry(&writer->modules, piece->module);
-        if (!recorded || ((*recorded)++ == 0 && !WS_PUSH(&arena, &fresh, piece->module)))
-            ws__store_out_of_memory(writer->store);
+        note_module(writer, &fresh, piece->module);
     }
-    WS_SORT(&fresh, ws__by_number); /* rows that come in order are appended */
-    ws__store_add_map_modules(writer->store, writer->map, fresh.items, fresh.count);
-    ws__arena_free(&arena);
+    record_and_free(writer, &fresh);
 }
 
 static void note_size(ws_cell_writer *writer, const ws_cell *cell, size_t blob_size)

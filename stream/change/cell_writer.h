@@ -3,6 +3,7 @@
 #define WS_CELL_WRITER_H
 
 #include "partition/base/table.h"
+#include "partition/floor_plan.h"
 #include "store/catalog.h"
 #include "store/cell_codec.h"
 
@@ -25,6 +26,9 @@ void ws__import_cell(ws_cell_writer *writer, const ws_cell *cell);
 
 /* Does that for the stored cell at `place`, if it is sound and was made from this recipe. */
 bool ws__keep_cell(ws_cell_writer *writer, ws_cell place, uint64_t recipe, ws_arena *scratch);
+
+/* A plan may name modules that no cell has. */
+void ws__record_plan_modules(ws_cell_writer *writer, const ws_floor_plan *plan);
 
 void ws__cell_writer_free(ws_cell_writer *writer);
 

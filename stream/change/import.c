@@ -117,8 +117,8 @@ static ws_status begin_map(void *context, const ws_map_header *header, ws_error 
     in->writer.extent = (ws_extent){.bounds = WS_NO_BOX};
     ws__table_free(&in->writer.modules);
     ws__store_clear_map_modules(store, in->writer.map);
-    for (size_t i = 0; header->floor_plan && i < header->floor_plan->sectors.count; i++)
-        ws__store_add_map_modules(store, in->writer.map, header->floor_plan->sectors.items[i].modules, 2);
+    if (header->floor_plan)
+        ws__record_plan_modules(&in->writer, header->floor_plan);
     return claim_map(in, header->id, error);
 }
 
