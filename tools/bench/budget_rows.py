@@ -1,5 +1,4 @@
 """What the streaming budget adds to a scan."""
-import json
 from collections.abc import Iterator
 
 from process import alternate, run
@@ -11,10 +10,7 @@ BUDGET = {"weights": {"*": {"memory": "1M"}}, "streaming": {"memory": "1G", "ran
 
 def streaming(shop: Workshop) -> Iterator[Result]:
     world = World("terrain", shop.side)
-    rules, target = shop.scratch / "budget.json", shop.scratch / "budget.wsdb"
-    plain = json.loads(shop.rules.read_text(encoding="utf-8"))
-    rules.write_text(json.dumps({**plain, **BUDGET}), encoding="utf-8")
-    run([shop.program, "import", shop.image(world), "--db", target, "--rules", rules])
+    target = shop.imported_with(world, BUDGET)
 
     def scan() -> float:
         options = ["--full", "--threads", 1, "--format", "json"]

@@ -12,7 +12,7 @@ LINKS = 100000
 
 
 def random_tiles(shop: Workshop, world: World, walkable_only: bool) -> Iterator[str]:
-    rules = json.loads(shop.rules.read_text(encoding="utf-8"))
+    rules = shop.plain_rules()
     walkable = {module["id"] for module in rules["modules"] if module["walkable"]}
     image, seeded = shop.image(world), random.Random(1)
     header = image.stat().st_size - world.side ** 2
@@ -25,16 +25,12 @@ def random_tiles(shop: Workshop, world: World, walkable_only: bool) -> Iterator[
 
 
 def linked_world(shop: Workshop, world: World, walkable_only: bool) -> Path:
-    table, rules, target = (shop.scratch / f"linked.{ending}" for ending in ("csv", "json", "wsdb"))
+    table = shop.scratch / "links.csv"
     tiles = random_tiles(shop, world, walkable_only)
     with table.open("w", encoding="utf-8") as file:
         file.write("from_map,from_x,from_y,to_map,to_x,to_y\n")
         file.writelines(f"{next(tiles)},{next(tiles)}\n" for _ in range(LINKS))
-    plain = json.loads(shop.rules.read_text(encoding="utf-8"))
-    rules.write_text(json.dumps({**plain, "links": [table.name]}), encoding="utf-8")
-    target.unlink(missing_ok=True)
-    run([shop.program, "import", shop.image(world), "--db", target, "--rules", rules])
-    return target
+    return shop.imported_with(world, {"links": [table.name]})
 
 
 def compare(shop: Workshop, world: World, linked: Path, ends: str, threads: int) -> Result:

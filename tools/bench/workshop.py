@@ -2,9 +2,10 @@
 import json
 import shutil
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 import pgm
 from process import Failure, Outcome, flush, run
@@ -58,13 +59,24 @@ class Workshop:
     def file(self, world: World, ending: str) -> Path:
         return self.scratch / f"{self.image(world).stem}-{world.camera_rule or 'plain'}.{ending}"
 
+    def plain_rules(self) -> Any:
+        return json.loads(self.rules.read_text(encoding="utf-8"))
+
+    def rules_with(self, extra: Mapping[str, object], path: Path) -> Path:
+        path.write_text(json.dumps({**self.plain_rules(), **extra}), encoding="utf-8")
+        return path
+
     def rules_for(self, world: World) -> Path:
         if not world.camera_rule:
             return self.rules
-        rules = json.loads(self.rules.read_text(encoding="utf-8"))
-        path = self.file(world, "json")
-        path.write_text(json.dumps({**rules, "camera": {"rule": world.camera_rule}}), encoding="utf-8")
-        return path
+        return self.rules_with({"camera": {"rule": world.camera_rule}}, self.file(world, "json"))
+
+    def imported_with(self, world: World, extra: Mapping[str, object]) -> Path:
+        """A new world file under further rules, which may name files in `scratch`. It replaces the last."""
+        rules, target = self.rules_with(extra, self.file(world, "extra.json")), self.file(world, "extra.wsdb")
+        target.unlink(missing_ok=True)
+        run([self.program, "import", self.image(world), "--db", target, "--rules", rules])
+        return target
 
     def run_import(self, world: World, processors: Optional[int] = None) -> Outcome:
         """Into a new world file."""
@@ -88,7 +100,7 @@ class Workshop:
 
     def module(self, walkable: bool) -> str:
         """The first of the rules' modules that is, or is not, walkable."""
-        modules = json.loads(self.rules.read_text(encoding="utf-8"))["modules"]
+        modules = self.plain_rules()["modules"]
         return str(next(module["id"] for module in modules if module["walkable"] == walkable))
 
     def run_scan(self, world: World, threads: Optional[int] = None) -> Outcome:
