@@ -82,16 +82,6 @@ static inline ws_status ws__draft_globs(ws_draft *draft, const cJSON *value, ws_
     return WS_OK;
 }
 
-/* A value that is given replaces the patterns of earlier layers. */
-static inline ws_status ws__draft_patterns(ws_draft *draft, const cJSON *value, ws_globs *patterns)
-{
-    if (value)
-        patterns->count = 0;
-    for (const cJSON *item = NULL; (item = ws__next_listed(value, item));)
-        WS_TRY(ws__draft_add_pattern(draft, item, patterns));
-    return WS_OK;
-}
-
 /* Makes each key of a reader's section part of the reader settings, in place of an earlier layer's. */
 ws_status ws__draft_keep_settings(ws_draft *draft, const cJSON *section);
 

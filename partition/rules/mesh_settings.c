@@ -23,7 +23,7 @@ static ws_status add_marker_rule(ws_draft *draft, const cJSON *object)
     const cJSON *nodes;
     WS_TRY(ws__json_object(json, object, (const char *const[]){"name", "kind", "reach", "grants", NULL}));
     WS_TRY(ws__json_require(json, object, "name", "\"Key*\"", &nodes));
-    WS_TRY(ws__draft_patterns(draft, nodes, &rule.nodes));
+    WS_TRY(ws__draft_globs(draft, nodes, &rule.nodes));
     WS_TRY(ws__json_name(json, ws__json_member(object, "kind"), draft->arena, &rule.kind));
     WS_TRY(ws__json_name(json, ws__json_member(object, "grants"), draft->arena, &rule.grants));
     WS_TRY(ws__json_int32(json, ws__json_member(object, "reach"), 0, INT32_MAX, &rule.reach));
@@ -38,8 +38,8 @@ static ws_status apply_nodes(ws_draft *draft, const cJSON *section)
     mesh->markers.count = markers ? 0 : mesh->markers.count;
     for (const cJSON *item = NULL; (item = ws__next_listed(markers, item));)
         WS_TRY(add_marker_rule(draft, item));
-    WS_TRY(ws__draft_patterns(draft, ws__json_member(section, "walls"), &mesh->walls));
-    WS_TRY(ws__draft_patterns(draft, ws__json_member(section, "ignore"), &mesh->ignored));
+    WS_TRY(ws__draft_globs(draft, ws__json_member(section, "walls"), &mesh->walls));
+    WS_TRY(ws__draft_globs(draft, ws__json_member(section, "ignore"), &mesh->ignored));
     int by_mesh = mesh->names_by_mesh;
     WS_TRY(ws__json_choice(draft->json, ws__json_member(section, "modules"),
                            (const char *const[]){"material", "mesh", NULL}, &by_mesh));

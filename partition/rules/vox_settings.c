@@ -9,7 +9,7 @@ static ws_status add_marker_rule(ws_draft *draft, const cJSON *object)
     const cJSON *names;
     WS_TRY(ws__json_object(json, object, known));
     WS_TRY(ws__json_require(json, object, "name", "\"NODE\"", &names));
-    WS_TRY(ws__draft_patterns(draft, names, &rule.names));
+    WS_TRY(ws__draft_globs(draft, names, &rule.names));
     WS_TRY(ws__json_name(json, ws__json_member(object, "kind"), draft->arena, &rule.kind));
     WS_TRY(ws__json_name(json, ws__json_member(object, "grants"), draft->arena, &rule.grants));
     WS_TRY(ws__json_int32(json, ws__json_member(object, "reach"), 0, INT32_MAX, &rule.reach));
@@ -23,7 +23,7 @@ ws_status ws__draft_vox(ws_draft *draft, const cJSON *section)
     WS_TRY(ws__json_object(draft->json, section,
                            (const char *const[]){"includeHidden", "ignore", "markers", NULL}));
     WS_TRY(ws__json_bool(draft->json, ws__json_member(section, "includeHidden"), &vox->include_hidden));
-    WS_TRY(ws__draft_patterns(draft, ws__json_member(section, "ignore"), &vox->ignore));
+    WS_TRY(ws__draft_globs(draft, ws__json_member(section, "ignore"), &vox->ignore));
     const cJSON *markers = ws__json_member(section, "markers");
     if (markers) {
         vox->says_markers = true;
