@@ -30,7 +30,7 @@ ALWAYS_INLINE ws_slope slope_to(const ws_walker *walker, int64_t height, int64_t
     return (ws_slope){2 * height - walker->level, time};
 }
 
-static void draw(const ws_walker *walker, crossing at, const ws_layer *layer, ws_solid_face face,
+static void draw(const ws_walker *walker, crossing at, const ws_layer *layer, ws_view_face face,
                  int64_t height, ws_window part)
 {
     const ws_model *model = walker->tracts->model;
@@ -48,14 +48,14 @@ static void draw(const ws_walker *walker, crossing at, const ws_layer *layer, ws
     walker->visit(walker->context, &strip);
 }
 
-ALWAYS_INLINE void see(ws_walker *walker, const crossing *at, ws_layer *layer, ws_solid_face face,
+ALWAYS_INLINE void see(ws_walker *walker, const crossing *at, ws_layer *layer, ws_view_face face,
                        int64_t height, ws_window part)
 {
     if (!at->only_planes && walker->visit) {
         draw(walker, *at, layer, face, height, part);
         return;
     }
-    if (face <= WS_FACE_CEILING && (at->only_planes || walker->counts_planes))
+    if (face <= WS_VIEW_CEILING && (at->only_planes || walker->counts_planes))
         ws__tally_plane(walker->tally, layer, face, height);
     if (at->counts_placements)
         ws__tally_placement(walker->tally, at->column, (size_t)(layer - at->column),
@@ -90,7 +90,7 @@ ALWAYS_INLINE void see_sky(ws_walker *walker, const crossing *at, ws_layer *sky,
 {
     ws_slope underside = slope_to(walker, sky->top, 2 * sky->top > walker->level ? at->exit : at->entry);
     if (ws__is_lower(underside, window.high) && !walker->visit)
-        see(walker, at, sky, WS_FACE_CEILING, sky->top, window);
+        see(walker, at, sky, WS_VIEW_CEILING, sky->top, window);
 }
 
 /* Takes an open window that has entered the air over a layer, and leaves what gets out again. */
@@ -102,12 +102,12 @@ ALWAYS_INLINE ws_window cross_air(ws_walker *walker, const crossing *at, ws_laye
     if (layer->is_under_sky)
         see_sky(walker, at, layer + 1, window);
     if (ws__is_lower(window.low, floor)) {
-        see(walker, at, layer, WS_FACE_FLOOR, layer->top,
+        see(walker, at, layer, WS_VIEW_FLOOR, layer->top,
             (ws_window){window.low, lower_of(window.high, floor)});
         out.low = floor;
     }
     if (ws__is_lower(ceiling, window.high)) {
-        see(walker, at, layer + 1, WS_FACE_CEILING, layer->ceiling,
+        see(walker, at, layer + 1, WS_VIEW_CEILING, layer->ceiling,
             (ws_window){higher_of(window.low, ceiling), window.high});
         out.high = ceiling;
     }
@@ -121,7 +121,7 @@ ALWAYS_INLINE void see_walls(ws_walker *walker, const crossing *at, ws_window wi
     for (ws_layer *layer = at->column; bottom != WS_BEYOND; bottom = layer++->ceiling) {
         ws_window part = entering(walker, at, window, bottom, layer->top);
         if (is_open(part))
-            see(walker, at, layer, crossed_x ? WS_FACE_WALL_X : WS_FACE_WALL_Y, 0, part);
+            see(walker, at, layer, crossed_x ? WS_VIEW_WALL_X : WS_VIEW_WALL_Y, 0, part);
     }
 }
 
@@ -160,7 +160,7 @@ ALWAYS_INLINE bool cross_terrain(ws_walker *walker, const crossing *at, ws_windo
         return true;
     ws_slope edge = slope_to(walker, layer->top, at->entry);
     bool shows_top = edge.rise < 0 && ws__is_lower(edge, window->high);
-    see(walker, at, layer, shows_top ? WS_FACE_FLOOR : WS_FACE_WALL_X, layer->top, *window);
+    see(walker, at, layer, shows_top ? WS_VIEW_FLOOR : WS_VIEW_WALL_X, layer->top, *window);
     window->low = (ws_slope){edge.rise, edge.rise < 0 ? at->exit : at->entry};
     return is_open(*window);
 }
@@ -182,12 +182,12 @@ ALWAYS_INLINE bool cross_storey(ws_walker *walker, const crossing *at, ws_window
     ceiling.time = ceiling.rise > 0 ? at->exit : at->entry;
     if (ws__is_lower(window->low, floor)) {
         if (floor.rise < 0)
-            see(walker, at, layer, WS_FACE_FLOOR, layer->top, *window);
+            see(walker, at, layer, WS_VIEW_FLOOR, layer->top, *window);
         window->low = floor;
     }
     if (ws__is_lower(ceiling, window->high)) {
         if (ceiling.rise > 0)
-            see(walker, at, layer + 1, WS_FACE_CEILING, layer->ceiling, *window);
+            see(walker, at, layer + 1, WS_VIEW_CEILING, layer->ceiling, *window);
         window->high = ceiling;
     }
     return is_open(*window);

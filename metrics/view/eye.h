@@ -40,16 +40,9 @@ bool ws__eye_look_toward(ws_eye *eye, const ws_model *model, const ws_surroundin
 /* Of the settings that a look depends on: not the budgets, the stride or the kit. */
 uint64_t ws__view_hash(const ws_view_settings *view);
 
-typedef enum ws_solid_face {
-    WS_FACE_FLOOR,
-    WS_FACE_CEILING,
-    WS_FACE_WALL_X, /* it looks east or west */
-    WS_FACE_WALL_Y
-} ws_solid_face;
-
 /* A stretch of one face that a ray sees. Its fractions are for drawing, and decide no result. */
 typedef struct ws_strip {
-    ws_solid_face face;
+    ws_view_face face;
     ws_name module;
     ws_point at;      /* the tile, and the top of the span */
     int64_t height;   /* of a floor or ceiling */
@@ -69,7 +62,7 @@ bool ws__eye_column(ws_eye *eye, const ws_model *model, const ws_surroundings *s
  * `headings` has a bit for each. */
 typedef struct ws_witness {
     void *context;
-    void (*plane)(void *context, uint32_t headings, ws_solid_face face, int64_t height, ws_name module);
+    void (*plane)(void *context, uint32_t headings, ws_view_face face, int64_t height, ws_name module);
     void (*placement)(void *context, uint32_t headings, ws_point at);
 } ws_witness;
 

@@ -34,13 +34,13 @@ static ws_module_tally *module_seen(ws_view_tally *tally, uint32_t entry)
 }
 
 /* Never 0. Sky has one height, and one face. */
-static uint64_t plane_key(const ws_layer *layer, ws_solid_face face, int64_t height)
+static uint64_t plane_key(const ws_layer *layer, ws_view_face face, int64_t height)
 {
     uint64_t place = layer->is_sky ? 1 : (uint64_t)(height + (INT64_C(1) << 32)) * 2 + face;
     return place << WS_ENTRY_BITS | layer->entry;
 }
 
-void ws__tally_unmarked_plane(ws_view_tally *tally, ws_layer *layer, ws_solid_face face, int64_t height)
+void ws__tally_unmarked_plane(ws_view_tally *tally, ws_layer *layer, ws_view_face face, int64_t height)
 {
     uint64_t *seen = ws__table_entry(&tally->planes, plane_key(layer, face, height));
     layer->marks[face] = tally->mark;

@@ -46,9 +46,9 @@ static inline void ws__tally_headings(ws_view_tally *tally, uint32_t headings)
     tally->headings = headings;
 }
 
-void ws__tally_unmarked_plane(ws_view_tally *tally, ws_layer *layer, ws_solid_face face, int64_t height);
+void ws__tally_unmarked_plane(ws_view_tally *tally, ws_layer *layer, ws_view_face face, int64_t height);
 
-static inline void ws__tally_plane(ws_view_tally *tally, ws_layer *layer, ws_solid_face face, int64_t height)
+static inline void ws__tally_plane(ws_view_tally *tally, ws_layer *layer, ws_view_face face, int64_t height)
 {
     if (layer->marks[face] != tally->mark)
         ws__tally_unmarked_plane(tally, layer, face, height);

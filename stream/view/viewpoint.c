@@ -58,13 +58,9 @@ typedef struct strip_listing {
 
 static void give_strip(void *context, const ws_strip *strip)
 {
-    static const ws_view_face faces[] = {[WS_FACE_FLOOR] = WS_VIEW_FLOOR,
-                                         [WS_FACE_CEILING] = WS_VIEW_CEILING,
-                                         [WS_FACE_WALL_X] = WS_VIEW_WALL_X,
-                                         [WS_FACE_WALL_Y] = WS_VIEW_WALL_Y};
     strip_listing *listing = context;
     ws_view_strip given = {.column = listing->column,
-                           .face = faces[strip->face],
+                           .face = strip->face,
                            .module = ws__look_index(listing->lookout.viewing->map, strip->module),
                            .is_sky = strip->is_sky,
                            .at = strip->at,

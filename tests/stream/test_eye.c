@@ -73,14 +73,14 @@ static int module_named(const watch *on, ws_name name)
     return module;
 }
 
-static void hear_plane(void *context, uint32_t headings, ws_solid_face face, int64_t height, ws_name name)
+static void hear_plane(void *context, uint32_t headings, ws_view_face face, int64_t height, ws_name name)
 {
     watch *on = context;
     int module = module_named(on, name);
     bool is_sky = on->rules->modules[module].sky;
     ref_add_thing(
         &on->planes,
-        (ref_thing){{!is_sky && face == WS_FACE_CEILING, module, is_sky ? 0 : height}, module, headings});
+        (ref_thing){{!is_sky && face == WS_VIEW_CEILING, module, is_sky ? 0 : height}, module, headings});
 }
 
 static void hear_placement(void *context, uint32_t headings, ws_point at)
@@ -462,7 +462,7 @@ START_TEST(a_column_is_floor_and_then_wall)
         ws__eye_column(on->eye, on->model, &on->surroundings, (ws_point){0, 0, 0}, 3, 0, keep_strip, &seen));
     ck_assert_int_eq(seen.count, 3);
     const ws_strip *floor = &seen.strips[0], *wall = &seen.strips[2];
-    ck_assert(floor->face == WS_FACE_FLOOR && floor->at.x == 3 && wall->face == WS_FACE_WALL_X);
+    ck_assert(floor->face == WS_VIEW_FLOOR && floor->at.x == 3 && wall->face == WS_VIEW_WALL_X);
     ck_assert_uint_eq(wall->module, on->names[REF_WALL]);
     ck_assert_double_eq_tol(floor->high, -2.5 / 3.5, 1e-4);
     ck_assert_double_eq_tol(wall->low, -2.5 / 4.5, 1e-4);
