@@ -49,6 +49,11 @@ class Samples(ViewTest):
         self.assertEqual(parse_csv(cut.stdout), self.rows()[:2])
         self.assertIn("--limit 0 lists all", cut.stderr)
 
+    def test_a_box_outside_the_maps_is_refused(self):
+        self.make_world(HALL, YARD)
+        self.assert_refused(["view", "w.wsdb", "--box", "90,90,99,99"], "outside every map")
+        self.assert_refused(["view", "w.wsdb", "--box", "90,90,99,99", "--map", "hall"], "outside the map")
+
     def test_all_are_listed_by_default(self):
         self.make_world({"id": "plain", "rows": ["." * 20] * 20})
         self.assertEqual(len(self.rows()), 400)

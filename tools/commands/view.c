@@ -56,6 +56,19 @@ static ws_status bring_up_to_date(session *current)
     return status == WS_OK ? session_open_snapshot(current) : status;
 }
 
+static ws_status require_some_map(session *current, ws_box box)
+{
+    const ws_map *map;
+    for (uint64_t i = 0; (map = ws_snapshot_map(current->report.snapshot, i)); i++) {
+        ws_box shared = extent_overlap(box, map->bounds);
+        if (shared.x0 <= shared.x1 && shared.y0 <= shared.y1)
+            return WS_OK;
+    }
+    return fail(&current->error, WS_BAD_INPUT,
+                "the box %s lies outside every map; `worldscan info` gives their bounds",
+                current->args.box.text);
+}
+
 static ws_status choose_place(session *current, const ws_map *map, view_survey *survey)
 {
     const arguments *args = &current->args;
@@ -66,8 +79,9 @@ static ws_status choose_place(session *current, const ws_map *map, view_survey *
         return WS_OK;
     ws_query query = WS_QUERY_INIT;
     ws_status status = extent_given_with_heights(current, map, &query);
-    if (status == WS_OK && map)
-        status = extent_require_tiles(current, map, extent_overlap(query.box, map->bounds));
+    if (status == WS_OK)
+        status = map ? extent_require_tiles(current, map, extent_overlap(query.box, map->bounds))
+                     : require_some_map(current, query.box);
     survey->options.box = query.box;
     if (query.has_z) {
         survey->options.z0 = query.z0;
