@@ -16,7 +16,7 @@ static bool is_table(const ws_format *format)
 static const char *folder_of(ws_guess *guess, const char *path)
 {
     size_t length = path ? ws__folder_length(path) : 0;
-    return length ? ws__guess_text(guess, "%.*s", (int)length, path) : "./";
+    return length ? WS_GUESS_TEXT(guess, "%.*s", (int)length, path) : "./";
 }
 
 /* A file that is no map is left for the import to judge. */
@@ -35,7 +35,7 @@ static void list_folder(ws_guess *guess, const char *folder, bool beside)
     bool opens = *folder && uv_fs_scandir(NULL, &listing, folder, 0, NULL) >= 0;
     for (uv_dirent_t entry; opens && uv_fs_scandir_next(&listing, &entry) == 0;) {
         const char *path =
-            ws__guess_text(guess, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", entry.name);
+            WS_GUESS_TEXT(guess, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", entry.name);
         struct stat own, target;
         if (entry.name[0] == '.' || lstat(path, &own) != 0 || stat(path, &target) != 0)
             continue;
@@ -101,7 +101,7 @@ static ws_status real_folder(ws_guess *guess, const char *path, const char **rea
     const char *folder = folder_of(guess, path);
     int result = uv_fs_realpath(NULL, &request, folder, NULL);
     if (result >= 0)
-        *real = ws__guess_text(guess, "%s/", strcmp(request.ptr, "/") ? (const char *)request.ptr : "");
+        *real = WS_GUESS_TEXT(guess, "%s/", strcmp(request.ptr, "/") ? (const char *)request.ptr : "");
     uv_fs_req_cleanup(&request);
     return result >= 0
                ? WS_OK
@@ -116,9 +116,9 @@ ws_status ws__path_from_rules(ws_guess *guess, const char *path, const char **re
     WS_TRY(real_folder(guess, path, &to));
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         shared = from[i] == '/' ? i + 1 : shared;
-    *relative = ws__guess_text(guess, "%s%s", to + shared, ws__file_name(path, NULL));
+    *relative = WS_GUESS_TEXT(guess, "%s%s", to + shared, ws__file_name(path, NULL));
     for (from += shared; *from; from++)
         if (*from == '/')
-            *relative = ws__guess_text(guess, "../%s", *relative);
+            *relative = WS_GUESS_TEXT(guess, "../%s", *relative);
     return WS_OK;
 }

@@ -4,6 +4,7 @@
 #define WS_GUESS_H
 
 #include "partition/text/names.h"
+#include "partition/text/words.h"
 
 #include <cJSON.h>
 
@@ -31,7 +32,8 @@ typedef struct ws_guess {
 } ws_guess;
 
 /* "" if memory runs out. */
-const char *ws__guess_text(ws_guess *guess, const char *format, ...) WS_PRINTF(2);
+#define WS_GUESS_TEXT(guess, ...) ws__or_empty(ws__arena_format(&(guess)->arena, __VA_ARGS__))
+
 void ws__explain(ws_guess *guess, const char *format, ...) WS_PRINTF(2);
 
 /* Such as "1 warp" or "12 warps". */

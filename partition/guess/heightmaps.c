@@ -15,7 +15,7 @@ static const char *stem_of(ws_guess *guess, const char *path)
 {
     size_t length;
     const char *name = ws__file_name(path, &length);
-    return ws__guess_text(guess, "%.*s", (int)length, name);
+    return WS_GUESS_TEXT(guess, "%.*s", (int)length, name);
 }
 
 /* An image that cannot be read is left for the trial import to judge. */

@@ -150,9 +150,9 @@ static ws_status guess_project(ws_guess *guess, const char *path, bool is_alone)
     cJSON *rules = guess->rules;
     if (!is_alone)
         rules = ws__rule_section(guess, ws__rule_section(guess, rules, "maps"),
-                                 ws__guess_text(guess, "%.*s/*", (int)stem_length, name));
+                                 WS_GUESS_TEXT(guess, "%.*s/*", (int)stem_length, name));
     ldtk_guess it = {guess, .section = ws__rule_section(guess, rules, "ldtk"),
-                     .where = is_alone ? "" : ws__guess_text(guess, " in %s", name)};
+                     .where = is_alone ? "" : WS_GUESS_TEXT(guess, " in %s", name)};
     ws_status status = ws__ldtk_project_load(&it.project, path, guess->error);
     if (status == WS_OK && it.section && !it.section->child) {
         status = guess_collision(&it);
@@ -169,7 +169,7 @@ static ws_status is_project(ws_guess *guess, const ws_project_file *file, bool *
     const char *name = ws__file_name(file->path, &stem_length), *reason = NULL;
     ws_source source = {.error = guess->error,
                         .header.path = file->path,
-                        .name = ws__guess_text(guess, "%.*s", (int)stem_length, name)};
+                        .name = WS_GUESS_TEXT(guess, "%.*s", (int)stem_length, name)};
     *found = !strcmp(file->format, "ldtk");
     ws_status status = *found && !file->named ? ws__screen_ldtk(&source, &reason) : WS_OK;
     *found &= !reason;

@@ -148,7 +148,7 @@ static void add_entry(ws_guess *guess, const char *value, bool walkable)
 {
     uint32_t colour;
     bool is_colour = ws__parse_colour(value, &colour);
-    const char *id = ws__is_digit(*value) ? ws__guess_text(guess, "tile%s", value) : value;
+    const char *id = ws__is_digit(*value) ? WS_GUESS_TEXT(guess, "tile%s", value) : value;
     cJSON *module = ws__rule_item(guess, guess->rules, "modules");
     ws__rule_text(guess, module, "id", id);
     ws__rule_add(guess, module, "walkable", cJSON_CreateBool(walkable));

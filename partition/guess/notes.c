@@ -10,21 +10,6 @@ enum {
     TEXT_SIZE = 2048
 };
 
-const char *ws__guess_text(ws_guess *guess, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-    char *text = WS_RESERVE(&guess->arena, char, size);
-    if (!text)
-        return "";
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
 void ws__explain(ws_guess *guess, const char *format, ...)
 {
     char text[TEXT_SIZE];
@@ -38,7 +23,7 @@ void ws__explain(ws_guess *guess, const char *format, ...)
 
 const char *ws__how_many(ws_guess *guess, uint64_t count, const char *noun)
 {
-    return ws__guess_text(guess, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+    return WS_GUESS_TEXT(guess, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 cJSON *ws__rule_add(ws_guess *guess, cJSON *parent, const char *key, cJSON *item)

@@ -18,7 +18,7 @@ static ws_status read_table(ws_guess *guess, ws_found_table *table, bool of_link
                   &reader, &(ws_marker){.kind = "marker", .width = 1, .height = 1, .origin = origin}, false);
     /* A row that was read shows the file to be such a table, so that what follows it is a fault. */
     if (status == WS_BAD_INPUT && table->places.links.count + table->places.markers.count)
-        table->fault = ws__guess_text(guess, "%s", error.message);
+        table->fault = WS_GUESS_TEXT(guess, "%s", error.message);
     return status == WS_NO_MEMORY ? WS_OUT_OF_MEMORY(guess->error) : WS_OK;
 }
 

@@ -31,7 +31,7 @@ size_t ws__tally_add(ws_guess *guess, ws_tally *tally, const char *name, uint64_
     if (at == WS_MAX_TALLY)
         return SIZE_MAX;
     if (at == tally->count &&
-        !WS_PUSH(&guess->arena, tally, (ws_tally_entry){ws__guess_text(guess, "%s", name), 0}))
+        !WS_PUSH(&guess->arena, tally, (ws_tally_entry){WS_GUESS_TEXT(guess, "%s", name), 0}))
         return SIZE_MAX;
     tally->items[at].count += count;
     return at;
@@ -58,8 +58,8 @@ const char *ws__tally_names(ws_guess *guess, const ws_tally *tally)
 {
     const char *text = tally->count ? "" : "none";
     for (size_t i = 0; i < WS_MIN(tally->count, MAX_LISTED); i++)
-        text = ws__guess_text(guess, "%s%s%s", text, i ? ", " : "", WS_QUOTE(tally->items[i].name));
+        text = WS_GUESS_TEXT(guess, "%s%s%s", text, i ? ", " : "", WS_QUOTE(tally->items[i].name));
     return tally->count > MAX_LISTED
-               ? ws__guess_text(guess, "%s and %zu more", text, tally->count - MAX_LISTED)
+               ? WS_GUESS_TEXT(guess, "%s and %zu more", text, tally->count - MAX_LISTED)
                : text;
 }

@@ -40,7 +40,7 @@ static void write_entrances(ws_tiled_guess *tiled, const char *type, const char 
 {
     ws_guess *guess = tiled->guess;
     cJSON *rule = ws__rule_item(guess, tiled->section, "markers");
-    const char *words = type ? ws__guess_text(guess, " of the type %s", WS_QUOTE(type)) : "";
+    const char *words = type ? WS_GUESS_TEXT(guess, " of the type %s", WS_QUOTE(type)) : "";
     if (type)
         ws__rule_text(guess, rule, "type", type);
     if (name)
@@ -61,7 +61,7 @@ static void guess_entrance(ws_tiled_guess *tiled, const ws_tiled_object *object,
     const char *type = *object->type ? object->type : NULL, *name = *object->name ? object->name : NULL;
     if (type_tells && count_entrances(tiled, type, NULL))
         name = NULL;
-    const char *key = ws__guess_text(tiled->guess, "%s\n%s", object->type, name ? name : "");
+    const char *key = WS_GUESS_TEXT(tiled->guess, "%s\n%s", object->type, name ? name : "");
     if (ws__tally_count(taken, key) || ws__tally_add(tiled->guess, taken, key, 1) == SIZE_MAX)
         return;
     size_t count = count_entrances(tiled, type, name);

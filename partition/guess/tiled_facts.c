@@ -48,19 +48,19 @@ static void note_objects(ws_tiled_guess *tiled, const ws_tiled_map *map, const w
                          const char *map_name)
 {
     ws_guess *guess = tiled->guess;
-    const char *layer_name = ws__guess_text(guess, "%s", layer->name);
+    const char *layer_name = WS_GUESS_TEXT(guess, "%s", layer->name);
     for (size_t i = 0; i < layer->objects.count; i++) {
         const ws_tiled_object *object = &layer->objects.items[i];
         ws_figure figure = ws__figure_of(map, layer, object);
-        ws_seen_object seen = {{.name = ws__guess_text(guess, "%s", object->name),
-                                .type = ws__guess_text(guess, "%s", object->type)},
+        ws_seen_object seen = {{.name = WS_GUESS_TEXT(guess, "%s", object->name),
+                                .type = WS_GUESS_TEXT(guess, "%s", object->type)},
                                map_name,
                                layer_name,
                                ws__figure_foot(&figure)};
         for (size_t j = 0; j < object->properties.count; j++) {
             const ws_tiled_property *own = &object->properties.items[j];
-            ws_tiled_property copy = {ws__guess_text(guess, "%s", own->name),
-                                      ws__guess_text(guess, "%s", own->value)};
+            ws_tiled_property copy = {WS_GUESS_TEXT(guess, "%s", own->name),
+                                      WS_GUESS_TEXT(guess, "%s", own->value)};
             (void)WS_PUSH(&guess->arena, &seen.object.properties, copy);
         }
         ws__tally_add(guess, &tiled->types, object->type, 1);
@@ -89,7 +89,7 @@ static void note_map(ws_tiled_guess *tiled, const ws_tiled_map *map)
     size_t stem_length;
     const char *name = ws__file_name(map->path, &stem_length);
     ws_seen_map seen = {
-        ws__guess_text(tiled->guess, "%.*s", (int)stem_length, name), map->path,
+        WS_GUESS_TEXT(tiled->guess, "%.*s", (int)stem_length, name), map->path,
         map->infinite ? WS_NO_BOX : ws__box_clamped(0, 0, (int64_t)map->width - 1, (int64_t)map->height - 1),
         .scale = {map->isometric ? map->tile_size.y : map->tile_size.x, map->tile_size.y}};
     for (size_t i = 0; i < map->tilesets.count; i++)

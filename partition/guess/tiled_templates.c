@@ -72,8 +72,8 @@ static const char *template_of(ws_guess *guess, const char *text, const phrase *
     for (const token *word = words->tokens; word < words->tokens + count; word++) {
         if (!word->field && !word->is_number)
             continue;
-        form = ws__guess_text(guess, "%s%.*s%s", form, (int)(word->start - text), text,
-                              word->field ? word->field : "{*}");
+        form = WS_GUESS_TEXT(guess, "%s%.*s%s", form, (int)(word->start - text), text,
+                             word->field ? word->field : "{*}");
         text = word->start + word->length;
     }
     return form;
@@ -103,7 +103,7 @@ static const char *stem_of(ws_guess *guess, const char *name)
     size_t length = strlen(name);
     while (length > 1 && ws__is_digit(name[length - 1]))
         length--;
-    return ws__guess_text(guess, "%.*s", (int)length, name);
+    return WS_GUESS_TEXT(guess, "%.*s", (int)length, name);
 }
 
 /* A template skips spaces, so one rule serves all of a sort that differ only in those. */
@@ -111,8 +111,8 @@ static void tally_template(ws_guess *guess, const ws_tiled_property *property, c
                            ws_tally *templates)
 {
     const char *stem = stem_of(guess, property->name), *star = strcmp(stem, property->name) ? "*" : "";
-    const char *plain = ws__guess_text(guess, "%s\n%s", stem, form),
-               *starred = ws__guess_text(guess, "%s*\n%s", stem, form);
+    const char *plain = WS_GUESS_TEXT(guess, "%s\n%s", stem, form),
+               *starred = WS_GUESS_TEXT(guess, "%s*\n%s", stem, form);
     for (size_t i = 0; i < templates->count; i++) {
         ws_tally_entry *known = &templates->items[i];
         const char *joint = strchr(known->name, '\n');
@@ -122,7 +122,7 @@ static void tally_template(ws_guess *guess, const ws_tiled_property *property, c
         ws_destination to;
         const char *kept = ws__destination_in_text(joint + 1, property->value, &to) ? joint + 1 : form;
         if (kept == form || (*star && !has_star))
-            known->name = ws__guess_text(guess, "%s%s\n%s", stem, has_star ? "*" : star, kept);
+            known->name = WS_GUESS_TEXT(guess, "%s%s\n%s", stem, has_star ? "*" : star, kept);
         known->count++;
         return;
     }

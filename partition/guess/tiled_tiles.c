@@ -142,15 +142,15 @@ static const char *why_walkable(ws_guess *guess, const counting *count, uint32_t
     if (tile->says_walkable)
         return "its tileset says so";
     if (is_arrived_on(count, tile))
-        return ws__guess_text(guess, "players arrive on it in %" PRIu64 " of %s", tile->arrivals,
-                              ws__how_many(guess, count->all.arrivals, "case"));
+        return WS_GUESS_TEXT(guess, "players arrive on it in %" PRIu64 " of %s", tile->arrivals,
+                             ws__how_many(guess, count->all.arrivals, "case"));
     if (count->kinds > FEW_KINDS)
         return NULL;
     if (!count->tiles[EMPTY].cells && !count->all.arrivals &&
         tile->on_rim * count->all.cells * 2 < tile->cells * count->all.on_rim)
         return "the layer has no empty cell, and this tile keeps away from the edges of the maps";
     if (id == 0 && tile->cells * 100 < count->tiles[count->commonest].cells)
-        return ws__guess_text(
+        return WS_GUESS_TEXT(
             guess,
             "it is the first of its tileset, which is often a blank, and is painted %s against %" PRIu64
             " for tile %" PRIu32,

@@ -98,7 +98,7 @@ static void guess_switches(ws_guess *guess, const candidate *it, cJSON *rule)
     for (size_t i = 0; i < it->properties.count; i++) {
         const ws_tally_entry *property = &it->properties.items[i];
         const char *share =
-            ws__guess_text(guess, "%s, on %zu of them,", WS_QUOTE(property->name), (size_t)property->count);
+            WS_GUESS_TEXT(guess, "%s, on %zu of them,", WS_QUOTE(property->name), (size_t)property->count);
         if (ws__sounds_like(property->name, WS_WORDS("ignore*", "disable*", "*disabled", "skip*", "unused",
                                                      "inactive", "off", "broken", "deprecated"))) {
             ws__rule_text(guess, ws__rule_list(guess, rule, "skipIf"), NULL, property->name);
@@ -115,14 +115,14 @@ static void guess_switches(ws_guess *guess, const candidate *it, cJSON *rule)
 static const char *describe(ws_guess *guess, const candidate *it)
 {
     const ws_warp_rule *rule = &it->rule;
-    const char *kind = it->type ? ws__guess_text(guess, " of the type %s", WS_QUOTE(it->type)) : "";
-    const char *objects = ws__guess_text(guess, "%s%s", ws__how_many(guess, it->spelled, "object"), kind);
+    const char *kind = it->type ? WS_GUESS_TEXT(guess, " of the type %s", WS_QUOTE(it->type)) : "";
+    const char *objects = WS_GUESS_TEXT(guess, "%s%s", ws__how_many(guess, it->spelled, "object"), kind);
     if (rule->form)
-        return ws__guess_text(guess, "%s, with text like %s in %s", objects, WS_QUOTE(rule->form),
-                              WS_QUOTE(rule->property));
-    return ws__guess_text(guess, "%s, with a destination in %s%s%s and %s", objects,
-                          rule->map ? WS_QUOTE(rule->map) : "", rule->map ? ", " : "", WS_QUOTE(rule->x),
-                          WS_QUOTE(rule->y));
+        return WS_GUESS_TEXT(guess, "%s, with text like %s in %s", objects, WS_QUOTE(rule->form),
+                             WS_QUOTE(rule->property));
+    return WS_GUESS_TEXT(guess, "%s, with a destination in %s%s%s and %s", objects,
+                         rule->map ? WS_QUOTE(rule->map) : "", rule->map ? ", " : "", WS_QUOTE(rule->x),
+                         WS_QUOTE(rule->y));
 }
 
 static void adopt(const search *hunt, candidate *it)
@@ -252,7 +252,7 @@ static void guess_templates(const search *hunt)
         const char *both = templates.items[i].name, *joint = strchr(both, '\n');
         if (!joint || joint == both)
             continue;
-        candidate next = {.rule = {.property = ws__guess_text(hunt->guess, "%.*s", (int)(joint - both), both),
+        candidate next = {.rule = {.property = WS_GUESS_TEXT(hunt->guess, "%.*s", (int)(joint - both), both),
                                    .form = joint + 1}};
         judge(hunt, &next);
         if (landings(&next) && landings(&next) * 2 >= next.on_maps)

@@ -39,7 +39,7 @@ static ws_status begin_map(void *context, const ws_map_header *map, ws_error *er
     WS_PREPARE(&sink->map_arena, &sink->soundings, 0);
     WS_TRY(ws__rules_resolve(sink->defaults_json, sink->rules_json, map->id, &sink->map_arena, &sink->rules,
                              error));
-    (void)WS_PUSH(&sink->guess->arena, &trial->maps, ws__guess_text(sink->guess, "%s", map->id));
+    (void)WS_PUSH(&sink->guess->arena, &trial->maps, WS_GUESS_TEXT(sink->guess, "%s", map->id));
     for (ws_sounding *each = trial->soundings.items;
          each && each < trial->soundings.items + trial->soundings.count; each++)
         if (!each->spot.map || !strcmp(each->spot.map, map->id))
@@ -51,7 +51,7 @@ static ws_status begin_map(void *context, const ws_map_header *map, ws_error *er
 static ws_status keep_name(void *context, const char *text, ws_name *name, ws_error *error)
 {
     trial_sink *sink = context;
-    (void)WS_PUSH(&sink->guess->arena, &sink->names, ws__guess_text(sink->guess, "%s", text));
+    (void)WS_PUSH(&sink->guess->arena, &sink->names, WS_GUESS_TEXT(sink->guess, "%s", text));
     *name = (ws_name)sink->names.count;
     return checked(sink, error);
 }
