@@ -144,7 +144,7 @@ void ws__json_warn_unknown(ws_json *json, const cJSON *member, const char *const
     if (!json->observer)
         return;
     const char *key = member->string, *nearest = *known;
-    for (const char *const *other = known; *other; other++)
+    for (const char *const *other = known + 1; *other; other++)
         if (ws__word_distance(key, *other) < ws__word_distance(key, nearest))
             nearest = *other;
     /* With most of its letters changed, the nearest is no better a guess than any other. */
