@@ -144,11 +144,11 @@ void ws__json_warn_unknown(ws_json *json, const cJSON *member, const char *const
     if (!json->observer)
         return;
     const char *key = member->string, *nearest = *known;
-    for (const char *const *other = known + 1; *other; other++)
+    for (const char *const *other = known; *other; other++)
         if (ws__word_distance(key, *other) < ws__word_distance(key, nearest))
             nearest = *other;
     /* With most of its letters changed, the nearest is no better a guess than any other. */
-    if (2 * ws__word_distance(key, nearest) <= WS_MAX(strlen(key), strlen(nearest))) {
+    if (2 * ws__word_distance(key, nearest) <= strlen(key)) {
         warn_at(json, member, "the unknown key %s is ignored; the nearest known key is \"%s\"", WS_QUOTE(key),
                 nearest);
         return;
