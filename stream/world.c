@@ -95,6 +95,7 @@ void ws_world_close(ws_world *world)
 {
     if (!world)
         return;
+    ws__checkpointer_close(&world->checkpointer);
     const char *path = world->store ? ws__arena_text(&world->arena, ws__store_path(world->store)) : NULL;
     bool unwanted = path && (world->temporary_root || (world->created && ws__store_is_unused(world->store)));
     ws__store_close(world->store);
@@ -118,6 +119,7 @@ ws_status ws__world_write(ws_world *world, ws_status (*change)(void *context, ws
             "the world was opened with WS_OPEN_READ or WS_OPEN_UNTOUCHED, so it cannot be changed");
     if (world->has_snapshot)
         return WS_FAIL(error, WS_BAD_INPUT, "the world has an open snapshot; close that before changing it");
+    ws__checkpointer_close(&world->checkpointer);
     ws_status status = ws__store_lock(world->store, &world->observer, error);
     if (status == WS_OK)
         status = change(context, error);

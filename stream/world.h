@@ -3,10 +3,11 @@
 #define WS_WORLD_H
 
 #include "partition/base/sized.h"
-#include "store/store.h"
+#include "stream/checkpointer.h"
 
 struct ws_world {
     ws_store *store;
+    ws_checkpointer checkpointer; /* may still be at work after a scan */
     ws_observer observer;
     ws_arena arena;
     ws_arena record_arena;      /* holds the ws_edit_record that was last handed out */
