@@ -72,6 +72,10 @@ void ws__sql_fail(ws_store *store, int code)
     if (store->failure.status != WS_OK)
         return;
     store->failed_code = ws__sql_true_cause(store->db, code & 0xFF);
+    if (store->db && sqlite3_extended_errcode(store->db) == SQLITE_READONLY_ROLLBACK)
+        ws__store_fail(
+            store, WS_IO_FAILED,
+            "a write to it was cut off; recover it with `worldscan info`, as a user who may write it");
     for (size_t i = 0; i < WS_COUNT_OF(causes); i++)
         if (causes[i].code == store->failed_code)
             ws__store_fail(store, causes[i].status, "%s", causes[i].words);
@@ -201,6 +205,16 @@ ws_box ws__column_box(ws_rows *rows)
     box.x1 = ws__column_int32(rows);
     box.y1 = ws__column_int32(rows);
     return box;
+}
+
+ws_value ws__column_value(ws_rows *rows)
+{
+    sqlite3_value *value = sqlite3_column_value(rows->statement, rows->column++);
+    int type = sqlite3_value_type(value);
+    if (type == SQLITE_INTEGER)
+        return WS_INT(sqlite3_value_int64(value));
+    const void *bytes = sqlite3_value_blob(value);
+    return (ws_value){.type = type, .bytes = bytes, .size = bytes ? (size_t)sqlite3_value_bytes(value) : 0};
 }
 
 const char *ws__column_text(ws_rows *rows)

@@ -100,6 +100,9 @@ uint64_t ws__column_count(ws_rows *rows);
 int32_t ws__column_int32(ws_rows *rows);
 ws_box ws__column_box(ws_rows *rows);
 
+/* Whatever its type. Valid until the next row. */
+ws_value ws__column_value(ws_rows *rows);
+
 /* Valid until the next row. NULL for NULL. */
 const char *ws__column_text(ws_rows *rows);
 ws_blob ws__column_blob(ws_rows *rows);

@@ -123,6 +123,20 @@ static uint32_t usual_count(const ws_parts *parts)
     return usual;
 }
 
+/* The greatest number of shards that all have a sound part, or 0. */
+static uint32_t complete_count(const ws_parts *parts)
+{
+    uint32_t complete = 0, next = 0;
+    for (size_t i = 0; i < parts->all.count; i++) {
+        const ws_part *part = &parts->all.items[i].shown;
+        if (i > 0 && part->count != parts->all.items[i - 1].shown.count)
+            next = 0;
+        if (part->state == WS_PART_SOUND && part->index == next && ++next == part->count)
+            complete = part->count;
+    }
+    return complete;
+}
+
 static void add_missing(ws_parts *parts, uint32_t first, uint32_t end, uint32_t count)
 {
     for (uint32_t index = first; index < end; index++)
@@ -134,7 +148,7 @@ static void add_missing(ws_parts *parts, uint32_t first, uint32_t end, uint32_t 
 static void check_set(ws_parts *parts)
 {
     WS_SORT(&parts->all, by_shard);
-    uint32_t count = usual_count(parts), next = 0;
+    uint32_t complete = complete_count(parts), count = complete ? complete : usual_count(parts), next = 0;
     for (size_t i = 0, given = parts->all.count; i < given; i++) {
         ws_part part = parts->all.items[i].shown;
         if (part.state == WS_PART_SOUND && (part.count != count || part.index < next))

@@ -3,6 +3,8 @@
 import os
 import pty
 import shutil
+import subprocess
+import sys
 
 from harness import BAD_INPUT, FINDINGS, INCOMPLETE, KIT, ProgramTest, without
 
@@ -92,6 +94,23 @@ class Shards(ProgramTest):
         self.assert_refused(["merge", "w.wsdb", "parts"],
                             "from other content: 2/4 (parts/2.part), 3/4 (parts/3.part); leave them out",
                             status=INCOMPLETE)
+
+    def test_a_whole_set_is_not_outvoted(self):
+        self.run_shards()
+        self.run_shards(count=2)
+        self.assert_refused(["merge", "w.wsdb", "parts"], "merged; of another number of shards: 2/5",
+                            "4/5 (parts/4.part); leave them out", status=INCOMPLETE)
+
+    def test_a_shard_names_a_write_that_was_cut_off(self):
+        cut_off = ("import os, sqlite3; world = sqlite3.connect('w.wsdb');"
+                   "world.execute('PRAGMA cache_size = 1');"
+                   "world.execute('UPDATE cell SET data = zeroblob(90000)'); os._exit(0)")
+        subprocess.run([sys.executable, "-c", cut_off], cwd=self.folder, check=True)
+        self.assert_refused(["scan", "w.wsdb", "--shard", "0/1", "--out", "parts/0.part"], "was cut off",
+                            "worldscan info", status=INCOMPLETE)
+        self.run_program("info", "w.wsdb")
+        self.run_shards()
+        self.assert_merges_as_scan("parts")
 
     def test_long_paths_hide_no_fault(self):
         self.run_shards()
