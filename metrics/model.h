@@ -28,7 +28,7 @@ typedef struct ws_kit_entry {
     ws_name module;
     ws_traits traits;
     uint64_t cost, memory;
-    uint32_t order; /* of its id among the kit's, since names are numbered as they came */
+    const char *id; /* breaks ties, since names are numbered as they came */
 } ws_kit_entry;
 
 typedef WS_LIST(ws_kit_entry) ws_kit; /* by module */

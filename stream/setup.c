@@ -80,24 +80,6 @@ static ws_name number_key(ws_store *store, const char *key, bool adds_names)
     return adds_names ? ws__store_add_name(store, key) : ws__store_find_name(store, key);
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp((*(const ws_named *const *)a)->text, (*(const ws_named *const *)b)->text);
-}
-
-static bool order_kit(const ws_named_list *used, ws_arena *arena, ws_kit *kit)
-{
-    const ws_named **sorted = WS_NEW(arena, const ws_named *, used->count);
-    if (!sorted)
-        return false;
-    for (size_t i = 0; i < used->count; i++)
-        sorted[i] = &used->items[i];
-    ws__sort(sorted, used->count, sizeof(ws_named *), by_text);
-    for (size_t i = 0; i < used->count; i++)
-        kit->items[sorted[i] - used->items].order = (uint32_t)i;
-    return true;
-}
-
 static ws_status load_kit(ws_store *store, ws_arena *arena, ws_map_setup *map, bool adds_names,
                           ws_error *error)
 {
@@ -113,13 +95,13 @@ static ws_status load_kit(ws_store *store, ws_arena *arena, ws_map_setup *map, b
                            "\"modules\", or undo the edit that placed it",
                            map->stored->source->path, id_of(map), used.items[i].text);
         ws_heft heft = ws__rules_heft(&model->rules, module, used.items[i].text);
-        ws_kit_entry entry = {used.items[i].name, module->traits, heft.cost, heft.memory, 0};
+        ws_kit_entry entry = {used.items[i].name, module->traits, heft.cost, heft.memory, used.items[i].text};
         entry.traits.key = number_key(store, module->key, adds_names);
         model->tallest = WS_MAX(model->tallest, entry.traits.block_height);
         if (!WS_PUSH(arena, &model->kit, entry))
             return WS_OUT_OF_MEMORY(error);
     }
-    return order_kit(&used, arena, &model->kit) ? WS_OK : WS_OUT_OF_MEMORY(error);
+    return WS_OK;
 }
 
 static void load_probes(ws_store *store, ws_map_setup *map)

@@ -1,10 +1,12 @@
 #include "metrics/budget/load.h"
 
+#include <string.h>
+
 static bool is_heavier(const ws_kit *kit, const ws_share *a, const ws_share *b)
 {
     if (a->amount != b->amount)
         return a->amount > b->amount;
-    return ws__kit_entry(kit, a->module)->order < ws__kit_entry(kit, b->module)->order;
+    return strcmp(ws__kit_entry(kit, a->module)->id, ws__kit_entry(kit, b->module)->id) < 0;
 }
 
 void ws__add_share(ws_blame *blame, const ws_kit *kit, ws_share share)

@@ -1,5 +1,7 @@
 #include "metrics/budget/memory.h"
 
+#include <string.h>
+
 #include "partition/base/bytes.h"
 
 #define FAR_AWAY (INT64_C(1) << 40)
@@ -24,7 +26,7 @@ static int by_blame(const void *a, const void *b)
     const ws_kit_entry *first = ((const ws_disc_weight *)a)->entry,
                        *second = ((const ws_disc_weight *)b)->entry;
     return first->memory != second->memory ? WS_COMPARE(second->memory, first->memory)
-                                           : WS_COMPARE(first->order, second->order);
+                                           : strcmp(first->id, second->id);
 }
 
 bool ws__disc_init(ws_disc *disc, const ws_model *model, ws_arena *arena)

@@ -2,6 +2,8 @@
 
 #include "store/cell_codec.h"
 
+#include <string.h>
+
 ws_status ws__stock_open(ws_stock *stock, const char *path, ws_error *error)
 {
     ws_arena *arena = &stock->setup.arena;
@@ -24,7 +26,7 @@ void ws__stock_close(ws_stock *stock)
 static int heaviest_first(const void *left, const void *right)
 {
     const ws_kit_entry *a = ((const ws_asset *)left)->entry, *b = ((const ws_asset *)right)->entry;
-    return a->memory != b->memory ? WS_COMPARE(b->memory, a->memory) : WS_COMPARE(a->order, b->order);
+    return a->memory != b->memory ? WS_COMPARE(b->memory, a->memory) : strcmp(a->id, b->id);
 }
 
 static void list_assets(ws_stock *stock, const ws_cell *cell, ws_parcel *parcel)

@@ -130,9 +130,10 @@ START_TEST(counts_and_blame_are_those_of_the_naive_renderer)
                       .floor_plan = &make.plan,
                       .rules.view = {.eye_height = 41, .closes_doors = random_chance(&make.random, 30)}};
     for (ws_name module = 1; module <= REF_PLAN_MODULES; module++)
-        ck_assert(
-            WS_PUSH(&make.arena, &model.kit,
-                    (ws_kit_entry){.module = module, .traits.sky = module == REF_PLAN_SKY, .order = module}));
+        ck_assert(WS_PUSH(&make.arena, &model.kit,
+                          (ws_kit_entry){.module = module,
+                                         .traits.sky = module == REF_PLAN_SKY,
+                                         .id = ws__arena_format(&make.arena, "%04u", module)}));
     ws_visplane_counter counter;
     ck_assert(ws__visplane_counter_init(&counter, &model, &make.arena));
     uint64_t most = 0;
