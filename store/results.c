@@ -2,9 +2,12 @@
 
 #include "store/sql.h"
 
+#include <string.h>
+
 enum {
     SILENCED_KIND = -1,
-    RESULT_COLUMNS = 16
+    RESULT_COLUMNS = 16,
+    FINDING_COLUMNS = 18
 };
 
 ws_cache_state ws__store_state(ws_store *store)
@@ -184,18 +187,51 @@ void ws__store_put_finding_counts(ws_store *store, ws_map_id map, const uint64_t
                    WS_INT(counts[kind]));
 }
 
-void ws__store_put_finding(ws_store *store, const ws_stored_finding *finding)
+#define FINDING_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+static void fill_finding_row(ws_value *values, const ws_stored_finding *finding)
 {
     const ws_flaw *flaw = &finding->flaw;
-    WS_RUN(
-        store,
-        "INSERT OR IGNORE INTO cache_finding VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        WS_INT_IF(finding->rank, finding->rank), WS_INT(finding->silenced ? SILENCED_KIND : (int)flaw->kind),
-        WS_INT(flaw->weight.urgency), WS_INT(flaw->weight.tiles), WS_INT(flaw->measure),
-        WS_TEXT(finding->map), WS_INT(flaw->at.x), WS_INT(flaw->at.y), WS_INT(flaw->at.z),
-        WS_INT(flaw->bounds.x0), WS_INT(flaw->bounds.y0), WS_INT(flaw->bounds.x1), WS_INT(flaw->bounds.y1),
-        WS_TEXT(finding->name), WS_TEXT(finding->reason), WS_TEXT(finding->file), WS_INT(finding->line),
-        WS_TEXT(finding->message));
+    const ws_value row[FINDING_COLUMNS] = {WS_INT_IF(finding->rank, finding->rank),
+                                           WS_INT(finding->silenced ? SILENCED_KIND : (int)flaw->kind),
+                                           WS_INT(flaw->weight.urgency),
+                                           WS_INT(flaw->weight.tiles),
+                                           WS_INT(flaw->measure),
+                                           WS_TEXT(finding->map),
+                                           WS_INT(flaw->at.x),
+                                           WS_INT(flaw->at.y),
+                                           WS_INT(flaw->at.z),
+                                           WS_INT(flaw->bounds.x0),
+                                           WS_INT(flaw->bounds.y0),
+                                           WS_INT(flaw->bounds.x1),
+                                           WS_INT(flaw->bounds.y1),
+                                           WS_TEXT(finding->name),
+                                           WS_TEXT(finding->reason),
+                                           WS_TEXT(finding->file),
+                                           WS_INT(finding->line),
+                                           WS_TEXT(finding->message)};
+    memcpy(values, row, sizeof row);
+}
+
+void ws__store_put_finding(ws_store *store, const ws_stored_finding *finding)
+{
+    ws_value values[FINDING_COLUMNS + 1] = {0};
+    fill_finding_row(values, finding);
+    ws__sql_number(ws__sql_query(store, "INSERT OR IGNORE INTO cache_finding VALUES " FINDING_ROW, values));
+}
+
+void ws__store_add_findings(ws_store *store, const ws_stored_finding *findings, size_t count)
+{
+    ws_value values[WS_BATCH_ROWS * FINDING_COLUMNS + 1] = {0};
+    size_t done = 0;
+    for (; count - done >= WS_BATCH_ROWS; done += WS_BATCH_ROWS) {
+        for (size_t i = 0; i < WS_BATCH_ROWS; i++)
+            fill_finding_row(values + i * FINDING_COLUMNS, &findings[done + i]);
+        ws__sql_number(ws__sql_query(
+            store, "INSERT OR FAIL INTO cache_finding VALUES " WS_BATCH_OF(FINDING_ROW), values));
+    }
+    for (; done < count; done++)
+        ws__store_put_finding(store, &findings[done]);
 }
 
 bool ws__store_marker_has_finding(ws_store *store, const ws_marker *marker)

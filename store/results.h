@@ -69,6 +69,9 @@ typedef struct ws_stored_finding {
 /* A `rank` of 0 puts it last. */
 void ws__store_put_finding(ws_store *store, const ws_stored_finding *finding);
 
+/* The same for many, and quicker. Not for a scratch world, which may have some of them. */
+void ws__store_add_findings(ws_store *store, const ws_stored_finding *findings, size_t count);
+
 /* The first after `rank` that is of one of the `kinds`, on `map` unless that is NULL, and meets the box. */
 bool ws__store_next_finding(ws_store *store, int64_t rank, uint32_t kinds, const char *map, ws_box box,
                             ws_arena *arena, ws_stored_finding *finding);

@@ -4,15 +4,13 @@
 
 static uint64_t hash_rows(uint64_t hash, ws_rows rows)
 {
+    int columns = sqlite3_column_count(rows.statement);
     while (ws__next_row(&rows)) {
-        while (rows.column < sqlite3_column_count(rows.statement)) {
-            int type = sqlite3_column_type(rows.statement, rows.column);
-            if (type == SQLITE_INTEGER) {
-                hash = ws__hash_number(hash, ws__column_count(&rows));
-                continue;
-            }
-            ws_blob bytes = ws__column_blob(&rows);
-            hash = ws__hash(hash + (uint64_t)type, bytes.bytes, bytes.size);
+        while (rows.column < columns) {
+            ws_value value = ws__column_value(&rows);
+            hash = value.type == SQLITE_INTEGER
+                       ? ws__hash_number(hash, (uint64_t)value.number)
+                       : ws__hash(hash + (uint64_t)value.type, value.bytes, value.size);
         }
     }
     return hash;

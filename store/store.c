@@ -34,9 +34,10 @@ void ws__store_close(ws_store *store)
     if (store->db)
         ws__store_rollback(store);
     ws__sql_forget_statements(store);
-    if (store->is_world &&
-        store->mode !=
-            WS_STORE_UNTOUCHED) { /* leaves the log; fails, harmlessly, while another connection is open */
+    if (store->is_world && store->mode == WS_STORE_THROWAWAY) {
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    } else if (store->is_world && store->mode != WS_STORE_UNTOUCHED) {
+        /* Leaves the log; fails, harmlessly, while another connection is open. */
         sqlite3_busy_timeout(store->db, 0);
         sqlite3_exec(store->db, "PRAGMA query_only = OFF; PRAGMA journal_mode = MEMORY", NULL, NULL, NULL);
     }

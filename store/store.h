@@ -22,7 +22,7 @@ typedef enum ws_store_mode {
     WS_STORE_READ,      /* may recover from a crash, and end a log */
     WS_STORE_WRITE,
     WS_STORE_CREATE,   /* also takes a file that is missing or empty */
-    WS_STORE_THROWAWAY /* the same, and never waits for the disk */
+    WS_STORE_THROWAWAY /* the same, but never waits for the disk, and is closed only to be deleted */
 } ws_store_mode;
 
 ws_status ws__store_open(const char *path, ws_store_mode mode, ws_store **store, ws_error *error);

@@ -240,7 +240,10 @@ static bool is_up_to_date(ws_scan_run *run)
 static ws_status load_setup(ws_scan_run *run, ws_error *error)
 {
     const char *rules_path = scan_of(run)->options.rules_path;
-    if (!rules_path && ws__setup_load(run->store, &run->setup, NULL) == WS_OK)
+    ws__store_begin_read(run->store); /* or each query would lock the file anew */
+    bool is_ready = !rules_path && ws__setup_load(run->store, &run->setup, NULL) == WS_OK;
+    WS_TRY(ws__store_commit(run->store, error));
+    if (is_ready)
         return WS_OK;
     ws__setup_free(&run->setup);
     ws__change_begin(run->world);

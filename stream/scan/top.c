@@ -208,8 +208,5 @@ void ws__top_write(const ws_top *top, ws_store *store)
     for (uint32_t i = 0; i < top->setup->map_count; i++)
         ws__store_put_map_result(store, top->setup->maps[i].stored->id, &top->results[i]);
     ws__store_put_finding_counts(store, 0, top->stray_counts);
-    for (size_t i = 0; i < top->findings.count; i++) {
-        top->findings.items[i].rank = (int64_t)i + 1;
-        ws__store_put_finding(store, &top->findings.items[i]);
-    }
+    ws__store_add_findings(store, top->findings.items, top->findings.count);
 }
