@@ -57,17 +57,12 @@ ws_store_mode ws__store_reading_mode(const ws_store *store)
     return WS_MIN(store->mode, WS_STORE_READ);
 }
 
-static bool has_log(ws_store *store)
-{
-    return ws__sql_yields(WS_QUERY(store, "PRAGMA journal_mode"), "wal");
-}
-
 /* Going into the log and out of it changes a few bytes of the file's first sector, and the file is sound with
    or without them. So neither needs a journal on disk, which would cost a short scan most of its time. */
 bool ws__store_share(ws_store *store)
 {
     ws__store_is_blank(store); /* the mode is known only after a read */
-    bool shared = has_log(store);
+    bool shared = ws__sql_yields(WS_QUERY(store, "PRAGMA journal_mode"), "wal");
     if (!shared && ws__store_check(store, NULL) == WS_OK) {
         ws__sql_script(store, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
         shared = ws__sql_yields(WS_QUERY(store, "PRAGMA journal_mode = WAL"), "wal");
@@ -163,29 +158,32 @@ ws_status ws__store_commit(ws_store *store, ws_error *error)
     return status;
 }
 
-bool ws__store_has_lasting_log(ws_store *store)
+static int note_log_pages(void *context, sqlite3 *db, const char *name, int pages)
 {
-    return store->mode != WS_STORE_THROWAWAY && has_log(store);
+    (void)db;
+    (void)name;
+    *(uint64_t *)context = (uint64_t)pages;
+    return SQLITE_OK;
 }
 
-ws_status ws__store_commit_to_log(ws_store *store, ws_error *error)
+ws_status ws__store_commit_to_log(ws_store *store, uint64_t *log_bytes, ws_error *error)
 {
     enum {
-        SQLITE_USUAL_PAGES = 1000
+        USUAL_CHECKPOINT_PAGES = 1000
     };
-    sqlite3_wal_autocheckpoint(store->db, 0);
+    uint64_t pages = 0, page_size = (uint64_t)WS_RUN(store, "PRAGMA page_size");
+    if (store->mode != WS_STORE_THROWAWAY)
+        sqlite3_wal_hook(store->db, note_log_pages, &pages); /* in place of SQLite's own, which checkpoints */
     ws_status status = ws__store_commit(store, error);
-    sqlite3_wal_autocheckpoint(store->db, SQLITE_USUAL_PAGES);
+    sqlite3_wal_autocheckpoint(store->db, USUAL_CHECKPOINT_PAGES);
+    *log_bytes = pages * page_size;
     return status;
 }
 
-uint64_t ws__store_checkpoint(ws_store *store)
+void ws__store_checkpoint(ws_store *store)
 {
-    uint64_t page_size = (uint64_t)WS_RUN(store, "PRAGMA page_size");
-    int pages = 0;
     ws__store_rollback(store);
-    sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, &pages);
-    return pages > 0 ? (uint64_t)pages * page_size : 0;
+    sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
 }
 
 void ws__store_rollback(ws_store *store)

@@ -73,15 +73,13 @@ void ws__store_begin_write(ws_store *store);
 /* Rolls back instead if anything has failed. */
 ws_status ws__store_commit(ws_store *store, ws_error *error);
 
-/* Whether it has a log, which folding must bring safely to the disk. */
-bool ws__store_has_lasting_log(ws_store *store);
+/* As ws__store_commit, but leaves the checkpoint to the caller, and says how long the log has become. That is
+   0 if nothing went to a log, or the world is a throwaway, which checkpoints as usual. */
+ws_status ws__store_commit_to_log(ws_store *store, uint64_t *log_bytes, ws_error *error);
 
-/* As ws__store_commit, but leaves the log unfolded however long it is. */
-ws_status ws__store_commit_to_log(ws_store *store, ws_error *error);
-
-/* Ends any transaction, and copies the log into the file as far as readers allow. Returns how many of its
-   bytes are now there. A failure is none of the store's, since the log keeps what it has. */
-uint64_t ws__store_checkpoint(ws_store *store);
+/* Ends any transaction, and copies the log into the file as far as readers allow. If that fails, the log
+   keeps what it has. */
+void ws__store_checkpoint(ws_store *store);
 
 /* Ends any transaction, and forgets any failure. */
 void ws__store_rollback(ws_store *store);

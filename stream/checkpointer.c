@@ -1,60 +1,63 @@
 #include "stream/checkpointer.h"
 
 enum {
-    MOST_UNFINISHED = 2, /* the one that waits will take all that has been committed by then */
-    LONG_LOG_BYTES = 16 << 20
+    WORTHWHILE_BYTES = 2 << 20,
+    LONG_LOG_BYTES = 16 << 20,
+    MOST_UNFINISHED = 2 /* the one that waits takes all that has been committed by its turn */
 };
 
-typedef struct checkpoint_job {
+typedef struct checkpoint {
     ws_job job;
     ws_checkpointer *checkpointer;
-    uint64_t folded_bytes;
-} checkpoint_job;
+} checkpoint;
 
-static void run_checkpoint(ws_job *base, ws_worker *worker)
+static void run_checkpoint(ws_job *job, ws_worker *worker)
 {
-    ((checkpoint_job *)base)->folded_bytes = ws__store_checkpoint(worker->store);
+    (void)job;
+    ws__store_checkpoint(worker->store);
 }
 
-static void finish_checkpoint(ws_job *base)
+static void finish_checkpoint(ws_job *job)
 {
-    checkpoint_job *job = (checkpoint_job *)base;
-    job->checkpointer->folded_bytes = job->folded_bytes;
-    job->checkpointer->unfinished--;
+    ((checkpoint *)job)->checkpointer->unfinished--;
     free(job);
 }
 
-static bool hand_over(ws_checkpointer *checkpointer, const ws_store *store)
+/* False if there is no thread or memory for it. */
+static bool order_checkpoint(ws_checkpointer *checkpointer, const ws_store *store)
 {
+    if (checkpointer->unfinished == MOST_UNFINISHED)
+        return true;
     if (!checkpointer->pool &&
         ws__pool_open(ws__store_path(store), 1, NULL, &checkpointer->pool, NULL) != WS_OK) {
         ws__checkpointer_close(checkpointer);
         return false;
     }
-    ws__pool_turn(checkpointer->pool, 0);
-    if (checkpointer->unfinished == MOST_UNFINISHED)
-        return true;
-    /* A log starts afresh only if all of it has been folded before the next transaction begins. */
-    bool is_due = !checkpointer->unfinished && checkpointer->folded_bytes >= LONG_LOG_BYTES;
-    checkpoint_job *job = is_due ? NULL : malloc(sizeof *job);
-    if (!job)
+    checkpoint *order = malloc(sizeof *order);
+    if (!order)
         return false;
-    *job =
-        (checkpoint_job){{.run = run_checkpoint, .finish = finish_checkpoint}, .checkpointer = checkpointer};
+    *order = (checkpoint){{.run = run_checkpoint, .finish = finish_checkpoint}, checkpointer};
     checkpointer->unfinished++;
-    ws__pool_submit(checkpointer->pool, &job->job);
+    ws__pool_submit(checkpointer->pool, &order->job);
     return true;
 }
 
-ws_status ws__commit_and_checkpoint(ws_checkpointer *checkpointer, ws_store *store, ws_error *error)
+ws_status ws__commit_and_checkpoint(ws_checkpointer *checkpointer, ws_store *store, bool is_last,
+                                    ws_error *error)
 {
-    if (!ws__store_has_lasting_log(store))
-        return ws__store_commit(store, error);
-    WS_TRY(ws__store_commit_to_log(store, error));
-    if (!hand_over(checkpointer, store)) {
+    uint64_t log_bytes;
+    WS_TRY(ws__store_commit_to_log(store, &log_bytes, error));
+    if (checkpointer->pool)
+        ws__pool_turn(checkpointer->pool, 0);
+    if (log_bytes && log_bytes < checkpointer->ordered_bytes) /* it has started afresh */
+        checkpointer->ordered_bytes = 0;
+    if (!log_bytes || (!is_last && log_bytes - checkpointer->ordered_bytes < WORTHWHILE_BYTES))
+        return WS_OK;
+    /* A log starts afresh only if all of it is in the file before the next transaction begins. */
+    bool awaits = !is_last && !checkpointer->unfinished && checkpointer->ordered_bytes >= LONG_LOG_BYTES;
+    if (awaits || !order_checkpoint(checkpointer, store))
         ws__store_checkpoint(store);
-        checkpointer->folded_bytes = 0;
-    }
+    checkpointer->ordered_bytes = log_bytes;
     return WS_OK;
 }
 

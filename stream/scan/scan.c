@@ -49,17 +49,13 @@ static void write_job(ws_scan_run *run, const ws_scan_job *job)
     }
 }
 
-static ws_status commit(ws_scan_run *run, ws_error *error)
-{
-    return ws__commit_and_checkpoint(&run->world->checkpointer, run->store, error);
-}
-
 /* ---- Up ---- */
 
 static void commit_summaries(ws_scan_run *run)
 {
     ws_error error;
-    if (commit(run, &error) != WS_OK && run->failure.status == WS_OK)
+    if (ws__commit_and_checkpoint(&run->world->checkpointer, run->store, false, &error) != WS_OK &&
+        run->failure.status == WS_OK)
         run->failure = error;
     ws__store_begin_write(run->store);
     scan_of(run)->last_commit = uv_hrtime();
@@ -191,7 +187,7 @@ static void descend_maps(ws_scan_run *run, bool hands_over)
 static ws_status record_and_commit(ws_scan_run *run, ws_error *error)
 {
     ws__store_record_scan(run->store, scan_of(run)->options.label);
-    return commit(run, error);
+    return ws__commit_and_checkpoint(&run->world->checkpointer, run->store, true, error);
 }
 
 static ws_status publish(ws_scan_run *run, ws_error *error)
