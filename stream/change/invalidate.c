@@ -12,13 +12,18 @@ enum {
     MOST_REMEMBERED = 1 << 16
 };
 
+typedef enum ancestor_mark {
+    FLAGGED = 1,
+    RETIRED = FLAGGED | 2
+} ancestor_mark;
+
 typedef struct invalidation {
     ws_store *store;
     const ws_map_setup *map;
     bool has_summaries, changed_cells;
     uint32_t halo;             /* tiles: the greater of what it was and what it is */
     uint32_t stale_everywhere; /* facets */
-    ws_table done; /* a cell to the facets already marked; a higher node to 1 once it is retired */
+    ws_table done;             /* a cell to the facets already marked; a higher node to its ancestor_mark */
     ws_table changed_modules;
     ws_key changed;                        /* the cell whose halo is being visited */
     ws_boxes seen_changes, loaded_changes; /* to what views see, and to what must be loaded */
@@ -39,13 +44,20 @@ static uint32_t note(invalidation *work, ws_table *table, uint64_t key, uint32_t
     return fresh;
 }
 
-static void retire_ancestors(invalidation *work, ws_key cell)
+/* A flagged node keeps its summary, and the way down skips it if that comes out the same. */
+static void mark_ancestors(invalidation *work, ws_key cell, ancestor_mark mark)
 {
     if (work->done.count > MOST_REMEMBERED) /* marking twice does no harm */
         ws__table_free(&work->done);
-    for (uint32_t level = 1;
-         level <= WS_TOP_LEVEL && note(work, &work->done, ws__key_ancestor(cell, level), 1); level++)
-        ws__store_retire_node(work->store, work->map->stored->id, ws__key_ancestor(cell, level));
+    for (uint32_t level = 1; level <= WS_TOP_LEVEL; level++) {
+        ws_key node = ws__key_ancestor(cell, level);
+        if (!note(work, &work->done, node, mark))
+            return;
+        if (mark == RETIRED)
+            ws__store_retire_node(work->store, work->map->stored->id, node);
+        else
+            ws__store_flag_node(work->store, work->map->stored->id, node, WS_ALL_FACETS);
+    }
 }
 
 static void mark_cell(invalidation *work, ws_key cell, uint32_t facets)
@@ -53,7 +65,7 @@ static void mark_cell(invalidation *work, ws_key cell, uint32_t facets)
     facets &= ~work->stale_everywhere;
     if (cell && facets && note(work, &work->done, cell, facets) &&
         ws__store_flag_node(work->store, work->map->stored->id, cell, facets))
-        retire_ancestors(work, cell);
+        mark_ancestors(work, cell, FLAGGED);
 }
 
 static bool mark_reach(void *context, ws_key cell)
@@ -142,7 +154,7 @@ static void mark_changed_cell(void *context, const ws_cell_change *change)
     }
     if (!keeps_samples || change->came_or_went)
         ws__store_retire_node(work->store, work->map->stored->id, cell);
-    retire_ancestors(work, cell);
+    mark_ancestors(work, cell, RETIRED);
     mark_dependants(work, cell, WS_ALL_FACETS & ~WS_FACET_VIEW);
     for (uint32_t direction = 0; change->came_or_went && direction < WS_DIRECTIONS; direction++)
         mark_cell(work, ws__key_neighbour(cell, direction), WS_FACET_REACH);

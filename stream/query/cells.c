@@ -17,7 +17,7 @@ static ws_weight weigh(const ws_listing *listing, const ws_listed_node *node)
         .tiles = is_over_budget || ws__listing_has_problem(listing, totals) ? totals->worst_cell : 0};
 }
 
-static void open_node(ws_listing *listing, const ws_listed_node *node)
+static void open_node(ws_listing *listing, ws_listed_node *node)
 {
     if (ws__key_level(node->key) > 0)
         return;

@@ -101,7 +101,7 @@ static void offer_flaw(void *context, const ws_flaw *flaw)
         ws__listing_offer(listing, &item);
 }
 
-static void open_node(ws_listing *listing, const ws_listed_node *node)
+static void open_node(ws_listing *listing, ws_listed_node *node)
 {
     ws_snapshot *snapshot = listing->snapshot;
     offering to = {listing, node->map, .sifted = sifted_map(listing, node->map)};
@@ -111,7 +111,8 @@ static void open_node(ws_listing *listing, const ws_listed_node *node)
     if (node->arena->failed)
         ws__store_out_of_memory(snapshot->world->store);
     ws_summary summary;
-    ws__visit_own_flaws(snapshot, node, kinds_wanted(listing, node->map), &summary, offer_flaw, &to);
+    if (ws__visit_own_flaws(snapshot, node, kinds_wanted(listing, node->map), &summary, offer_flaw, &to))
+        node->plan = summary.plan;
 }
 
 /* How many tiles the advice on this finding may look at. */

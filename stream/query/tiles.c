@@ -44,7 +44,7 @@ static void offer_surface(ws_listing *listing, ws_snapshot_entry *map, const ws_
         &(ws_item){{.weight.tiles = 1, .at = tile.at, .measure = tile.occlusion_depth}, map, packed});
 }
 
-static void open_node(ws_listing *listing, const ws_listed_node *node)
+static void open_node(ws_listing *listing, ws_listed_node *node)
 {
     ws_cell_detail detail;
     if (ws__key_level(node->key) > 0 ||

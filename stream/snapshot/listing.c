@@ -120,12 +120,12 @@ static void open_node(ws_listing *listing, const ws_item *waiting)
         return;
     listing->kind->open(listing, &node);
     ws_summary summary;
-    if (ws__key_level(node.key) == 0 ||
-        !ws__worker_summary(&listing->snapshot->worker, node.map->setup, node.key, node.published.summary,
-                            WS_SECTION_PLAN, node.arena, &summary))
-        return;
-    for (uint32_t i = 0; i < summary.plan.child_count; i++)
-        queue_node(listing, node.map, node.key, summary.plan.children[i].key);
+    if (ws__key_level(node.key) > 0 && !node.plan.child_count &&
+        ws__worker_summary(&listing->snapshot->worker, node.map->setup, node.key, node.published.summary,
+                           WS_SECTION_PLAN, node.arena, &summary))
+        node.plan = summary.plan;
+    for (uint32_t i = 0; i < node.plan.child_count; i++)
+        queue_node(listing, node.map, node.key, node.plan.children[i].key);
 }
 
 static void fill_page(ws_listing *listing)

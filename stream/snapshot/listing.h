@@ -23,13 +23,14 @@ typedef struct ws_listed_node {
     ws_key parent, key;
     ws_published published;
     ws_arena *arena; /* lasts for this node */
+    ws_plan plan;    /* without children until its summary has been read */
 } ws_listed_node;
 
 typedef struct ws_listing_kind {
     /* The weight of the worst item under the node; 0 tiles if there is none. */
     ws_weight (*weigh)(const ws_listing *listing, const ws_listed_node *node);
     /* Offers the node's own items. */
-    void (*open)(ws_listing *listing, const ws_listed_node *node);
+    void (*open)(ws_listing *listing, ws_listed_node *node);
     /* False ends the listing. */
     bool (*emit)(ws_listing *listing, const ws_item *item);
     bool by_place; /* items have one weight and lie in the place, so nodes can be skipped by their place */
