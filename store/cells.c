@@ -132,8 +132,14 @@ void ws__store_delete_all_cells(ws_store *store)
     WS_RUN(store, "DELETE FROM cache_block");
 }
 
+/* Comparing a cell with its former self takes a millisecond, which pays for a small change only. */
+enum {
+    CELLS_ALWAYS_KEPT = 16
+};
+
 void ws__store_begin_changes(ws_store *store)
 {
+    store->changes_noted = 0;
     ws__sql_script(store,
                    "CREATE TEMP TABLE IF NOT EXISTS changed "
                    "    (map INTEGER, key INTEGER, old_hash INTEGER, old_data BLOB, PRIMARY KEY (map, key)) "
@@ -147,9 +153,9 @@ void ws__store_note_change(ws_store *store, ws_map_id map, ws_key key)
     WS_RUN(
         store,
         "INSERT OR IGNORE INTO changed VALUES (?1, ?2, (SELECT hash FROM cell WHERE map = ?1 AND key = ?2), "
-        "iif((SELECT changes NOT NULL FROM cache_basis WHERE map = ?1), "
+        "iif(?3 OR (SELECT changes NOT NULL FROM cache_basis WHERE map = ?1), "
         "    (SELECT data FROM cell WHERE map = ?1 AND key = ?2), NULL))",
-        WS_INT(map), WS_INT(key));
+        WS_INT(map), WS_INT(key), WS_INT(store->changes_noted++ < CELLS_ALWAYS_KEPT));
 }
 
 void ws__store_mark_cell(ws_store *store, ws_key key)

@@ -37,7 +37,7 @@ void ws__store_delete_all_cells(ws_store *store);
 
 void ws__store_begin_changes(ws_store *store);
 
-/* Call before the cell is put or deleted. */
+/* Call before the cell is put or deleted. The first few are kept as they were. */
 void ws__store_note_change(ws_store *store, ws_map_id map, ws_key key);
 
 /* An import keeps the cells of a map that it marks, and deletes the rest. Returns how many it deleted. */

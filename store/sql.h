@@ -19,8 +19,9 @@ struct ws_store {
     char *path;
     const char *name; /* in messages */
     ws_store_mode mode;
-    bool is_world;       /* and not some other file, which must be left as it is */
-    ws_table statements; /* the address of an SQL literal to its prepared statement */
+    bool is_world;          /* and not some other file, which must be left as it is */
+    ws_table statements;    /* the address of an SQL literal to its prepared statement */
+    uint64_t changes_noted; /* since ws__store_begin_changes */
     ws_error failure;
     int failed_code;             /* SQLite's, if the failure was its */
     const ws_observer *observer; /* hears of waits, while the lock is held */

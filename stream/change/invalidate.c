@@ -26,6 +26,7 @@ typedef struct invalidation {
     ws_table done;             /* a cell to the facets already marked; a higher node to its ancestor_mark */
     ws_table changed_modules;
     ws_key changed;                        /* the cell whose halo is being visited */
+    ws_box shadow;                         /* all that its change may hide or reveal */
     ws_boxes seen_changes, loaded_changes; /* to what views see, and to what must be loaded */
     ws_cell_codec codec;
     ws_arena arena, scratch;
@@ -89,7 +90,9 @@ static bool mark_shadowed(void *context, int32_t dx, int32_t dy)
     invalidation *work = context;
     int32_t x, y;
     ws__key_corner(work->changed, &x, &y);
-    mark_cell(work, ws__cell_key((int64_t)x - dx, (int64_t)y - dy), WS_FACET_SIGHT);
+    ws_key cell = ws__cell_key((int64_t)x - dx, (int64_t)y - dy);
+    if (cell && ws__boxes_meet(ws__key_box(cell, work->map->model.side), work->shadow))
+        mark_cell(work, cell, WS_FACET_SIGHT);
     return true;
 }
 
@@ -121,19 +124,21 @@ static void note_box(invalidation *work, ws_boxes *boxes, ws_box box)
         ws__store_out_of_memory(work->store);
 }
 
-/* Marks what depends on the `facets` of a cell's tiles. The budgets reach far, so they wait for all changes.
+/* Marks what depends on the `facets` of a cell's `tiles`. The budgets reach far, so they wait for all
+ * changes.
  */
-static void mark_dependants(invalidation *work, ws_key cell, uint32_t facets)
+static void mark_dependants(invalidation *work, ws_key cell, ws_box tiles, uint32_t facets)
 {
-    ws_box square = ws__key_box(cell, work->map->model.side);
     if (tracks(work, facets & WS_FACET_VIEW))
-        note_box(work, &work->seen_changes, square);
+        note_box(work, &work->seen_changes, tiles);
     if (tracks(work, facets & WS_FACET_STREAMING))
-        note_box(work, &work->loaded_changes, square);
+        note_box(work, &work->loaded_changes, ws__key_box(cell, work->map->model.side));
     mark_cell(work, cell, facets & ~(uint32_t)WS_BUDGET_FACETS);
     if (facets & WS_FACET_REACH)
         mark_doorways(work, cell);
+    int64_t halo = work->halo;
     work->changed = cell;
+    work->shadow = ws__box_clamped(tiles.x0 - halo, tiles.y0 - halo, tiles.x1 + halo, tiles.y1 + halo);
     if (facets & WS_FACET_SIGHT & ~work->stale_everywhere)
         ws__visit_halo(&work->map->model.rules.camera, work->halo, work->map->model.side, mark_shadowed,
                        work);
@@ -147,15 +152,14 @@ static void mark_changed_cell(void *context, const ws_cell_change *change)
     if (!work->has_summaries)
         return;
     bool keeps_samples = tracks(work, WS_FACET_VIEW);
-    if (keeps_samples) {
-        ws__arena_reset(&work->scratch);
-        note_box(work, &work->seen_changes,
-                 ws__box_of_change(work->store, work->map, change, &work->codec, &work->scratch));
-    }
+    ws__arena_reset(&work->scratch);
+    ws_box tiles = keeps_samples || change->former.size
+                       ? ws__box_of_change(work->store, work->map, change, &work->codec, &work->scratch)
+                       : ws__key_box(cell, work->map->model.side);
     if (!keeps_samples || change->came_or_went)
         ws__store_retire_node(work->store, work->map->stored->id, cell);
     mark_ancestors(work, cell, RETIRED);
-    mark_dependants(work, cell, WS_ALL_FACETS & ~WS_FACET_VIEW);
+    mark_dependants(work, cell, tiles, WS_ALL_FACETS);
     for (uint32_t direction = 0; change->came_or_went && direction < WS_DIRECTIONS; direction++)
         mark_cell(work, ws__key_neighbour(cell, direction), WS_FACET_REACH);
 }
@@ -173,7 +177,7 @@ static void mark_if_module_changed(void *context, ws_key key, uint64_t hash, ws_
                       ? (uint32_t)ws__table_get(&work->changed_modules, cell.pieces[i].module)
                       : 0;
     if (facets)
-        mark_dependants(work, key, facets);
+        mark_dependants(work, key, ws__key_box(key, cell.side), facets);
 }
 
 static uint64_t reach_traits(const ws_traits *traits)

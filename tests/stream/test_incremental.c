@@ -46,6 +46,19 @@ START_TEST(a_one_tile_edit_decodes_nine_cells_at_most)
 }
 END_TEST
 
+/* A crate's shadow is two tiles long, and falls to the north-west. Each cell also reads the three beyond it.
+ */
+START_TEST(an_edit_redoes_the_neighbours_that_its_shadow_can_reach)
+{
+    static const int32_t cases[][3] = {{66, 66, 4}, {71, 71, 4}, {65, 66, 6}, {66, 65, 6}, {65, 65, 9}};
+    test_site site;
+    open_yard(&site);
+    edit_both(site.world, site.model, tile_edit("crate", cases[_i][0], cases[_i][1]));
+    ck_assert_uint_eq(scan_as(site.world, site.model).cells_decoded, (uint64_t)cases[_i][2]);
+    close_site(&site);
+}
+END_TEST
+
 START_TEST(one_tile_cuts_off_and_joins_half_a_map)
 {
     test_site site;
@@ -267,6 +280,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("incremental");
     TCase *work = test_case(suite, "work"), *stale = test_case(suite, "stale");
     tcase_add_loop_test(work, a_one_tile_edit_decodes_nine_cells_at_most, 0, 5);
+    tcase_add_loop_test(work, an_edit_redoes_the_neighbours_that_its_shadow_can_reach, 0, 5);
     tcase_add_test(work, one_tile_cuts_off_and_joins_half_a_map);
     tcase_add_test(work, moving_an_entrance_labels_its_old_and_new_cells);
     tcase_add_test(work, a_new_link_labels_the_cells_at_its_ends);
