@@ -90,22 +90,35 @@ static ws_status work_out_paint(painter *paint, uint32_t gid, uint32_t *result)
     return WS_OK;
 }
 
-/* The run lies within one row of a block. */
-static ws_status paint_run(painter *paint, const uint32_t *gids, size_t count, uint32_t *tiles)
+/* What comes out for an empty tile means nothing. */
+static ws_status look_up_paints(painter *paint, const uint32_t *gids, size_t count, uint32_t *paints)
 {
     ws_gid_memo *memos = paint->source->tiled->memos;
-    uint32_t height = paint->layer_paint & WS_PAINT_HEIGHT, stamp = paint->stamp;
-    uint32_t kept = ~(uint32_t)(WS_PAINT_HEIGHT | (paint->draws ? WS_PAINT_MODULE : 0));
+    uint32_t stamp = paint->stamp;
     for (size_t i = 0; i < count; i++) {
         uint32_t gid = gids[i] & WS_GID_MASK;
-        if (!gid)
-            continue;
         ws_gid_memo *memo = &memos[gid % WS_GID_MEMOS];
-        if (memo->gid != gid || memo->stamp != stamp) {
+        uint32_t differs = (memo->gid ^ gid) | (memo->stamp ^ stamp);
+        if (WS_MIN(differs, gid) != 0) { /* one rare branch, since empty tiles come at random */
             WS_TRY(work_out_paint(paint, gid, &memo->paint));
             *memo = (ws_gid_memo){stamp, gid, memo->paint & ~(uint32_t)WS_PAINT_HEIGHT};
         }
-        tiles[i] = (tiles[i] & kept) | memo->paint | WS_MAX(tiles[i] & WS_PAINT_HEIGHT, height);
+        paints[i] = memo->paint;
+    }
+    return WS_OK;
+}
+
+/* The run lies within one row of a block. */
+static ws_status paint_run(painter *paint, const uint32_t *gids, size_t count, uint32_t *tiles)
+{
+    uint32_t paints[WS_BLOCK_SIDE];
+    WS_TRY(look_up_paints(paint, gids, count, paints));
+    uint32_t height = paint->layer_paint & WS_PAINT_HEIGHT;
+    uint32_t kept = ~(uint32_t)(WS_PAINT_HEIGHT | (paint->draws ? WS_PAINT_MODULE : 0));
+    for (size_t i = 0; i < count; i++) {
+        uint32_t painted = (tiles[i] & kept) | paints[i] | WS_MAX(tiles[i] & WS_PAINT_HEIGHT, height);
+        uint32_t drawn = -(uint32_t)((gids[i] & WS_GID_MASK) != 0);
+        tiles[i] = (painted & drawn) | (tiles[i] & ~drawn);
     }
     return WS_OK;
 }
