@@ -1,5 +1,6 @@
 """Rows for the scan that follows an edit."""
 import json
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from result import Result
 from workshop import Workshop, World
 
 SMALLER_BY = 8  # the side of the world that the huge one is compared with
+MID_CELL = 128
 RUNS_FACTOR = 4  # these scans take milliseconds, so their median needs more runs
 
 
@@ -29,11 +31,11 @@ def assert_as_full_scan(shop: Workshop, path: Path, report: Any) -> None:
 
 
 class TileEditor:
-    """Blocks and opens one tile in turn, in the middle of a cell of a scanned world."""
+    """Blocks and opens one tile in turn, `offset` tiles each way from the centre of a scanned world."""
 
-    def __init__(self, shop: Workshop, world: World) -> None:
+    def __init__(self, shop: Workshop, world: World, offset: int = MID_CELL) -> None:
         self.shop, self.path = shop, shop.copy_of(shop.scanned(world))
-        self.place = f"{world.side // 2 + 128},{world.side // 2 + 128}"
+        self.place = f"{world.side // 2 + offset},{world.side // 2 + offset}"
         self.walkable = False
         self.most_decoded = 0
         self.rescan()  # the tile may have been this module already
@@ -62,6 +64,12 @@ def one_tile(shop: Workshop) -> Iterator[Result]:
                  at_most=9)
     yield Result(f"{measure}, against {small.side:,}²", f"{slow * 1e3:.1f} ms against {fast * 1e3:.1f} ms",
                  slow / fast, "times as long", at_most=3)
+    corner_editor = TileEditor(shop, huge, offset=0)  # its shadow may fall on all four quarters of the tree
+    corner = statistics.median(corner_editor.rescan().seconds for _ in range(shop.runs * RUNS_FACTOR))
+    assert_as_full_scan(shop, corner_editor.path, corner_editor.last.report)
+    yield Result(f"{measure}, at the world's centre, against `--full`",
+                 f"{corner * 1e3:.1f} ms against {full:.2f} s; {corner_editor.most_decoded} cells decoded",
+                 full / corner, "times as fast", at_least=100)
 
 
 def toggle_gate(shop: Workshop, path: Path, low: int, high: int, shut: bool) -> Rescan:
