@@ -186,6 +186,24 @@ void ws__store_checkpoint(ws_store *store)
     sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
 }
 
+/* Before 3.51.3, SQLite damages the file if a commit starts the log afresh just as a checkpoint begins. An
+   open read rules that out: it keeps the log from starting afresh or, if the file has it all, from being
+   copied. A connection that reads cannot checkpoint, so a second one does. */
+void ws__store_checkpoint_beside_writers(ws_store *store)
+{
+    ws__store_is_blank(store); /* a transaction takes its place in the log at its first read */
+    if (ws__store_check(store, NULL) != WS_OK)
+        return;
+    sqlite3 *copier;
+    if (sqlite3_open_v2(sqlite3_db_filename(store->db, "main"), &copier, SQLITE_OPEN_READWRITE, NULL) ==
+        SQLITE_OK) {
+        sqlite3_db_config(copier, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        sqlite3_exec(copier, "PRAGMA schema_version", NULL, NULL, NULL); /* opens the log */
+        sqlite3_wal_checkpoint_v2(copier, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    }
+    sqlite3_close(copier);
+}
+
 void ws__store_rollback(ws_store *store)
 {
     for (sqlite3_stmt *statement = NULL; (statement = sqlite3_next_stmt(store->db, statement));)

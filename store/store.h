@@ -78,8 +78,11 @@ ws_status ws__store_commit(ws_store *store, ws_error *error);
 ws_status ws__store_commit_to_log(ws_store *store, uint64_t *log_bytes, ws_error *error);
 
 /* Ends any transaction, and copies the log into the file as far as readers allow. If that fails, the log
-   keeps what it has. */
+   keeps what it has. Only for the one connection that may write meanwhile. */
 void ws__store_checkpoint(ws_store *store);
+
+/* The same for any other. It must have begun a read, and the log is copied as far as that sees. */
+void ws__store_checkpoint_beside_writers(ws_store *store);
 
 /* Ends any transaction, and forgets any failure. */
 void ws__store_rollback(ws_store *store);

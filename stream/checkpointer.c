@@ -14,7 +14,7 @@ typedef struct checkpoint {
 static void run_checkpoint(ws_job *job, ws_worker *worker)
 {
     (void)job;
-    ws__store_checkpoint(worker->store);
+    ws__store_checkpoint_beside_writers(worker->store);
 }
 
 static void finish_checkpoint(ws_job *job)

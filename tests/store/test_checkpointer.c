@@ -67,11 +67,84 @@ START_TEST(the_log_of_a_long_write_starts_afresh)
 }
 END_TEST
 
+/* A writer that cuts in on the thread at the worst moments, while the test's own thread waits. */
+static struct {
+    ws_store *store;
+    int commits;
+    const sqlite3_io_methods *real;
+    sqlite3_io_methods watched;
+} rival;
+
+static void commit_as_rival(void)
+{
+    ws__store_begin_write(rival.store);
+    WS_RUN(rival.store, "INSERT INTO ballast VALUES (randomblob(100000))");
+    rival.commits += ws__store_commit(rival.store, NULL) == WS_OK;
+}
+
+/* Just before the thread's checkpoint, all of the log goes into the file. */
+static int lock_log(sqlite3_file *file, int lock, int count, int flags)
+{
+    enum {
+        CHECKPOINT_LOCK = 1
+    };
+    if (lock == CHECKPOINT_LOCK && (flags & SQLITE_SHM_LOCK) && rival.commits == 0) {
+        commit_as_rival();
+        ws__store_checkpoint(rival.store);
+    }
+    return rival.real->xShmLock(file, lock, count, flags);
+}
+
+/* A checkpoint calls this once it has read how long the log is. The commit would start the log afresh. */
+static int unmap_file(sqlite3_file *file, sqlite3_int64 offset, void *page)
+{
+    if (rival.commits == 1)
+        commit_as_rival();
+    return rival.real->xUnfetch(file, offset, page);
+}
+
+static int watch_connection(sqlite3 *db, char **message, const sqlite3_api_routines *api)
+{
+    (void)message;
+    (void)api;
+    sqlite3_file *file;
+    sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    rival.real = file->pMethods;
+    rival.watched = *rival.real;
+    rival.watched.xShmLock = lock_log;
+    rival.watched.xUnfetch = unmap_file;
+    file->pMethods = &rival.watched;
+    return SQLITE_OK;
+}
+
+START_TEST(a_commit_at_the_start_of_a_checkpoint_is_not_lost)
+{
+    ws_checkpointer checkpointer = {0};
+    ws_store *store = rival.store = open_shared();
+    WS_RUN(store, "INSERT INTO ballast VALUES (randomblob(?))", WS_INT(MIB));
+    sqlite3_auto_extension((void (*)(void))watch_connection);
+    ck_assert_int_eq(ws__commit_and_checkpoint(&checkpointer, store, true, NULL), WS_OK);
+    ws__checkpointer_close(&checkpointer);
+    sqlite3_reset_auto_extension();
+    ck_assert_int_eq(rival.commits, 2);
+    ws__store_begin_write(store);
+    WS_RUN(store, "INSERT INTO ballast VALUES (randomblob(?))", WS_INT(2 * MIB));
+    ck_assert_int_eq(ws__store_commit(store, NULL), WS_OK);
+    ws__store_close(store);
+
+    ck_assert_int_eq(ws__store_open(WORLD, WS_STORE_READ, &store, NULL), WS_OK);
+    ck_assert(ws__sql_yields(WS_QUERY(store, "PRAGMA integrity_check"), "ok"));
+    ck_assert_int_eq(WS_RUN(store, "SELECT count(*) FROM ballast"), 4);
+    ws__store_close(store);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("checkpointer");
     TCase *tests = test_case(suite, "checkpointer");
     tcase_add_loop_test(tests, a_small_commit_stays_in_the_log_unless_it_is_the_last, 0, 2);
     tcase_add_test(tests, the_log_of_a_long_write_starts_afresh);
+    tcase_add_test(tests, a_commit_at_the_start_of_a_checkpoint_is_not_lost);
     return suite;
 }
