@@ -58,10 +58,14 @@ static ws_status refuse_foreign_option(const parser *state, const char *name)
     for (size_t i = 0; (other = command_at(i)); i++)
         if (find_option(name, other->groups))
             choices_add(&takers, other->name);
-    if (state->args->command == &help_command)
+    const command *chosen = state->args->command;
+    if (chosen == &help_command)
         return fail(state->error, WS_BAD_INPUT, "%s needs a command: %s", name, choices_list(&takers).text);
-    return fail(state->error, WS_BAD_INPUT, "%s has no option %s; it goes with %s",
-                state->args->command->name, name, choices_list(&takers).text);
+    if (strcmp(name, "--db") == 0 && strncmp(chosen->usage, "WORLD", strlen("WORLD")) == 0)
+        return fail(state->error, WS_BAD_INPUT, "%s takes its world without --db; usage: worldscan %s %s",
+                    chosen->name, chosen->name, chosen->usage);
+    return fail(state->error, WS_BAD_INPUT, "%s has no option %s; it goes with %s", chosen->name, name,
+                choices_list(&takers).text);
 }
 
 static ws_status refuse_option(const parser *state, const char *word)

@@ -162,10 +162,11 @@ const command scan_command = {
     .name = "scan",
     .summary = "Bring a world's results up to date and report",
     .usage = "WORLD",
-    .description = "Works out reachability, occlusion and reuse for what has changed since the last scan, "
-                   "stores the results and reports. The text report keeps to the worst few findings unless "
-                   "--limit is given. Exits 1 if there are errors, other than those that are "
-                   "waived or no worse than in --baseline.",
+    .description =
+        "Works out reachability, occlusion, reuse and budgets for what has changed since the last scan, "
+        "stores the results and reports. The text report keeps to the worst few findings unless "
+        "--limit is given. Exits 1 if there are errors, other than those that are "
+        "waived or no worse than in --baseline.",
     .examples = {"scan world.wsdb", "scan world.wsdb --rules stricter.json",
                  "scan world.wsdb --baseline worldscan.baseline --report junit=r.xml",
                  "scan world.wsdb --full --threads 4 --format json --out report.json",

@@ -74,7 +74,7 @@ static void print_command(const command *topic)
 void print_man_page(void)
 {
     printf(".TH WORLDSCAN 1 \"\" \"worldscan %s\" \"User Commands\"\n.nh\n.ad l\n", ws_version());
-    fputs(".SH NAME\nworldscan \\- audit game maps for reachability, occlusion and reuse\n"
+    fputs(".SH NAME\nworldscan \\- audit game maps for reachability, occlusion, reuse and budgets\n"
           ".SH SYNOPSIS\n\\fBworldscan\\fR \\fICOMMAND\\fR [\\fIARGUMENTS\\fR] [\\fIOPTIONS\\fR]\n",
           stdout);
     print_between(".SH DESCRIPTION\n", help_command.description, "\n");
