@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 
-from harness import ROOT, ProgramTest, read_json
+from harness import CLEAN, FINDINGS, ROOT, ProgramTest, read_json
 from jsonschema import Draft202012Validator
 
 README = ROOT / "README.md"
@@ -68,6 +68,14 @@ class Manual(ProgramTest):
         self.assertGreater(len(lines), 50)
         for line in lines:
             self.run_program(*line, "--help")
+
+    def test_the_examples_that_need_no_files_of_the_user_run_as_printed(self):
+        for page in "pictures", "export", "edits", "view", "streaming-budget":
+            for line in command_lines(PAGES[ROOT / "docs" / f"{page}.md"]):
+                words = [ROOT / word if word.startswith("examples/") else
+                         word.replace("world.wsdb", f"{page}.wsdb") for word in line]
+                with self.subTest(page=page, line=line):
+                    self.run_program(*words, status=FINDINGS if line[0] in ("audit", "scan") else CLEAN)
 
     def test_the_examples_of_rules_fit_the_schema(self):
         validator = Draft202012Validator(read_json(ROOT / "schemas" / "rules.schema.json"))
