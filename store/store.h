@@ -34,6 +34,9 @@ ws_status ws__store_open_scratch(ws_store **store, ws_error *error);
 /* The last to close a world leaves it as one file, if it may write. */
 void ws__store_close(ws_store *store);
 
+/* The same for a connection that may be the last, even if others close at the same moment. */
+void ws__store_close_in_turn(ws_store *store);
+
 const char *ws__store_path(const ws_store *store);
 
 /* For another connection that reads beside this one. */

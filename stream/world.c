@@ -98,7 +98,7 @@ void ws_world_close(ws_world *world)
     ws__checkpointer_close(&world->checkpointer);
     const char *path = world->store ? ws__arena_text(&world->arena, ws__store_path(world->store)) : NULL;
     bool unwanted = path && (world->temporary_root || (world->created && ws__store_is_unused(world->store)));
-    ws__store_close(world->store);
+    ws__store_close_in_turn(world->store);
     if (unwanted) {
         remove(path);
         ws__remove_logs(path, &world->arena);

@@ -1,10 +1,14 @@
 /* Readers beside a writer, two writers, copies, and folders that cannot be written. */
 #include "partition/base/list.h"
+#include "store/sql.h"
+#include "stream/world.h"
 #include "tests/store/faulty_disk.h"
 #include "tests/store/stored_worlds.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -406,6 +410,82 @@ START_TEST(a_copy_restores_a_world_that_was_left_with_its_log)
 }
 END_TEST
 
+static const sqlite3_io_methods *real_methods;
+static ws_world *closes_meanwhile;
+static uv_thread_t closer;
+static uv_sem_t closer_moved, first_closed;
+static sqlite3_vfs patient_vfs;
+
+static void close_world(void *world)
+{
+    ws_world_close(world);
+    uv_sem_post(&closer_moved);
+}
+
+static int sleep_until_first_closed(sqlite3_vfs *vfs, int microseconds)
+{
+    (void)vfs;
+    uv_sem_post(&closer_moved);
+    uv_sem_wait(&first_closed);
+    uv_sem_post(&first_closed);
+    return microseconds;
+}
+
+/* A connection does this as it closes, after its last try to end the log and before it unlocks the file. The
+   other one then goes as far as it can. */
+static int unmap_index(sqlite3_file *file, int deletes)
+{
+    patient_vfs = *sqlite3_vfs_find(NULL);
+    patient_vfs.zName = "patient";
+    patient_vfs.xSleep = sleep_until_first_closed;
+    sqlite3_vfs_register(&patient_vfs, 1);
+    ck_assert_int_eq(uv_thread_create(&closer, close_world, closes_meanwhile), 0);
+    uv_sem_wait(&closer_moved);
+    return real_methods->xShmUnmap(file, deletes);
+}
+
+START_TEST(two_that_close_at_once_leave_one_file)
+{
+    ref_world *model = rubble_room(1);
+    store_room(model);
+    ws_world *world = open_world(WORLD, WS_OPEN_WRITE);
+    scan_world(world, NULL);
+    ws__checkpointer_close(&world->checkpointer);
+    closes_meanwhile = open_world(WORLD, WS_OPEN_READ);
+    sqlite3_file *file;
+    sqlite3_file_control(world->store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    real_methods = file->pMethods;
+    sqlite3_io_methods watched = *real_methods;
+    watched.xShmUnmap = unmap_index;
+    file->pMethods = &watched;
+    uv_sem_init(&closer_moved, 0);
+    uv_sem_init(&first_closed, 0);
+    ws_world_close(world);
+    uv_sem_post(&first_closed);
+    ck_assert_int_eq(uv_thread_join(&closer), 0);
+    sqlite3_vfs_unregister(&patient_vfs);
+    ck_assert_int_eq(count_files(WORLD), 1);
+    ref_world_free(model);
+}
+END_TEST
+
+START_TEST(a_folder_that_another_program_has_locked_does_not_stop_closing)
+{
+    ref_world *model = rubble_room(1);
+    store_room(model);
+    install_faulty_disk(); /* which never sleeps */
+    int folder = open(".", O_RDONLY);
+    ck_assert_int_eq(flock(folder, LOCK_EX), 0);
+    ws_world *world = open_world(WORLD, WS_OPEN_WRITE);
+    scan_world(world, NULL);
+    ws_world_close(open_world(WORLD, WS_OPEN_READ));
+    ws_world_close(world);
+    ck_assert_int_eq(count_files(WORLD), 1);
+    close(folder);
+    ref_world_free(model);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("sharing");
@@ -417,6 +497,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_world_can_be_read_in_a_folder_that_cannot_be_written, 0, 2 * LEFTOVER_COUNT);
     tcase_add_test(tests, a_copy_replaces_a_file_only_when_asked_and_never_the_world);
     tcase_add_loop_test(tests, a_copy_restores_a_world_that_was_left_with_its_log, 0, 2);
+    tcase_add_test(tests, two_that_close_at_once_leave_one_file);
+    tcase_add_test(tests, a_folder_that_another_program_has_locked_does_not_stop_closing);
     tcase_add_test(test_case(suite, "turns"), processes_that_write_at_once_take_turns);
     return suite;
 }
