@@ -73,13 +73,16 @@ static ws_status begin_source(void *context, const ws_source_header *header, ws_
     return WS_OK;
 }
 
+/* The maps of those two formats are not named after their files. */
+#define RENAME_ONE "rename one of them, or set doom.wadNames for WADs or ldtk.projectNames for LDtk projects"
+
 static ws_status claim_map(importer *in, const char *id, ws_error *error)
 {
     uint64_t *giver = ws__table_entry(&in->given_maps, (uint64_t)in->writer.map);
     if (!giver || !WS_PUSH(&in->arena, &in->givers, in->source_as_given))
         return WS_OUT_OF_MEMORY(error);
     if (*giver)
-        return WS_FAIL(error, WS_BAD_INPUT, "%s: gives a map \"%s\", and so does %s; rename one of them",
+        return WS_FAIL(error, WS_BAD_INPUT, "%s: gives a map \"%s\", and so does %s; " RENAME_ONE,
                        in->source_as_given, id, in->givers.items[*giver - 1]);
     *giver = in->givers.count;
     in->writer.had_cells = ws__setup_map(&in->before, id) != NULL;
@@ -242,8 +245,8 @@ static ws_status settle_former_map(importer *in, const ws_stored_map *map, fate 
     }
     if (taken_by)
         return WS_FAIL(error, WS_BAD_INPUT,
-                       "%s: gives a map \"%s\", which the world already has from %s; rename one of them",
-                       taken_by, id, path);
+                       "%s: gives a map \"%s\", which the world already has from %s; " RENAME_ONE, taken_by,
+                       id, path);
     if (was == PASSED_OVER)
         return WS_FAIL(error, WS_BAD_INPUT,
                        "%s: gave the map \"%s\", but is now passed over as no map; mend it, or move it out "

@@ -75,6 +75,7 @@ class OwnProjects(ProgramTest):
     def test_projects_in_one_folder_can_keep_their_names(self):
         for name in ("a", "b"):
             self.write(f"game/{name}.ldtk", project(level("A", [".."])))
+        self.assert_refused(["audit", "game"], "ldtk.projectNames")
         report = self.audit("game", ldtk={"projectNames": True}, status=CLEAN)
         self.assertEqual([found["id"] for found in report["maps"]], ["a/World", "b/World"])
 
