@@ -8,10 +8,11 @@
 
 static void explain_outcome(ws_guess *guess, const ws_trial *trial)
 {
-    ws__explain(guess, "With these rules: %s, %" PRIu64 " of %s walkable, %s and %s.",
+    ws__explain(guess, "With these rules: %s, %" PRIu64 " of %s walkable%s, %s and %s.",
                 ws__how_many(guess, trial->maps.count, "map"), trial->walkable,
-                ws__how_many(guess, trial->tiles, "tile"), ws__how_many(guess, trial->links, "link"),
-                ws__how_many(guess, trial->entrances, "entrance"));
+                ws__how_many(guess, trial->tiles, "tile"),
+                trial->has_ceilings ? " where there is headroom" : "",
+                ws__how_many(guess, trial->links, "link"), ws__how_many(guess, trial->entrances, "entrance"));
     for (size_t i = 1; i < trial->maps.count; i++) {
         if (!strcmp(trial->maps.items[i - 1], trial->maps.items[i])) {
             ws__explain(guess,

@@ -82,6 +82,7 @@ static ws_status survey_cell(void *context, const ws_cell *cell, ws_error *error
 {
     const trial_sink *sink = context;
     sink->trial->tiles += ws__cell_surfaces(cell);
+    sink->trial->has_ceilings |= cell->under_count > 0;
     for (uint32_t i = 0; i < cell->piece_count; i++)
         sink->trial->walkable += is_walkable(sink, &cell->pieces[i]) ? cell->uses[i] : 0;
     for (size_t i = 0; i < sink->soundings.count; i++)

@@ -19,6 +19,7 @@ typedef struct ws_trial {
     WS_LIST(ws_sounding) soundings; /* given by the caller */
     WS_LIST(const char *) maps;     /* sorted */
     uint64_t entrances, links, tiles, walkable;
+    bool has_ceilings; /* `walkable` takes no account of them */
 } ws_trial;
 
 /* Imports the sources with the rules so far. */

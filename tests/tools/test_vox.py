@@ -51,6 +51,11 @@ class VoxTest(ProgramTest):
 
 
 class Placement(VoxTest):
+    def test_init_says_when_it_has_not_measured_headroom(self):
+        for voxels, said in ([(0, 0, 0)], False), ([(0, 0, 0), (0, 0, 2)], True):
+            notes = self.run_program("init", self.write("a.vox", vox(model(voxels))), "--out", "-").stderr
+            self.assertEqual("headroom" in notes, said)
+
     def test_without_a_graph_voxels_stay_where_they_are(self):
         self.load(vox(model([(0, 0, 0), (5, 2, 7), (255, 255, 255)], colour=9)))
         self.assertEqual(self.voxels(), {(0, 0, 0): "9", (5, 2, 7): "9", (255, 255, 255): "9"})

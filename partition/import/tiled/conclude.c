@@ -159,11 +159,11 @@ static ws_status tell_usual_collision(ws_census *census, const ws_observer *obse
     candidates = with_names(census, candidates, WS_OBJECT_TYPE, NULL);
     candidates = with_names(census, candidates, WS_TILE_PROPERTY, NULL);
     candidates = with_names(census, candidates, WS_SHAPED_TILESET, NULL);
-    return WS_FAIL(
-        error, WS_BAD_INPUT,
-        "nothing in %s has a usual name for collision; say what blocks with rules such as {\"tiled\": "
-        "{\"collision\": {\"layer\": \"NAME\"}}}, or \"collision\": false%s%s",
-        maps_in_words(census), *candidates ? ". The candidates are these " : "", candidates);
+    return WS_FAIL(error, WS_BAD_INPUT,
+                   "nothing in %s has a usual name for collision; let `worldscan init` draft rules, or say "
+                   "what blocks with rules such as {\"tiled\": {\"collision\": {\"layer\": \"NAME\"}}}, or "
+                   "\"collision\": false%s%s",
+                   maps_in_words(census), *candidates ? ". The candidates are these " : "", candidates);
 }
 
 ws_status ws__census_conclude(ws_census *census, const ws_reading *reading, ws_error *error)
