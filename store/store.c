@@ -199,7 +199,12 @@ void ws__store_checkpoint_beside_writers(ws_store *store)
         SQLITE_OK) {
         sqlite3_db_config(copier, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         sqlite3_exec(copier, "PRAGMA schema_version", NULL, NULL, NULL); /* opens the log */
-        sqlite3_wal_checkpoint_v2(copier, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+        int copied = 0;
+        sqlite3_file *file = NULL;
+        sqlite3_wal_checkpoint_v2(copier, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, &copied);
+        sqlite3_file_control(copier, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+        if (copied > 0 && file && file->pMethods) /* SQLite leaves that to the checkpoint that ends the log */
+            file->pMethods->xSync(file, SQLITE_SYNC_NORMAL);
     }
     sqlite3_close(copier);
 }

@@ -29,7 +29,7 @@ static bool order_checkpoint(ws_checkpointer *checkpointer, const ws_store *stor
     if (checkpointer->unfinished == MOST_UNFINISHED)
         return true;
     if (!checkpointer->pool &&
-        ws__pool_open(ws__store_path(store), 1, NULL, &checkpointer->pool, NULL) != WS_OK) {
+        ws__pool_open_for_waiting(ws__store_path(store), &checkpointer->pool, NULL) != WS_OK) {
         ws__checkpointer_close(checkpointer);
         return false;
     }

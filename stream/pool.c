@@ -15,6 +15,7 @@ struct ws_pool {
     const char *world_path;
     ws_store_mode mode;
     ws_worker *helper;
+    bool gives_way;
     uint32_t unfinished;
     uint32_t thread_limit, thread_count;
     uv_thread_t threads[WS_MOST_THREADS];
@@ -84,7 +85,7 @@ static void work(void *context)
 {
     ws_pool *pool = context;
     ws_worker worker = {0};
-    if (!pool->helper)
+    if (pool->gives_way)
         ws__run_in_background();
     for (ws_job *job; (job = wait_for_job(pool));) {
         run_on_own_connection(pool, &worker, job);
@@ -129,14 +130,16 @@ static ws_status start_all_threads(ws_pool *pool, ws_error *error)
     return pool->thread_count ? WS_OK : WS_FAIL(error, WS_NO_MEMORY, "cannot start a thread");
 }
 
-ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *helper, ws_pool **pool,
-                        ws_error *error)
+static ws_status open_pool(const char *world_path, uint32_t threads, ws_worker *helper, bool gives_way,
+                           ws_pool **pool, ws_error *error)
 {
     ws_pool *opened = *pool = calloc(1, sizeof *opened);
     if (!opened)
         return WS_OUT_OF_MEMORY(error);
-    *opened = (ws_pool){
-        .world_path = world_path, .helper = helper, .thread_limit = WS_MIN(threads, WS_MOST_THREADS)};
+    *opened = (ws_pool){.world_path = world_path,
+                        .helper = helper,
+                        .gives_way = gives_way,
+                        .thread_limit = WS_MIN(threads, WS_MOST_THREADS)};
     opened->mode = helper && helper->store ? ws__store_reading_mode(helper->store) : WS_STORE_READ;
     int code = uv_loop_init(&opened->loop);
     bool has_loop = code == 0;
@@ -152,6 +155,17 @@ ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *hel
     free(opened);
     *pool = NULL;
     return WS_FAIL(error, WS_IO_FAILED, "cannot start the event loop: %s", uv_strerror(code));
+}
+
+ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *helper, ws_pool **pool,
+                        ws_error *error)
+{
+    return open_pool(world_path, threads, helper, !helper, pool, error);
+}
+
+ws_status ws__pool_open_for_waiting(const char *world_path, ws_pool **pool, ws_error *error)
+{
+    return open_pool(world_path, 1, NULL, false, pool, error);
 }
 
 void ws__pool_submit(ws_pool *pool, ws_job *job)

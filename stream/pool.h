@@ -28,6 +28,10 @@ typedef struct ws_pool ws_pool;
 ws_status ws__pool_open(const char *world_path, uint32_t threads, ws_worker *helper, ws_pool **pool,
                         ws_error *error);
 
+/* One thread, which starts now, for jobs that mostly wait for the disk. It does not give way, or on a busy
+   processor they would start their waits late. */
+ws_status ws__pool_open_for_waiting(const char *world_path, ws_pool **pool, ws_error *error);
+
 /* Finishes every job first. */
 void ws__pool_close(ws_pool *pool);
 
