@@ -14,19 +14,27 @@ SHARDS = 16
 class Round(NamedTuple):
     scan: Outcome
     shards: list[Outcome]
-    merge: Outcome
+    merges: list[Outcome]
 
 
 def run_round(shop: Workshop, world: World) -> Round:
-    """All on one thread, one after the other, from a world that was never scanned."""
-    scan = shop.run_scan(world, 1)
+    """All on one thread, one after the other, from a world that was never scanned.
+
+    A merge is short, so there is one on each side of the scan, and a busy spell falls on both alike.
+    """
     parts = [shop.file(world, f"{index}.part") for index in range(SHARDS)]
     options = ["--threads", 1, "--format", "json"]
     shards = [run([shop.program, "scan", shop.unscanned(world), "--shard", f"{index}/{SHARDS}", "--out", part,
                    *options], 1) for index, part in enumerate(parts)]
-    merge = run([shop.program, "merge", shop.copy_of(shop.unscanned(world)), *parts, *options], 1, (0, 1))
-    shop.check_agreement(world, merge.output)
-    return Round(scan, shards, merge)
+
+    def merge() -> Outcome:
+        command = [shop.program, "merge", shop.copy_of(shop.unscanned(world)), *parts, *options]
+        outcome = run(command, 1, (0, 1))
+        shop.check_agreement(world, outcome.output)
+        return outcome
+
+    before, scan, after = merge(), shop.run_scan(world, 1), merge()
+    return Round(scan, shards, [before, after])
 
 
 def shards(shop: Workshop) -> Iterator[Result]:
@@ -41,13 +49,13 @@ def shards(shop: Workshop) -> Iterator[Result]:
     yield Result("The slowest of those shards against their mean", f"{max(each):.3f} s against {mean:.3f} s",
                  max(each) / mean, "times as long", at_most=1.5)
     scan = statistics.median(one.scan.seconds for one in rounds)
-    merge = statistics.median(one.merge.seconds for one in rounds)
+    merge = statistics.median(statistics.mean(merge.seconds for merge in one.merges) for one in rounds)
     yield Result("Their `merge` against one scan, one thread each", f"{merge:.3f} s against {scan:.2f} s",
                  100 * merge / scan, "percent", at_most=15)
     last = rounds[-1]
     yield Result("Peak memory of that `merge`",
                  f"a shard's is {max(shard.peak_bytes for shard in last.shards) / MIB:.1f} MiB",
-                 last.merge.peak_bytes / MIB, "MiB")
+                 last.merges[0].peak_bytes / MIB, "MiB")
     yield Result(f"Size of all {SHARDS} parts",
                  f"the world is {shop.unscanned(world).stat().st_size / MIB:.0f} MiB before the merge, and "
                  f"{shop.scanned(world).stat().st_size / MIB:.0f} MiB after",
