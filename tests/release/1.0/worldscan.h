@@ -1,5 +1,5 @@
 /*
- * libworldscan: cuts game maps into cells, and audits their reachability, occlusion and kit reuse.
+ * libworldscan: cuts game maps into cells, and audits their reachability, occlusion, kit reuse and budgets.
  *
  *     ws_world_open -> ws_import -> ws_scan -> ws_snapshot_open -> ws_snapshot_findings
  *     ws_world_open -> ws_stream_open -> (ws_stream_set_source -> ws_stream_update), once a frame
@@ -247,7 +247,7 @@ typedef enum ws_part_state WS_32_BITS {
     WS_PART_CUT_SHORT = 4,
     WS_PART_DAMAGED = 5,
     WS_PART_DOUBLED = 6,       /* another file is the same shard's, and counts as sound */
-    WS_PART_OTHER_COUNT = 7,   /* of shards, than most parts have */
+    WS_PART_OTHER_COUNT = 7,   /* of shards, than a whole set has, or else most parts */
     WS_PART_OTHER_VERSION = 8, /* of this library */
     WS_PART_OTHER_CONTENT = 9,
     WS_PART_OTHER_RULES = 10, /* or markers, or links */
@@ -905,8 +905,8 @@ typedef struct ws_view_strip {
 
 typedef bool (*ws_view_strip_visitor)(void *context, const ws_view_strip *strip);
 
-/* What a picture of `columns` shows from that surface: column by column, and in
-   each the nearest first. A column's strips never overlap. Needs no scan. */
+/* What a picture of `columns` shows from that surface: column by column, and in each the nearest first. A
+   column's strips never overlap. Needs no scan. */
 WS_API ws_status ws_snapshot_view_strips(ws_snapshot *snapshot, const ws_map *map,
                                          const ws_view_options *options, ws_point at, uint32_t heading,
                                          uint32_t columns, ws_view_strip_visitor visit, void *context,
